@@ -1,0 +1,81 @@
+cmake_minimum_required(VERSION 3.25)
+project(Deltascope VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Inspector for visual regressions in images and signal traces")
+
+set(DELTASCOPE_CUDA AUTO CACHE STRING "Build the CUDA back end: AUTO, ON or OFF")
+set_property(CACHE DELTASCOPE_CUDA PROPERTY STRINGS AUTO ON OFF)
+option(DELTASCOPE_GUI "Build the window" ON)
+option(DELTASCOPE_IMGUI "Build the Dear ImGui overlay into the window" ON)
+option(DELTASCOPE_TESTS "Build the tests and benchmarks" ON)
+set(DELTASCOPE_SANITIZE "" CACHE STRING "Sanitizers for host code, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+include(GNUInstallDirs)
+find_package(PkgConfig REQUIRED)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+    set(CMAKE_CUDA_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+# The toolkit's installer leaves nvcc off PATH, where CMake would not look for it.
+set(DELTASCOPE_HAS_CUDA OFF)
+if(DELTASCOPE_CUDA)
+    find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_PATH PATHS /usr/local/cuda /opt/cuda
+                 PATH_SUFFIXES bin)
+    if(CMAKE_CUDA_COMPILER)
+        find_package(CUDAToolkit 12 QUIET)
+    endif()
+    if(CUDAToolkit_FOUND)
+        set(DELTASCOPE_HAS_CUDA ON)
+    elseif(NOT DELTASCOPE_CUDA STREQUAL "AUTO")
+        message(FATAL_ERROR "DELTASCOPE_CUDA is ON, but no CUDA toolkit 12 or later was found. "
+                            "Set CMAKE_CUDA_COMPILER to its nvcc.")
+    endif()
+endif()
+message(STATUS "CUDA back end: ${DELTASCOPE_HAS_CUDA}")
+if(DELTASCOPE_HAS_CUDA)
+    set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "GPU generations to compile for")
+    enable_language(CUDA)
+    # CMake 3.25 does not know nvcc's flag for C++20.
+    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+    set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+    set(CMAKE_CUDA_STANDARD 20)
+endif()
+
+# Fused multiply-add is off so that every back end rounds alike. nvcc only warns about a host
+# function in device code, and then drops the call, so its warnings are errors too.
+set(cxx_options -Wall -Wextra -Wpedantic -Wshadow -Werror -ffp-contract=off)
+set(cuda_options -Werror=all-warnings --expt-relaxed-constexpr -fmad=false
+                 -Xcompiler=-ffp-contract=off)
+if(DELTASCOPE_SANITIZE)
+    list(APPEND cxx_options -fsanitize=${DELTASCOPE_SANITIZE} -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=${DELTASCOPE_SANITIZE})
+endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>"
+                    "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_options}>")
+add_link_options(LINKER:--as-needed)
+include_directories(${PROJECT_SOURCE_DIR})
+
+add_subdirectory(kernels)
+foreach(layer core app/cli)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${layer}/CMakeLists.txt)
+        add_subdirectory(${layer})
+    endif()
+endforeach()
+if(DELTASCOPE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,69 @@
+#include "deltascope/kernels/buffer.h"
+
+#include <sys/mman.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <new>
+
+namespace deltascope::kernels {
+
+#if !DELTASCOPE_HAS_CUDA
+DeviceInfo probeDevice()
+{
+    throw CudaError("this build has no CUDA back end; install the CUDA toolkit and build again");
+}
+#endif
+
+namespace detail {
+namespace {
+
+/// From here on, one fault for a huge page is cheaper than one for each small page in use.
+constexpr std::size_t mappedBytes = std::size_t{2} << 20;
+
+} // namespace
+
+template <>
+void Release<Memory::Host>::operator()(std::byte* memory) const noexcept
+{
+    if (bytes >= mappedBytes)
+        munmap(memory, bytes);
+    else
+        std::free(memory);
+}
+
+template <>
+Allocation<Memory::Host> allocate(std::size_t bytes)
+{
+    if (bytes == 0)
+        return {};
+    if (bytes < mappedBytes) {
+        auto* memory = static_cast<std::byte*>(std::calloc(bytes, 1));
+        if (!memory)
+            throw std::bad_alloc();
+        return {memory, {bytes}};
+    }
+    auto* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED)
+        throw std::bad_alloc();
+    madvise(memory, bytes, MADV_HUGEPAGE);
+    return {static_cast<std::byte*>(memory), {bytes}};
+}
+
+template <>
+void copyBytes(CpuContext& /*context*/, HostView<const std::byte> source,
+               HostView<std::byte> target)
+{
+    for (Index y = 0; y < source.height; ++y)
+        std::memcpy(target.row(y), source.row(y), source.width);
+}
+
+template <>
+void fillBytes(CpuContext& /*context*/, HostView<std::byte> target, std::byte value)
+{
+    for (Index y = 0; y < target.height; ++y)
+        std::memset(target.row(y), static_cast<int>(value), target.width);
+}
+
+} // namespace detail
+} // namespace deltascope::kernels

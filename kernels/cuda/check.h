@@ -1,0 +1,20 @@
+#pragma once
+
+#include "deltascope/kernels/context.h"
+
+#include <cuda_runtime_api.h>
+
+#include <string>
+
+namespace deltascope::kernels::cuda {
+
+/// Throws CudaError unless `status` is success. `action` completes "CUDA could not ...".
+inline void check(cudaError_t status, const char* action)
+{
+    if (status == cudaSuccess)
+        return;
+    cudaGetLastError(); // Or the next launch would be blamed for this error.
+    throw CudaError(std::string("CUDA could not ") + action + ": " + cudaGetErrorString(status));
+}
+
+} // namespace deltascope::kernels::cuda

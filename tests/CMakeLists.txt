@@ -1,0 +1,37 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
+
+# Others' files, such as PngSuite, lie beside the checkout. Tests that need them skip without them.
+set(DELTASCOPE_SHARED_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "Folder of shared test cases")
+
+# deltascope_add_test(NAME SOURCES file... [LIBRARIES target...] [LAUNCHER word...] [GPU|ONLY_GPU])
+#
+# Builds bin/test-NAME from QtTest sources and registers it as NAME. With GPU the program is
+# registered once more, as NAME-cuda, with DELTASCOPE_TEST_BACKEND=cuda in its environment. A program
+# that then finds no device calls QSKIP in initTestCase(), which ctest reports as a skip.
+function(deltascope_add_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "GPU;ONLY_GPU" "" "SOURCES;LIBRARIES;LAUNCHER")
+    set(target test-${name})
+    add_executable(${target} ${arg_SOURCES})
+    set_target_properties(${target} PROPERTIES AUTOMOC ON)
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
+    target_link_libraries(${target} PRIVATE Qt6::Test ${arg_LIBRARIES})
+
+    set(environment DELTASCOPE_SHARED_DIR=${DELTASCOPE_SHARED_DIR} LC_ALL=C.UTF-8)
+    if(NOT arg_ONLY_GPU)
+        add_test(NAME ${name} COMMAND ${arg_LAUNCHER} $<TARGET_FILE:${target}>)
+        set_tests_properties(${name} PROPERTIES
+            ENVIRONMENT "${environment}" SKIP_REGULAR_EXPRESSION "SKIP   : [A-Za-z]+::initTestCase")
+    endif()
+    if(arg_GPU OR arg_ONLY_GPU)
+        add_test(NAME ${name}-cuda COMMAND ${arg_LAUNCHER} $<TARGET_FILE:${target}>)
+        set_tests_properties(${name}-cuda PROPERTIES LABELS gpu
+            ENVIRONMENT "${environment};DELTASCOPE_TEST_BACKEND=cuda"
+            SKIP_REGULAR_EXPRESSION "SKIP   : [A-Za-z]+::initTestCase")
+    endif()
+endfunction()
+
+foreach(folder support kernels core cli ui bench)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    endif()
+endforeach()
