@@ -1,0 +1,76 @@
+#pragma once
+
+#include "core/data/image.h"
+
+#include <filesystem>
+#include <optional>
+#include <span>
+
+namespace deltascope::core {
+
+/// A plain number, or a percentage of some whole.
+struct Amount {
+    double value = 0;
+    bool percent = false;
+
+    [[nodiscard]] double of(double whole) const { return percent ? value * whole / 100 : value; }
+    friend bool operator==(const Amount&, const Amount&) = default;
+};
+
+/// Everything that can change a verdict. The defaults compare exactly.
+struct Options {
+    Amount abs;          ///< In the units of the errors, or a percentage of full scale.
+    double rel = 0;      ///< Times each |reference| sample.
+    double relInf = 0;   ///< Times the channel's largest |reference|.
+    Amount maxDiffering; ///< Pixels, or a percentage of the compared ones.
+
+    std::vector<std::string> channels; ///< Empty for all.
+    std::filesystem::path mask;
+    /// Used in place of the file. Told apart by address: make a new one for each edit.
+    std::shared_ptr<const Mask> maskPixels;
+    std::vector<Rect> roi;
+    std::vector<Rect> ignore;
+
+    bool ignoreHidden = false;
+    std::optional<double> yiq;
+    bool ignoreAntialiasing = false;
+    std::optional<double> minSsim;
+    int shift = 0;
+    Index sizeSlack = 0;
+    std::vector<std::filesystem::path> alsoAccept;
+
+    friend bool operator==(const Options&, const Options&) = default;
+};
+
+inline constexpr int maxShift = 64;
+
+/// One member of Options as users spell it. Whatever parses or prints options works from these.
+struct OptionSpec {
+    std::string_view name;      ///< Without dashes.
+    std::string_view valueName; ///< Empty for a flag.
+    std::string_view help;
+    bool repeatable = false;
+    /// Sets or appends a value; a flag ignores the text. Throws Error.
+    void (*apply)(Options& options, std::string_view text) = nullptr;
+    /// Nothing at the default, and one empty string for a flag that is set.
+    std::vector<std::string> (*values)(const Options& options) = nullptr;
+};
+
+[[nodiscard]] std::span<const OptionSpec> optionSpecs();
+
+/// The arguments that give these options, such as {"--abs", "5%"}. Painted maskPixels have no
+/// spelling: save them and set `mask`.
+[[nodiscard]] std::vector<std::string> toArguments(const Options& options);
+
+/// Joins words with blanks, quoting those that a POSIX shell would change.
+[[nodiscard]] std::string shellLine(std::span<const std::string> words);
+
+/// "2" or "5%", finite and not negative. Throws Error, which names `option`.
+[[nodiscard]] Amount parseAmount(std::string_view text, std::string_view option);
+/// "X,Y,W,H", with X and Y from 0, and W and H from 1. Throws Error, which names `option`.
+[[nodiscard]] Rect parseBox(std::string_view text, std::string_view option);
+
+[[nodiscard]] std::string toText(Amount amount);
+[[nodiscard]] std::string toText(Rect box);
+
+} // namespace deltascope::core

@@ -1,0 +1,45 @@
+#include "core/compare/result.h"
+
+#include <array>
+
+namespace deltascope::core {
+
+std::string_view nameOf(Verdict verdict)
+{
+    constexpr std::array names{"pass", "fail", "new", "missing", "error"};
+    return names.at(static_cast<std::size_t>(verdict));
+}
+
+std::string_view nameOf(PairKind kind)
+{
+    return kind == PairKind::Image ? "image" : "trace";
+}
+
+std::string_view nameOf(Memory backend)
+{
+    return backend == Memory::Host ? "cpu" : "cuda";
+}
+
+int exitCode(std::span<const PairResult> results)
+{
+    int code = 0;
+    for (const PairResult& result : results) {
+        if (result.verdict != Verdict::Pass)
+            code = std::max(code, result.verdict == Verdict::Error ? 2 : 1);
+    }
+    return code;
+}
+
+std::size_t worstPage(const PairResult& result)
+{
+    return std::ranges::max_element(result.pages, {}, &PageSummary::differing) -
+           result.pages.begin();
+}
+
+std::string labelOf(const PairResult& result, const ChannelResult& channel)
+{
+    const std::string& page = result.pages.at(channel.page).name;
+    return page.empty() ? channel.name : page + "/" + channel.name;
+}
+
+} // namespace deltascope::core

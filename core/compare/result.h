@@ -1,0 +1,130 @@
+#pragma once
+
+#include "core/compare/options.h"
+
+namespace deltascope::core {
+
+enum class Verdict { Pass, Fail, New, Missing, Error };
+enum class PairKind { Image, Trace };
+
+/// The words of the JSON result: "pass", "image", "cpu" and so on.
+[[nodiscard]] std::string_view nameOf(Verdict verdict);
+[[nodiscard]] std::string_view nameOf(PairKind kind);
+[[nodiscard]] std::string_view nameOf(Memory backend);
+
+/// Errors are in reported units, and no tolerance reduces them.
+struct ChannelResult {
+    std::string name;
+    std::size_t page = 0; ///< Where the channel is in the AlignedPair.
+    std::size_t layer = 0;
+    int channel = 0;
+
+    double maxError = 0;
+    Point at; ///< The first position of maxError.
+    double maxReference = 0;
+    double relativeInfNorm = 0;
+    double meanError = 0;
+    double rmsError = 0;
+    double psnr = 0; ///< In dB against full scale; infinite with no error.
+    std::optional<double> ssim;
+};
+
+/// A box around differing pixels that lie close together.
+struct Region {
+    Rect box;
+    std::size_t page = 0;
+    Index differing = 0;
+    double maxError = 0;
+    Point at; ///< A position of maxError.
+};
+
+/// What the pixels prove about a difference. It never changes a verdict.
+struct Diagnosis {
+    enum class Kind {
+        NonFinite,
+        RowsInserted,
+        RowsRemoved,
+        SizeChange,
+        HiddenColour,
+        AlphaOnly,
+        Offset,
+        Rounding,
+        Gain,
+        ChannelsSwapped,
+        Flipped,
+        Moved,
+        Antialiasing,
+    };
+
+    Kind kind = Kind::NonFinite;
+    std::string sentence;
+};
+
+/// Unequal pixels by their largest error, in equal bins over (0, limit]. Infinite errors are left
+/// out.
+struct ErrorHistogram {
+    double limit = 0;
+    std::vector<Index> counts;
+};
+
+/// A part of a page as three PNG files of one size, for reports.
+struct Pictures {
+    std::size_t page = 0;
+    Rect area;
+    Size size; ///< Smaller than the area if it had to be scaled down.
+    std::string reference;
+    std::string test;
+    std::string difference;
+};
+
+struct PageSummary {
+    std::string name;
+    Size referenceSize;
+    Size testSize;
+    Index differing = 0;
+};
+
+/// The outcome for one pair of files: a plain value that refers to no pixels.
+struct PairResult {
+    std::string name;
+    std::string reference;
+    std::string test;
+    PairKind kind = PairKind::Image;
+    Memory backend = Memory::Host;
+    Options options;
+
+    Verdict verdict = Verdict::Error;
+    std::vector<std::string> reasons; ///< Why it did not pass, in sentences.
+    std::vector<std::string> notes;
+
+    Index compared = 0;
+    Index differing = 0; ///< Includes the non-finite pixels and not the excused ones.
+    Index excused = 0;
+    Index nonFinite = 0;
+    double maxError = 0;
+    double relativeInfNorm = 0;
+    std::vector<PageSummary> pages;
+    std::vector<ChannelResult> channels;
+
+    // Present only where the matching Extra was asked for.
+    std::optional<double> ssim;  ///< The worst channel's. Options::minSsim asks for it too.
+    std::vector<Region> regions; ///< Worst first.
+    std::optional<Diagnosis> diagnosis;
+    std::optional<Options> suggestion; ///< The options, widened just enough for a pass.
+    std::optional<ErrorHistogram> histogram;
+    std::vector<Pictures> pictures; ///< The worst page, then crops of the worst regions.
+};
+
+/// The costly parts of a result, each computed only on request.
+enum class Extra { Ssim, Regions, Diagnosis, Suggestion, Histogram, Pictures };
+
+/// 0 if all passed, 2 if any could not be compared, and 1 otherwise.
+[[nodiscard]] int exitCode(std::span<const PairResult> results);
+
+/// The index of the first page with the most differing pixels.
+[[nodiscard]] std::size_t worstPage(const PairResult& result);
+
+/// A channel's name for tables, led by its page's if there are several.
+[[nodiscard]] std::string labelOf(const PairResult& result, const ChannelResult& channel);
+
+} // namespace deltascope::core

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/data/geometry.h"
+
+#include <array>
+#include <span>
+#include <string>
+
+namespace deltascope::core {
+
+using Rgb = std::array<std::uint8_t, 3>;
+
+/// The bytes of a PNG file, for writeFile(). One to four channels are Y, YA, RGB and RGBA.
+[[nodiscard]] std::string encodePng(kernels::HostView<const std::uint8_t> pixels);
+[[nodiscard]] std::string encodePng(kernels::HostView<const std::uint16_t> pixels);
+
+/// A palette picture, left unfiltered: several times as fast to write.
+[[nodiscard]] std::string encodePng(kernels::HostView<const std::uint8_t> indices,
+                                    std::span<const Rgb> palette);
+
+} // namespace deltascope::core
