@@ -37,6 +37,9 @@ struct DeviceInfo {
 /// for the user, if no device can be used. Defined in every build.
 [[nodiscard]] DeviceInfo probeDevice();
 
+/// The instruction set that the CPU back end uses on this machine, such as "AVX2".
+[[nodiscard]] std::string simdTarget();
+
 /// What calls on one back end share. One thread at a time may use a context.
 template <Memory M>
 class Context;

@@ -1,0 +1,151 @@
+#pragma once
+
+#include "kernels/cuda/enqueue.h"
+#include "kernels/cuda/unit.cuh"
+
+namespace deltascope::kernels::cuda {
+
+enum class Inputs {
+    Reference, ///< Only one image.
+    Pair,
+    MaskedPair, ///< The mask may still be empty.
+};
+
+/// The same unit of each input. Pixels that are masked out or beyond the image are 0 in both.
+template <class T, int Channels>
+struct Piece {
+    Unit<T, Channels> reference;
+    Unit<T, Channels> test;
+    Point at;
+    int pixels;   ///< How many lie inside the image.
+    int compared; ///< How many of those the mask lets through.
+};
+
+/// Reads the inputs of a reduction, with all loads of a batch in flight before the first is used.
+template <class T, int Channels, Inputs Kind>
+class Reader {
+public:
+    using Samples = Unit<T, Channels>;
+
+    /// Units to a batch: about 64 bytes a thread keep the memory bus full.
+    static constexpr int batch =
+        std::max(1, (Kind == Inputs::Reference ? 64 : 32) / Samples::bytes);
+
+    explicit Reader(const DevicePair<T>& pair)
+        : m_pair(pair), m_masked(!pair.mask.empty()),
+          m_aligned(rowsAligned(pair.reference) && rowsAligned(pair.test) &&
+                    (!m_masked || rowsAligned(pair.mask, Samples::pixels)))
+    {
+    }
+
+    [[nodiscard]] __host__ __device__ Size size() const { return m_pair.reference.size(); }
+
+    /// Reads the units at next(), `batch` times, and calls consume(piece) for those in the image.
+    template <class Next, class Consume>
+    __device__ void read(Next next, Consume consume) const
+    {
+        Piece<T, Channels> pieces[batch];
+        Mask masks[batch];
+        bool whole = m_aligned;
+#pragma unroll
+        for (auto& piece : pieces) {
+            piece.at = next();
+            const Index left = piece.at.y < size().height ? size().width - piece.at.x : 0;
+            piece.pixels = left < Samples::pixels ? static_cast<int>(left) : Samples::pixels;
+            piece.compared = piece.pixels;
+            whole = whole && (piece.pixels <= 0 || piece.pixels == Samples::pixels);
+        }
+        if (whole)
+            load<true>(pieces, masks);
+        else
+            load<false>(pieces, masks);
+#pragma unroll
+        for (int i = 0; i < batch; ++i) {
+            if (pieces[i].pixels <= 0)
+                continue;
+            if (masked())
+                applyMask(masks[i], pieces[i]);
+            consume(pieces[i]);
+        }
+    }
+
+private:
+    using Mask = Unit<std::uint8_t>;
+
+    [[nodiscard]] __device__ bool masked() const { return Kind == Inputs::MaskedPair && m_masked; }
+
+    template <class U>
+    static __device__ const U* address(DeviceView<const U> view, Point at, int channels)
+    {
+        const auto* row = reinterpret_cast<const std::byte*>(view.data) + at.y * view.step;
+        return reinterpret_cast<const U*>(row) + at.x * channels;
+    }
+
+    template <bool Whole>
+    __device__ void load(Piece<T, Channels> (&pieces)[batch], Mask (&masks)[batch]) const
+    {
+#pragma unroll
+        for (int i = 0; i < batch; ++i) {
+            Piece<T, Channels>& piece = pieces[i];
+            const auto loadUnit = [&piece](Samples& unit, DeviceView<const T> view) {
+                if constexpr (Whole)
+                    unit.load(address(view, piece.at, Channels));
+                else
+                    unit.loadSome(address(view, piece.at, Channels), piece.pixels);
+            };
+            if (piece.pixels <= 0)
+                continue;
+            loadUnit(piece.reference, m_pair.reference);
+            if constexpr (Kind != Inputs::Reference)
+                loadUnit(piece.test, m_pair.test);
+            if (masked() && Whole)
+                loadMask(masks[i], address(m_pair.mask, piece.at, 1));
+            else if (masked())
+                masks[i].loadSome(address(m_pair.mask, piece.at, 1), piece.pixels);
+        }
+    }
+
+    static __device__ void loadMask(Mask& mask, const std::uint8_t* bytes)
+    {
+        if constexpr (Samples::pixels == 16) {
+            mask.load(bytes);
+        } else if constexpr (Samples::pixels == 8) {
+            const uint2 words = *reinterpret_cast<const uint2*>(bytes);
+            mask.words[0] = words.x;
+            mask.words[1] = words.y;
+        } else if constexpr (Samples::pixels == 4) {
+            mask.words[0] = *reinterpret_cast<const std::uint32_t*>(bytes);
+        } else if constexpr (Samples::pixels == 2) {
+            mask.words[0] = *reinterpret_cast<const std::uint16_t*>(bytes);
+        } else {
+            mask.words[0] = *bytes;
+        }
+    }
+
+    static __device__ void applyMask(Mask mask, Piece<T, Channels>& piece)
+    {
+        int bits = 0;
+#pragma unroll
+        for (int i = 0; i < (Samples::pixels + 3) / 4; ++i) {
+            mask.words[i] = __vcmpne4(mask.words[i], 0);
+            bits += __popc(mask.words[i]);
+        }
+        piece.compared = bits / 8;
+#pragma unroll
+        for (int i = 0; i < Samples::wordCount; ++i) {
+            // The bytes of a word belong to pixels whose mask bytes share a word.
+            const auto pixel = [i](int byte) { return (4 * i + byte) / Samples::pixelBytes; };
+            const int selector =
+                pixel(0) % 4 | pixel(1) % 4 << 4 | pixel(2) % 4 << 8 | pixel(3) % 4 << 12;
+            const std::uint32_t keep = __byte_perm(mask.words[pixel(0) / 4], 0, selector);
+            piece.reference.words[i] &= keep;
+            piece.test.words[i] &= keep;
+        }
+    }
+
+    DevicePair<T> m_pair;
+    bool m_masked;
+    bool m_aligned;
+};
+
+} // namespace deltascope::kernels::cuda

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "kernels/cuda/launch.cuh"
+#include "kernels/cuda/reader.cuh"
+#include "kernels/cuda/warp.cuh"
+
+#include <algorithm>
+
+namespace deltascope::kernels::cuda {
+
+inline constexpr int sweepThreads = 512;
+inline constexpr int sweepWarps = sweepThreads / warpLanes;
+inline constexpr int sweepBlocksPerMultiprocessor = 2;
+
+/// Deals the units of an image out, in row order, to a grid that is resident all at once.
+template <class T, int Channels, Inputs Kind>
+class Sweep {
+public:
+    explicit Sweep(const DevicePair<T>& pair) : m_reader(pair)
+    {
+        int device = 0;
+        int multiprocessors = 0;
+        check(cudaGetDevice(&device), "choose a device");
+        check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device),
+              "describe the device");
+
+        const Index across = std::max(Index{1}, divideUp(pair.reference.width, unitPixels));
+        const Index wanted =
+            divideUp(across * pair.reference.height, sweepThreads * m_reader.batch);
+        m_blocks = static_cast<int>(std::clamp<Index>(
+            wanted, 1, std::min(maxBlocks, multiprocessors * sweepBlocksPerMultiprocessor)));
+        const Index threads = Index{m_blocks} * sweepThreads;
+        m_firstRowThreads = static_cast<unsigned>(std::min(across, threads));
+        m_rowPixels = across * unitPixels;
+        m_stride = {threads % across * unitPixels, threads / across};
+    }
+
+    [[nodiscard]] int blocks() const { return m_blocks; }
+    [[nodiscard]] __device__ Size size() const { return m_reader.size(); }
+
+    /// Calls consume(piece) for this thread's units, in row order.
+    template <class Consume>
+    __device__ void run(Consume consume) const
+    {
+        releaseFinisher();
+        const unsigned thread = blockIdx.x * sweepThreads + threadIdx.x;
+        Point at{thread % m_firstRowThreads * unitPixels, thread / m_firstRowThreads};
+        const auto next = [&] {
+            const Point here = at;
+            at = {at.x + m_stride.x, at.y + m_stride.y};
+            if (at.x >= m_rowPixels)
+                at = {at.x - m_rowPixels, at.y + 1};
+            return here;
+        };
+        while (at.y < size().height)
+            m_reader.read(next, consume);
+    }
+
+private:
+    static constexpr int unitPixels = Unit<T, Channels>::pixels;
+
+    Reader<T, Channels, Kind> m_reader;
+    Point m_stride;
+    Index m_rowPixels = 0;
+    unsigned m_firstRowThreads = 0;
+    int m_blocks = 0;
+};
+
+/// Scratch memory as an array of one Record a block.
+template <class Record>
+Record* recordsIn(Queue queue)
+{
+    static_assert(sizeof(Record) <= recordBytes);
+    const auto address = reinterpret_cast<std::uintptr_t>(queue.scratch);
+    return reinterpret_cast<Record*>(queue.scratch + -address % recordBytes);
+}
+
+} // namespace deltascope::kernels::cuda
