@@ -74,8 +74,9 @@ struct View {
         return {data, width, height, channels, step};
     }
 
-    constexpr operator View<const T, M>() const
-        requires(!std::is_const_v<T>)
+    /// A template, because nvcc warns of a conversion to the class itself even if it is ruled out.
+    template <std::same_as<const T> Const>
+    constexpr operator View<Const, M>() const
     {
         return readOnly();
     }
