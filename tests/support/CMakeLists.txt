@@ -1,0 +1,2 @@
+add_library(deltascope_test_backend STATIC backend.cpp)
+target_link_libraries(deltascope_test_backend PUBLIC deltascope::kernels PRIVATE deltascope_simd)
