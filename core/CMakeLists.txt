@@ -1,12 +1,41 @@
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)
+pkg_check_modules(IMAGE_IO REQUIRED IMPORTED_TARGET libdeflate libexif libpng)
+
+# The same in the build tree and under any prefix, so that programs find modules from bin/.
+set(module_folder lib/deltascope)
+
+# Images and files: the part of the core that its modules use too.
+add_library(deltascope_io STATIC
+    data/error.cpp
+    data/image.cpp
+    data/parallel.cpp
+    data/text.cpp
+    io/animation.cpp
+    io/decoding.cpp
+    io/file.cpp
+    io/format.cpp
+    io/module.cpp
+    io/netpbm.cpp
+    io/orientation.cpp
+    io/png/chunks.cpp
+    io/png/general.cpp
+    io/png/plain.cpp
+    io/png/reader.cpp
+    io/png/unfilter.cpp
+    io/png_writer.cpp
+    io/read_image.cpp
+)
+set_property(SOURCE io/module.cpp PROPERTY
+    COMPILE_DEFINITIONS DELTASCOPE_MODULE_FOLDER="../${module_folder}")
+target_link_libraries(deltascope_io
+    PUBLIC deltascope_kernels fmt::fmt
+    PRIVATE PkgConfig::IMAGE_IO TBB::tbb ${CMAKE_DL_LIBS})
 
 add_library(deltascope_core STATIC
     compare/options.cpp
     compare/result.cpp
-    data/error.cpp
-    data/image.cpp
-    data/text.cpp
-    io/file.cpp
 )
-target_link_libraries(deltascope_core PUBLIC deltascope_kernels fmt::fmt PRIVATE TBB::tbb)
+target_link_libraries(deltascope_core PUBLIC deltascope_io)
+
+add_subdirectory(io/modules)

@@ -67,6 +67,11 @@ std::vector<std::string> usualChannelNames(int channels)
     return names;
 }
 
+std::string_view layerPrefix(std::string_view channel)
+{
+    return channel.substr(0, channel.rfind('.') + 1);
+}
+
 Page pageOf(Pixels pixels, SampleType type)
 {
     Page page{{}, pixels.size(), {}};

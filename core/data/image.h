@@ -61,6 +61,9 @@ struct ChannelGroup {
 /// Y; Y, A; R, G, B; or R, G, B, A.
 [[nodiscard]] std::vector<std::string> usualChannelNames(int channels);
 
+/// "diffuse." for the channel "diffuse.R", and nothing for "R".
+[[nodiscard]] std::string_view layerPrefix(std::string_view channel);
+
 /// A page, part, frame or level of a file, upright. All its groups have its size.
 struct Page {
     std::string name; ///< Empty unless the file names it.

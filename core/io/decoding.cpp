@@ -1,0 +1,72 @@
+#include "core/io/decoding.h"
+
+#include "core/data/text.h"
+
+#include <fmt/core.h>
+#include <libdeflate.h>
+
+namespace deltascope::core {
+
+namespace {
+
+[[noreturn]] void throwTooLarge(const std::string& what)
+{
+    throw DecodeError("the image is too large: " + what, "Compare it in parts");
+}
+
+} // namespace
+
+void DecodeBudget::claim(Size size, int channels, int bytesPerSample)
+{
+    if (size.width <= 0 || size.height <= 0 || channels <= 0)
+        throwDamaged("it claims to have no pixels");
+    if (size.width > maxSide || size.height > maxSide || size.area() > maxPagePixels)
+        throwTooLarge(fmt::format("it claims {} pixels, and the limit is {} in all and {} a side",
+                                  toText(size), countText(maxPagePixels), countText(maxSide)));
+    if (channels > maxPageChannels)
+        throwTooLarge(fmt::format("it has more than {}", countText(maxPageChannels, "channel")));
+    if (++m_pages > maxPages)
+        throwTooLarge(fmt::format("it has more than {}", countText(maxPages, "page")));
+    m_bytes += size.area() * channels * bytesPerSample;
+    if (m_bytes > maxDecodedBytes)
+        throwTooLarge(fmt::format("it decodes to more than {} GiB", maxDecodedBytes >> 30));
+}
+
+void throwNotAnImage()
+{
+    throw DecodeError("this is not an image in any known format",
+                      "Check the file; `deltascope info` lists the formats");
+}
+
+void throwTruncated()
+{
+    throw DecodeError("the file is truncated");
+}
+
+void throwDamaged(std::string_view detail)
+{
+    detail = detail.substr(0, detail.find('\n'));
+    throw DecodeError(fmt::format("the file is damaged or truncated ({})", detail));
+}
+
+std::uint64_t bigEndian(Bytes bytes, std::uint64_t offset, int count)
+{
+    if (offset > bytes.size() || std::cmp_less(bytes.size() - offset, count))
+        throwTruncated();
+    std::uint64_t value = 0;
+    for (const std::uint8_t byte : bytes.subspan(offset, count))
+        value = value << 8 | byte;
+    return value;
+}
+
+std::uint64_t littleEndian(Bytes bytes, std::uint64_t offset, int count)
+{
+    return __builtin_bswap64(bigEndian(bytes, offset, count)) >> (64 - 8 * count);
+}
+
+std::string profileTag(Bytes profile)
+{
+    return fmt::format("ICC profile {:08x}", libdeflate_crc32(0, profile.data(), profile.size()));
+}
+
+} // namespace deltascope::core

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/data/error.h"
+#include "core/data/image.h"
+#include "core/io/file.h"
+
+/// What the decoders of all formats share.
+namespace deltascope::core {
+
+/// Limits on what one file may decode to.
+inline constexpr Index maxSide = Index{1} << 24;
+inline constexpr Index maxPagePixels = Index{1} << 30;
+inline constexpr Index maxDecodedBytes = Index{16} << 30;
+inline constexpr int maxPageChannels = 1024;
+inline constexpr int maxPages = 10'000;
+
+/// Holds one file to the limits. A decoder claims each page before it allocates for it.
+class DecodeBudget {
+public:
+    /// Throws DecodeError.
+    void claim(Size size, int channels, int bytesPerSample);
+
+private:
+    Index m_bytes = 0;
+    int m_pages = 0;
+};
+
+[[noreturn]] void throwNotAnImage();
+[[noreturn]] void throwTruncated();
+/// `detail` is a library's message or a few words of ours.
+[[noreturn]] void throwDamaged(std::string_view detail);
+
+/// The unsigned number in `count` bytes at `offset`. Throws DecodeError past the end.
+[[nodiscard]] std::uint64_t bigEndian(Bytes bytes, std::uint64_t offset, int count);
+[[nodiscard]] std::uint64_t littleEndian(Bytes bytes, std::uint64_t offset, int count);
+
+/// Words for Image::colourTags that tell one ICC profile from another.
+[[nodiscard]] std::string profileTag(Bytes profile);
+
+} // namespace deltascope::core

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/io/file.h"
+
+#include <vector>
+
+namespace deltascope::core {
+
+enum class Decoder {
+    Png,
+    Netpbm,
+    Codecs,      ///< The module for JPEG, GIF and WebP.
+    OpenImageIo, ///< The module for everything else.
+};
+
+struct Format {
+    std::string_view name;
+    Decoder decoder = Decoder::OpenImageIo;
+    std::string_view key; ///< How a module knows it. For OpenImageIO, its plug-in's name.
+};
+
+/// The format that the content shows, or null.
+[[nodiscard]] const Format* imageFormatOf(Bytes bytes);
+
+/// Whether imageFormatOf() knows the format with this key.
+[[nodiscard]] bool isKnownBySignature(std::string_view key);
+
+/// The formats that imageFormatOf() knows.
+[[nodiscard]] std::vector<std::string> imageFormatNames();
+
+} // namespace deltascope::core

@@ -1,0 +1,20 @@
+#include "core/io/modules/codecs.h"
+
+#include "core/io/module.h"
+
+namespace deltascope::core {
+
+namespace {
+
+Image decode(Bytes bytes, std::string_view key)
+{
+    if (key == "jpeg")
+        return decodeJpeg(bytes);
+    return key == "gif" ? decodeGif(bytes) : decodeWebp(bytes);
+}
+
+} // namespace
+
+extern "C" [[gnu::visibility("default")]] const Module deltascopeModule{decode, nullptr};
+
+} // namespace deltascope::core

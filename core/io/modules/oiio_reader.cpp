@@ -1,0 +1,304 @@
+// Every correction to OpenImageIO's ways of reading is in this file.
+
+#include "core/data/parallel.h"
+#include "core/io/module.h"
+#include "core/io/modules/oiio.h"
+#include "core/io/modules/tiff_pages.h"
+#include "core/io/orientation.h"
+
+#include <Imath/half.h>
+#include <OpenImageIO/imageio.h>
+
+namespace deltascope::core {
+
+namespace {
+
+using OIIO::ImageSpec;
+using OIIO::TypeDesc;
+
+/// TIFF's photometric interpretations.
+enum Photometric { WhiteIsZero = 0, Cmyk = 5, CieLab = 8, IccLab = 9, ItuLab = 10, LogL = 32844 };
+
+int photometricOf(const ImageSpec& spec)
+{
+    return spec.get_int_attribute("tiff:PhotometricInterpretation", -1);
+}
+
+/// The channels of a colour model that would lose differences on its way to RGB.
+std::vector<std::string> rawColourNames(const ImageSpec& spec)
+{
+    const int photometric = photometricOf(spec);
+    if (photometric == Cmyk)
+        return {"C", "M", "Y", "K"};
+    if (photometric == CieLab || photometric == IccLab || photometric == ItuLab)
+        return {"L", "a", "b"};
+    return {};
+}
+
+/// Only some formats name their channels; for the rest the count says more than alpha_channel.
+std::vector<std::string> channelNames(const ImageSpec& spec, std::string_view format)
+{
+    if (format == "openexr" || format == "psd")
+        return spec.channelnames;
+    std::vector<std::string> names = rawColourNames(spec);
+    if (names.empty())
+        names = usualChannelNames(std::min(spec.nchannels, kernels::maxChannels));
+    else
+        names.emplace_back("A");
+    while (std::ssize(names) < spec.nchannels)
+        names.push_back("channel" + std::to_string(names.size()));
+    names.resize(spec.nchannels);
+    return names;
+}
+
+/// One slice of a subimage as the file stores it, with each channel in its own type.
+struct Slice {
+    const ImageSpec& spec;
+    kernels::HostView<const std::uint8_t> bytes; ///< One "channel" for each byte of a pixel.
+    Rect data;                                   ///< Where it lies on the page.
+    Size page;
+};
+
+/// OpenImageIO inverts white-is-zero only up to 8 bits, and then inverts alpha too.
+bool needsInverting(const ImageSpec& spec, int channel)
+{
+    return photometricOf(spec) == WhiteIsZero && (channel == 0) != (spec.format == TypeDesc::UINT8);
+}
+
+template <class Stored, class T>
+ChannelGroup extract(const Slice& slice, int first, int count, SampleType type)
+{
+    kernels::HostBuffer<T> buffer(slice.page, count);
+    const auto target = buffer.view();
+    const Rect shown = intersection(slice.data, rectOf(slice.page));
+    const std::size_t offset = slice.spec.pixel_bytes(0, first, true);
+    parallelRows(shown.size(), [&](Index row) {
+        const std::uint8_t* from =
+            slice.bytes.pixel(shown.x - slice.data.x, shown.y - slice.data.y + row) + offset;
+        T* to = target.pixel(shown.x, shown.y + row);
+        for (Index x = 0; x < shown.width; ++x, from += slice.bytes.channels) {
+            for (int c = 0; c < count; ++c) {
+                Stored value;
+                std::copy_n(from + c * sizeof value, sizeof value,
+                            reinterpret_cast<std::uint8_t*>(&value));
+                *to++ = +value;
+            }
+        }
+    });
+    for (int c = 0; c < count; ++c) {
+        if (!needsInverting(slice.spec, first + c))
+            continue;
+        if (!std::is_unsigned_v<Stored>)
+            throw DecodeError("white-is-zero has no exact meaning for its sample type",
+                              "Save it with black as zero");
+        for (Index i = c; i < slice.page.area() * count; i += count)
+            target.data[i] = static_cast<T>(fullScale(type) - target.data[i]);
+    }
+    return {{}, type, Pixels(std::move(buffer))};
+}
+
+ChannelGroup extractGroup(const Slice& slice, int first, int count)
+{
+    switch (slice.spec.channelformat(first).basetype) {
+    case TypeDesc::UINT8:
+        return extract<std::uint8_t, std::uint8_t>(slice, first, count, SampleType::UInt8);
+    case TypeDesc::INT8:
+        return extract<std::int8_t, std::int16_t>(slice, first, count, SampleType::Int8);
+    case TypeDesc::UINT16:
+        return extract<std::uint16_t, std::uint16_t>(slice, first, count, SampleType::UInt16);
+    case TypeDesc::INT16:
+        return extract<std::int16_t, std::int16_t>(slice, first, count, SampleType::Int16);
+    case TypeDesc::UINT32:
+        return extract<std::uint32_t, double>(slice, first, count, SampleType::UInt32);
+    case TypeDesc::INT32:
+        return extract<std::int32_t, double>(slice, first, count, SampleType::Int32);
+    case TypeDesc::HALF:
+        return extract<Imath::half, float>(slice, first, count, SampleType::Half);
+    case TypeDesc::FLOAT:
+        return extract<float, float>(slice, first, count, SampleType::Float);
+    case TypeDesc::DOUBLE:
+        return extract<double, double>(slice, first, count, SampleType::Double);
+    default:
+        throw DecodeError("its sample type cannot be compared exactly",
+                          "Save it with integers of up to 32 bits, or with floats");
+    }
+}
+
+/// Neighbouring channels of one type and layer stay together.
+Page pageOfSlice(const Slice& slice, const std::vector<std::string>& names)
+{
+    Page page{{}, slice.page, {}};
+    const ImageSpec& spec = slice.spec;
+    for (int first = 0, end = 1; first < spec.nchannels; first = end++) {
+        while (end < spec.nchannels && end - first < kernels::maxChannels &&
+               spec.channelformat(end) == spec.channelformat(first) &&
+               layerPrefix(names[end]) == layerPrefix(names[first]))
+            ++end;
+        page.groups.push_back(extractGroup(slice, first, end - first));
+        page.groups.back().names.assign(names.begin() + first, names.begin() + end);
+    }
+    return page;
+}
+
+class Reader {
+public:
+    Reader(Bytes bytes, std::string_view key) : m_key(key)
+    {
+        m_file.descriptor.write(asText(bytes));
+        open(false);
+    }
+
+    Image read()
+    {
+        for (int part = 0; seek(part, 0); ++part) {
+            for (int level = 0; seek(part, level); ++level)
+                readLevel(part, level);
+        }
+        if (m_image.pages.empty())
+            fail();
+        return std::move(m_image);
+    }
+
+private:
+    [[nodiscard]] std::string_view format() const { return m_input->format_name(); }
+
+    void open(bool rawColour)
+    {
+        ImageSpec config;
+        config.attribute("oiio:UnassociatedAlpha", 1);
+        config.attribute("oiio:RawColor", int{rawColour});
+        m_rawColour = rawColour;
+        m_input = OIIO::ImageInput::create(m_key.substr(m_key.starts_with('.') ? 1 : 0));
+        // Unread errors would pile up for the next caller.
+        std::ignore = OIIO::geterror();
+        const bool guessed = m_key.starts_with('.');
+        if (!m_input || (guessed && !isRareFormat()))
+            throwNotAnImage();
+        ImageSpec spec;
+        if (!m_input->open(m_file.path, spec, config))
+            guessed ? throwNotAnImage() : fail();
+    }
+
+    /// Content that has no signature is never in a format that has one, nor a video, nor the
+    /// picture that the "null" plug-in makes up.
+    [[nodiscard]] bool isRareFormat() const
+    {
+        return !isKnownBySignature(format()) && format() != "null" && format() != "FFmpeg movie";
+    }
+
+    [[noreturn]] void fail() const
+    {
+        std::string message = m_input->geterror();
+        if (const auto at = message.find(m_file.path); at != std::string::npos)
+            message.replace(at, m_file.path.size(), "it");
+        throwDamaged(message.empty() ? "it cannot be decoded" : message);
+    }
+
+    bool seek(int part, int level)
+    {
+        // Some plug-ins accept any number, and some report the end as an error.
+        bool found = m_input->seek_subimage(part, level) && m_input->current_subimage() == part &&
+                     m_input->current_miplevel() == level;
+        if (found && m_rawColour == rawColourNames(m_input->spec()).empty()) {
+            open(!m_rawColour);
+            found = m_input->seek_subimage(part, level);
+        }
+        if (!found && level == 0 && part < m_statedParts)
+            fail();
+        std::ignore = m_input->geterror();
+        return found;
+    }
+
+    void readLevel(int part, int level)
+    {
+        const ImageSpec spec = m_input->spec();
+        m_statedParts = std::max(m_statedParts, spec.get_int_attribute("oiio:subimages"));
+        if (spec.deep)
+            throw DecodeError("deep images cannot be compared",
+                              "Flatten it first, as with `oiiotool --flatten`");
+        if (photometricOf(spec) >= LogL && photometricOf(spec) <= LogL + 1)
+            throw DecodeError("LogLuv samples cannot be read exactly", "Save it with floats");
+
+        Slice slice{spec, {}, {0, 0, spec.width, spec.height}, {spec.width, spec.height}};
+        if (format() == "openexr" && level == 0)
+            placeInDisplayWindow(slice);
+        const int depth = std::max(1, spec.depth);
+        const auto pixelBytes = static_cast<int>(spec.pixel_bytes(true));
+        DecodeBudget stored;
+        for (int z = 0; z < depth; ++z) {
+            stored.claim(slice.data.size(), spec.nchannels, spec.format.size());
+            m_budget.claim(slice.page, spec.nchannels, spec.format.size());
+        }
+
+        // Only the native layout keeps a 32-bit integer beside half channels exact. Truncation
+        // may leave an error behind and still return true.
+        kernels::HostBuffer<std::uint8_t> bytes({spec.width, Index{spec.height} * depth},
+                                                pixelBytes);
+        if (!m_input->read_image(part, level, 0, spec.nchannels, TypeDesc::UNKNOWN,
+                                 bytes.view().data) ||
+            m_input->has_error())
+            fail();
+        for (Index z = 0; z < depth; ++z) {
+            slice.bytes = bytes.view().region({0, z * spec.height, spec.width, spec.height});
+            addPage(slice, level);
+        }
+    }
+
+    void placeInDisplayWindow(Slice& slice)
+    {
+        const ImageSpec& spec = slice.spec;
+        slice.data.x = Index{spec.x} - spec.full_x;
+        slice.data.y = Index{spec.y} - spec.full_y;
+        slice.page = {spec.full_width, spec.full_height};
+        if (intersection(slice.data, rectOf(slice.page)) != slice.data)
+            m_image.notes = {"Data outside the display window is not compared."};
+    }
+
+    void addPage(const Slice& slice, int level)
+    {
+        const ImageSpec& spec = slice.spec;
+        Page page = pageOfSlice(slice, channelNames(spec, format()));
+        if (format() == "openexr" && m_statedParts > 1)
+            page.name = spec.get_string_attribute("oiio:subimagename");
+        if (level > 0 && !page.name.empty())
+            page.name += " level " + std::to_string(level);
+        // These two libraries turn the picture upright themselves.
+        if (format() != "heif" && format() != "raw")
+            applyOrientation(page, spec.get_int_attribute("Orientation", 1));
+        if (const OIIO::ParamValue* profile = spec.find_attribute("ICCProfile"))
+            m_image.colourTags = profileTag({static_cast<const std::uint8_t*>(profile->data()),
+                                             static_cast<std::size_t>(profile->datasize())});
+        m_image.format = format();
+        m_image.pages.push_back(std::move(page));
+    }
+
+    std::string m_key;
+    MemoryFile m_file;
+    std::unique_ptr<OIIO::ImageInput> m_input;
+    bool m_rawColour = false;
+    int m_statedParts = 0;
+    DecodeBudget m_budget;
+    Image m_image;
+};
+
+} // namespace
+
+Image decodeWithOiio(Bytes bytes, std::string_view key)
+try {
+    const std::size_t pages = key == "tiff" ? countTiffPages(bytes) : 1;
+    Image image = Reader(bytes, key).read();
+    if (image.pages.size() < pages)
+        throwDamaged("a page cannot be decoded");
+    return image;
+} catch (const DecodeError&) {
+    throw;
+} catch (const std::bad_alloc&) {
+    throw;
+} catch (const std::exception& error) {
+    throwDamaged(error.what());
+}
+
+extern "C" [[gnu::visibility("default")]] const Module deltascopeModule{decodeWithOiio,
+                                                                        encodeWithOiio};
+
+} // namespace deltascope::core

@@ -1,0 +1,118 @@
+#include "core/io/read_image.h"
+
+#include "core/data/parallel.h"
+#include "core/io/module.h"
+#include "core/io/netpbm.h"
+#include "core/io/png/reader.h"
+
+#include <array>
+
+namespace deltascope::core {
+
+namespace {
+
+Image decodeAs(const Format& format, Bytes bytes)
+{
+    switch (format.decoder) {
+    case Decoder::Png:
+        return png::decode(bytes);
+    case Decoder::Netpbm:
+        return decodeNetpbm(bytes);
+    default:
+        return openModule(format.decoder).decode(bytes, format.key);
+    }
+}
+
+Image decode(Bytes bytes, const std::string& name)
+{
+    if (bytes.empty())
+        throw DecodeError("the file is empty", "Check the step that writes it");
+    if (asText(bytes).starts_with("version https://git-lfs"))
+        throw DecodeError("this is a Git LFS pointer, not the image", "Run `git lfs pull`");
+    if (const Format* format = imageFormatOf(bytes)) {
+        Image image = decodeAs(*format, bytes);
+        image.format = format->name;
+        return image;
+    }
+    // Rarer formats have no signature that we know, so their extension names the reader to try.
+    const std::string extension = extensionOf(name);
+    if (extension.size() < 2)
+        throwNotAnImage();
+    return openModule(Decoder::OpenImageIo).decode(bytes, extension);
+}
+
+/// Marks `lit` where the group is not black, and `hidden` where it is transparent.
+template <class T>
+void applyGroup(kernels::HostView<const T> pixels, std::span<const std::string> names, Mask& lit,
+                Mask& hidden)
+{
+    for (int c = 0; c < pixels.channels; ++c) {
+        const bool alpha = names[c] == "A";
+        const auto target = (alpha ? hidden : lit).view();
+        parallelRows(pixels.size(), [&](Index y) {
+            for (Index x = 0; x < pixels.width; ++x)
+                *target.pixel(x, y) |= (pixels.pixel(x, y)[c] == 0) == alpha ? 0xFF : 0;
+        });
+    }
+}
+
+} // namespace
+
+Image readImage(Bytes bytes, const std::string& name)
+try {
+    Image image = decode(bytes, name);
+    image.name = name;
+    return image;
+} catch (const DecodeError& error) {
+    throw Error(name, error.what(), error.remedy());
+} catch (const std::bad_alloc&) {
+    throw Error(name, "there is not enough memory to decode it", "Compare it in parts");
+}
+
+Image readImage(const std::filesystem::path& path)
+{
+    return readImage(FileContent(path).bytes(), path.string());
+}
+
+std::pair<Image, Image> readImages(const std::filesystem::path& reference,
+                                   const std::filesystem::path& test)
+{
+    const std::array files{FileContent(reference), FileContent(test)};
+    const std::array names{reference.string(), test.string()};
+    const bool equal = asText(files[0].bytes()) == asText(files[1].bytes());
+
+    std::array<Image, 2> images;
+    std::array<std::exception_ptr, 2> errors;
+    parallelFor(equal ? 1 : 2, [&](Index side) {
+        try {
+            images[side] = readImage(files[side].bytes(), names[side]);
+        } catch (const Error&) {
+            errors[side] = std::current_exception();
+        }
+    });
+    for (const std::exception_ptr& error : errors) {
+        if (error)
+            std::rethrow_exception(error);
+    }
+    if (equal) {
+        images[1] = images[0];
+        images[1].name = names[1];
+    }
+    return {std::move(images[0]), std::move(images[1])};
+}
+
+Mask readMask(const std::filesystem::path& path)
+{
+    const Page page = readImage(path).pages.front();
+    Mask mask(page.size);
+    Mask hidden(page.size);
+    for (const ChannelGroup& group : page.groups) {
+        std::visit([&](auto view) { applyGroup(view, group.names, mask, hidden); },
+                   group.pixels.view());
+    }
+    for (Index i = 0; i < page.size.area(); ++i)
+        mask.view().data[i] &= ~hidden.view().data[i];
+    return mask;
+}
+
+} // namespace deltascope::core
