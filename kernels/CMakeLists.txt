@@ -13,11 +13,13 @@ endif()
 
 add_library(deltascope_kernels STATIC
     cpu/arithmetic.cpp
+    cpu/classify.cpp
     cpu/compare.cpp
     cpu/extremes.cpp
     cpu/memory.cpp
     cpu/norms.cpp
     cpu/parallel.cpp
+    cpu/ssim.cpp
     cpu/target.cpp
 )
 add_library(deltascope::kernels ALIAS deltascope_kernels)
@@ -32,12 +34,14 @@ target_link_libraries(deltascope_kernels PRIVATE
 if(DELTASCOPE_HAS_CUDA)
     target_sources(deltascope_kernels PRIVATE
         cuda/arithmetic.cu
+        cuda/classify.cu
         cuda/compare.cu
         cuda/context.cpp
         cuda/extremes.cu
         cuda/memory.cpp
         cuda/norms.cu
         cuda/primitives.cpp
+        cuda/ssim.cu
     )
     target_link_libraries(deltascope_kernels PRIVATE CUDA::cudart_static)
 endif()

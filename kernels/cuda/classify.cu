@@ -1,0 +1,127 @@
+#include "kernels/cuda/check.h"
+#include "kernels/math/figures.h"
+#include "kernels/math/pixel_rules.h"
+
+// A block takes a tile, and each of its threads one column.
+
+namespace deltascope::kernels {
+
+namespace {
+
+constexpr Memory device = Memory::Device;
+constexpr int blockThreads = tileSize.width;
+
+struct Target {
+    DeviceView<PixelState> states;
+    Index tilesAcross;
+    StateCounts* counts;
+
+    __device__ Point tile() const { return {blockIdx.x % tilesAcross, blockIdx.x / tilesAcross}; }
+    __device__ Point top() const
+    {
+        return {tile().x * tileSize.width + threadIdx.x, tile().y * tileSize.height};
+    }
+    /// The end of this thread's column, which is empty beyond the image's right edge.
+    __device__ Index bottom() const
+    {
+        return top().x < states.width ? std::min(states.height, top().y + tileSize.height) : 0;
+    }
+};
+
+__device__ void addFromWarp(Index& total, Index part)
+{
+    int sum = static_cast<int>(part);
+    for (int distance = 16; distance > 0; distance /= 2)
+        sum += __shfl_down_sync(~0U, sum, distance);
+    if (threadIdx.x % 32 == 0 && sum != 0)
+        atomicAdd(reinterpret_cast<unsigned long long*>(&total),
+                  static_cast<unsigned long long>(Index{sum}));
+}
+
+__device__ void addFromWarp(StateCounts& total, const StateCounts& part)
+{
+    addFromWarp(total.excused, part.excused);
+    addFromWarp(total.differs, part.differs);
+    addFromWarp(total.nonFinite, part.nonFinite);
+}
+
+template <bool Colour, class T>
+__global__ void __launch_bounds__(blockThreads)
+    classifyTiles(const ComparedLayer<T, device> layer, MaskView<device> mask, Target target)
+{
+    if (layer.tiles.pixel(target.tile().x, target.tile().y)->differing == 0)
+        return;
+    StateCounts changes;
+    const Index bottom = target.bottom();
+    for (Point at = target.top(); at.y < bottom; ++at.y) {
+        if (!mask.empty() && *mask.pixel(at.x, at.y) == 0)
+            continue;
+        PixelState& pixel = *target.states.pixel(at.x, at.y);
+        const PixelState before = pixel;
+        const PixelState state = math::stateOf<Colour>(layer, target.states.size(), at);
+        if (state > before)
+            math::change(pixel, state, changes);
+    }
+    addFromWarp(*target.counts, changes);
+}
+
+__global__ void __launch_bounds__(blockThreads)
+    excuseShifted(std::span<const AnyComparedLayer<device>> layers, int shift, Target target)
+{
+    StateCounts changes;
+    const Index bottom = target.bottom();
+    for (Point at = target.top(); at.y < bottom; ++at.y) {
+        PixelState& pixel = *target.states.pixel(at.x, at.y);
+        if (pixel == PixelState::Differs && math::isShifted<device>(layers, at, shift))
+            math::change(pixel, PixelState::Excused, changes);
+    }
+    addFromWarp(*target.counts, changes);
+}
+
+template <class T>
+void launch(const ComparedLayer<T, device>& layer, MaskView<device> mask, Target target,
+            Stream stream)
+{
+    const bool colour =
+        layer.rules.ignoreHidden || layer.rules.perceptual || layer.rules.ignoreAntialiasing;
+    const auto kernel = colour ? classifyTiles<true, T> : classifyTiles<false, T>;
+    kernel<<<layer.tiles.size().area(), blockThreads, 0, stream>>>(layer, mask, target);
+}
+
+} // namespace
+
+template <>
+StateCounts classify(CudaContext& context, std::span<const AnyComparedLayer<device>> layers,
+                     MaskView<device> mask, int shift, DeviceView<PixelState> states)
+{
+    static_assert(std::is_trivially_copyable_v<AnyComparedLayer<device>>);
+    constexpr const char* action = "classify pixels";
+    if (states.empty() || layers.empty())
+        return {};
+    const Stream stream = context.stream();
+    const Size grid = math::tileGrid(states.size());
+    std::byte* scratch = context.scratch(sizeof(StateCounts) + layers.size_bytes()).data();
+    const Target target{states, grid.width, reinterpret_cast<StateCounts*>(scratch)};
+    cuda::check(cudaMemsetAsync(target.counts, 0, sizeof(StateCounts), stream), action);
+
+    for (const AnyComparedLayer<device>& layer : layers)
+        std::visit([&](const auto& typed) { launch(typed, mask, target, stream); }, layer);
+    if (shift > 0) {
+        auto* copies = reinterpret_cast<AnyComparedLayer<device>*>(target.counts + 1);
+        cuda::check(cudaMemcpyAsync(copies, layers.data(), layers.size_bytes(),
+                                    cudaMemcpyHostToDevice, stream),
+                    action);
+        excuseShifted<<<grid.area(), blockThreads, 0, stream>>>({copies, layers.size()}, shift,
+                                                                target);
+    }
+    cuda::check(cudaGetLastError(), action);
+
+    StateCounts counts;
+    cuda::check(
+        cudaMemcpyAsync(&counts, target.counts, sizeof counts, cudaMemcpyDeviceToHost, stream),
+        action);
+    context.synchronize();
+    return counts;
+}
+
+} // namespace deltascope::kernels

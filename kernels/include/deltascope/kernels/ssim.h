@@ -1,0 +1,22 @@
+#pragma once
+
+#include "deltascope/kernels/context.h"
+
+namespace deltascope::kernels {
+
+inline constexpr int ssimWindow = 7;
+
+/// The mean structural similarity of one channel, with scikit-image's defaults: uniform 7x7
+/// windows that lie wholly inside the image, sample covariance, K1 = 0.01 and K2 = 0.03. `range` is
+/// the samples' full scale. Non-finite samples count as 0. A masked pixel takes the reference's
+/// value in both images, and each window weighs as much as it has unmasked pixels.
+///
+/// Gives the same bits on every back end, and nothing if no window has an unmasked pixel. Throws
+/// ShapeError unless the images and the mask have one size, and the images one type.
+template <Memory M>
+[[nodiscard]] std::optional<double> ssim(Context<M>& context,
+                                         const std::type_identity_t<AnyView<M>>& reference,
+                                         const std::type_identity_t<AnyView<M>>& test, int channel,
+                                         double range, Input<std::uint8_t, M> mask = {});
+
+} // namespace deltascope::kernels

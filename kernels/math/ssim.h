@@ -1,0 +1,161 @@
+#pragma once
+
+#include "deltascope/kernels/ssim.h"
+#include "kernels/math/host_device.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <vector>
+
+namespace deltascope::kernels::math {
+
+/// Sums over some windows. Keeping 1 - SSIM loses no small difference to rounding.
+struct SsimSums {
+    double deficit = 0;
+    double weight = 0;
+};
+
+/// One channel's SSIM, cut into strips: columns of windows that are summed one by one, and then
+/// added in a fixed order.
+template <class T, Memory M>
+struct SsimStrips {
+    static constexpr Index stripWindows = 64;
+
+    View<const T, M> reference;
+    View<const T, M> test;
+    MaskView<M> mask;
+    int channel = 0;
+    double range = 1;
+
+    [[nodiscard]] constexpr Size windows() const
+    {
+        return {std::max<Index>(0, test.width - ssimWindow + 1),
+                std::max<Index>(0, test.height - ssimWindow + 1)};
+    }
+    [[nodiscard]] constexpr Size strips() const
+    {
+        return {windows().width, (windows().height + stripWindows - 1) / stripWindows};
+    }
+
+    /// Strips are numbered in row order.
+    [[nodiscard]] DELTASCOPE_HOST_DEVICE SsimSums sumStrip(Index strip) const
+    {
+        const Index left = strip % windows().width;
+        const Index top = strip / windows().width * stripWindows;
+        const Index count = std::min(windows().height - top, Index{stripWindows});
+        if (mask.empty() && isEqual({left, top, ssimWindow, count + ssimWindow - 1}))
+            return {0, static_cast<double>(count * ssimWindow * ssimWindow)};
+
+        SsimSums sums;
+        std::array<Moments, ssimWindow> rows{};
+        for (int i = 0; i < count + ssimWindow - 1; ++i) {
+            rows[i % ssimWindow] = rowMoments(left, top + i);
+            if (i < ssimWindow - 1)
+                continue;
+            Moments window;
+            for (const Moments& row : rows)
+                window.add(row);
+            sums.deficit += window.unmasked * (1 - similarity(window));
+            sums.weight += window.unmasked;
+        }
+        return sums;
+    }
+
+private:
+    struct Moments {
+        double x = 0;
+        double y = 0;
+        double squares = 0; ///< Of both images.
+        double products = 0;
+        double unmasked = 0;
+
+        constexpr void add(const Moments& other)
+        {
+            x += other.x;
+            y += other.y;
+            squares += other.squares;
+            products += other.products;
+            unmasked += other.unmasked;
+        }
+    };
+
+    [[nodiscard]] DELTASCOPE_HOST_DEVICE bool isEqual(Rect area) const
+    {
+        for (Index y = area.y; y < area.y + area.height; ++y) {
+            for (Index x = area.x; x < area.x + area.width; ++x) {
+                if (reference.pixel(x, y)[channel] != test.pixel(x, y)[channel])
+                    return false;
+            }
+        }
+        return true;
+    }
+
+    static DELTASCOPE_HOST_DEVICE double finiteOrZero(T sample)
+    {
+        if constexpr (std::is_floating_point_v<T>)
+            return std::isfinite(sample) ? sample : 0;
+        else
+            return sample;
+    }
+
+    [[nodiscard]] DELTASCOPE_HOST_DEVICE Moments rowMoments(Index left, Index y) const
+    {
+        Moments row;
+        for (Index x = left; x < left + ssimWindow; ++x) {
+            const bool unmasked = mask.empty() || *mask.pixel(x, y) != 0;
+            const double a = finiteOrZero(reference.pixel(x, y)[channel]);
+            const double b = unmasked ? finiteOrZero(test.pixel(x, y)[channel]) : a;
+            row.add({a, b, a * a + b * b, a * b, unmasked ? 1.0 : 0.0});
+        }
+        return row;
+    }
+
+    [[nodiscard]] DELTASCOPE_HOST_DEVICE double similarity(const Moments& sums) const
+    {
+        constexpr double samples = ssimWindow * ssimWindow;
+        constexpr double perSample = 1 / samples;
+        constexpr double unbiased = samples / (samples - 1);
+        const double c1 = (0.01 * range) * (0.01 * range);
+        const double c2 = (0.03 * range) * (0.03 * range);
+        const double meanX = sums.x * perSample;
+        const double meanY = sums.y * perSample;
+        const double squaredMeans = meanX * meanX + meanY * meanY;
+        const double variances = unbiased * (sums.squares * perSample - squaredMeans);
+        const double covariance = unbiased * (sums.products * perSample - meanX * meanY);
+        return (2 * (meanX * meanY) + c1) * (2 * covariance + c2) /
+               ((squaredMeans + c1) * (variances + c2));
+    }
+};
+
+/// All of ssim() but the back end's loop: `sumStrips(strips, sums)` fills in the sums.
+template <Memory M, class SumStrips>
+std::optional<double> meanSsim(const AnyView<M>& reference, const AnyView<M>& test, int channel,
+                               double range, MaskView<M> mask, const SumStrips& sumStrips)
+{
+    std::vector<SsimSums> sums;
+    std::visit(
+        [&]<class T>(View<const T, M> first) {
+            const auto* second = std::get_if<View<const T, M>>(&test);
+            if (!second || second->size() != first.size() || second->channels != first.channels ||
+                channel < 0 || channel >= first.channels ||
+                (!mask.empty() && mask.size() != first.size()))
+                throw ShapeError("ssim: the images, the mask and the channel do not fit together");
+            const SsimStrips<T, M> strips{first, *second, mask, channel, range};
+            sums.resize(strips.strips().area());
+            if (!sums.empty())
+                sumStrips(strips, std::span(sums));
+        },
+        reference);
+
+    SsimSums total;
+    for (const SsimSums& strip : sums) {
+        total.deficit += strip.deficit;
+        total.weight += strip.weight;
+    }
+    if (total.weight == 0)
+        return std::nullopt;
+    return 1 - total.deficit / total.weight;
+}
+
+} // namespace deltascope::kernels::math
