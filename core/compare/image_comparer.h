@@ -34,6 +34,10 @@ public:
     /// Throws Error if the options do not fit the pair, and Cancelled; both leave it usable.
     [[nodiscard]] PairResult compare(const Options& options, const std::stop_token& stop = {});
 
+    /// Says that the Options::maskPixels given last have changed in place within `area`. The next
+    /// compare() measures anew, and uploads only the areas named since the one before.
+    void maskPixelsChanged(Rect area);
+
     /// Adds one costly part to `result`, which must come from the latest compare(). Does nothing
     /// where there is nothing to say, as with the regions of equal images. Throws Cancelled.
     void add(Extra extra, PairResult& result, const std::stop_token& stop = {});
@@ -42,6 +46,7 @@ public:
     /// error and excused ones in blue, over the faded reference.
     [[nodiscard]] std::string differencePng(std::size_t page);
 
+    /// These two may be read from any thread, as long as no compare() changes alsoAccept.
     [[nodiscard]] const AlignedPair& pair() const;
     [[nodiscard]] const ResidentLayer<M>& layer(std::size_t page, std::size_t layer) const;
 

@@ -144,15 +144,13 @@ constexpr std::array specs = std::to_array<OptionSpec>({
     {"yiq", "T", "Excuse colours within pixelmatch's perceptual threshold, 0 to 1", false,
      [](Options& to, Text text) { to.yiq = parseFraction(text, "--yiq"); }, single<&Options::yiq>},
     {"ignore-antialiasing", "", "Excuse anti-aliased edges, as pixelmatch does", false,
-     [](Options& to, Text) { to.ignoreAntialiasing = true; },
-     single<&Options::ignoreAntialiasing>},
+     [](Options& to, Text) { to.ignoreAntialiasing = true; }, single<&Options::ignoreAntialiasing>},
     {"min-ssim", "X", "Judge by the worst channel's SSIM instead of the differing pixels", false,
      [](Options& to, Text text) { to.minSsim = parseFraction(text, "--min-ssim"); },
      single<&Options::minSsim>},
     {"shift", "N", "Excuse pixels that have a match within N pixels, both ways round", false,
      [](Options& to, Text text) {
-         to.shift =
-             parseNumber(text, "--shift", maxShift, fmt::format("0 to {} pixels", maxShift));
+         to.shift = parseNumber(text, "--shift", maxShift, fmt::format("0 to {} pixels", maxShift));
      },
      single<&Options::shift>},
     {"size-slack", "N", "Allow width and height to differ by N pixels", false,

@@ -26,7 +26,7 @@ struct Options {
 
     std::vector<std::string> channels; ///< Empty for all.
     std::filesystem::path mask;
-    /// Used in place of the file. Told apart by address: make a new one for each edit.
+    /// Used in place of the file. Told apart by address; see ImageComparer::maskPixelsChanged().
     std::shared_ptr<const Mask> maskPixels;
     std::vector<Rect> roi;
     std::vector<Rect> ignore;

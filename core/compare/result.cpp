@@ -30,6 +30,12 @@ int exitCode(std::span<const PairResult> results)
     return code;
 }
 
+Memory backendOf(std::span<const PairResult> results)
+{
+    const bool device = std::ranges::count(results, Memory::Device, &PairResult::backend) > 0;
+    return device ? Memory::Device : Memory::Host;
+}
+
 std::size_t worstPage(const PairResult& result)
 {
     return std::ranges::max_element(result.pages, {}, &PageSummary::differing) -

@@ -2,9 +2,14 @@
 
 #include "core/compare/options.h"
 
+#include <array>
+
 namespace deltascope::core {
 
 enum class Verdict { Pass, Fail, New, Missing, Error };
+inline constexpr std::array allVerdicts{Verdict::Pass, Verdict::Fail, Verdict::New,
+                                        Verdict::Missing, Verdict::Error};
+
 enum class PairKind { Image, Trace };
 
 /// The words of the JSON result: "pass", "image", "cpu" and so on.
@@ -120,6 +125,9 @@ enum class Extra { Ssim, Regions, Diagnosis, Suggestion, Histogram, Pictures };
 
 /// 0 if all passed, 2 if any could not be compared, and 1 otherwise.
 [[nodiscard]] int exitCode(std::span<const PairResult> results);
+
+/// The device if any pair was compared on it.
+[[nodiscard]] Memory backendOf(std::span<const PairResult> results);
 
 /// The index of the first page with the most differing pixels.
 [[nodiscard]] std::size_t worstPage(const PairResult& result);

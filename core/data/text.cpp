@@ -12,6 +12,11 @@ std::string figureText(double value)
     return whole ? fmt::format("{:.0f}", value) : fmt::format("{:.4g}", value);
 }
 
+std::string ssimText(double ssim)
+{
+    return fmt::format("{:.6f}", std::floor(ssim * 1e6) / 1e6);
+}
+
 std::string countText(Index count)
 {
     return fmt::format("{}", fmt::group_digits(count));

@@ -11,6 +11,8 @@ namespace deltascope::core {
 
 /// Whole numbers in full, and others to four significant digits.
 [[nodiscard]] std::string figureText(double value);
+/// Six decimals, rounded down, so that only equal images show 1.
+[[nodiscard]] std::string ssimText(double ssim);
 /// "1,234,567".
 [[nodiscard]] std::string countText(Index count);
 /// "1 pixel" or "1,024 pixels".

@@ -68,8 +68,7 @@ constexpr std::array signatures = std::to_array<Signature>({
      [](Text t) { return has(t, 4, "jP  \r\n") || t.starts_with("\xff\x4f\xff\x51"); }},
     {{"HEIF and AVIF", oiio, "heif"},
      [](Text t) {
-         return has(t, 4, "ftyp") &&
-                startsWithAny(t.substr(8), {"heic", "heix", "mif1", "avif"});
+         return has(t, 4, "ftyp") && startsWithAny(t.substr(8), {"heic", "heix", "mif1", "avif"});
      }},
     {{"Photoshop", oiio, "psd"}, [](Text t) { return t.starts_with("8BPS"); }},
     {{"DDS", oiio, "dds"}, [](Text t) { return t.starts_with("DDS |"); }},

@@ -35,11 +35,21 @@ std::vector<std::string> rawColourNames(const ImageSpec& spec)
     return {};
 }
 
+/// Channels pair by name, so a repeated name would hide a channel.
+std::vector<std::string> distinct(std::vector<std::string> names)
+{
+    for (auto name = names.begin(); name != names.end(); ++name) {
+        while (std::find(names.begin(), name, *name) != name)
+            *name += '+';
+    }
+    return names;
+}
+
 /// Only some formats name their channels; for the rest the count says more than alpha_channel.
 std::vector<std::string> channelNames(const ImageSpec& spec, std::string_view format)
 {
     if (format == "openexr" || format == "psd")
-        return spec.channelnames;
+        return distinct(spec.channelnames);
     std::vector<std::string> names = rawColourNames(spec);
     if (names.empty())
         names = usualChannelNames(std::min(spec.nchannels, kernels::maxChannels));
@@ -298,7 +308,7 @@ try {
     throwDamaged(error.what());
 }
 
-extern "C" [[gnu::visibility("default")]] const Module deltascopeModule{decodeWithOiio,
-                                                                        encodeWithOiio};
+extern "C"
+    [[gnu::visibility("default")]] const Module deltascopeModule{decodeWithOiio, encodeWithOiio};
 
 } // namespace deltascope::core

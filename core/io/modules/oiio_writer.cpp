@@ -55,11 +55,10 @@ void append(std::string& bytes, double value)
 /// Interleaved samples, each in its own channel's type.
 std::string nativePixels(const Page& page)
 {
-    constexpr std::array appenders{append<std::uint8_t>,  append<std::int8_t>,
-                                   append<std::uint16_t>, append<std::int16_t>,
-                                   append<std::uint32_t>, append<std::int32_t>,
-                                   append<float>,         append<float>,
-                                   append<double>};
+    constexpr std::array appenders{
+        append<std::uint8_t>, append<std::int8_t>,   append<std::uint16_t>,
+        append<std::int16_t>, append<std::uint32_t>, append<std::int32_t>,
+        append<float>,        append<float>,         append<double>};
     std::string bytes;
     for (Point at; at.y < page.size.height; ++at.y) {
         for (at.x = 0; at.x < page.size.width; ++at.x) {

@@ -40,8 +40,8 @@ bool inflate(const File& file, std::span<std::uint8_t> into)
 {
     kernels::HostBuffer<std::uint8_t> joined;
     const Bytes compressed = compressedData(file, joined);
-    const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
-        libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+    const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)>
+        inflater(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
     if (!inflater)
         throw std::bad_alloc();
     return libdeflate_zlib_decompress(inflater.get(), compressed.data(), compressed.size(),

@@ -1,0 +1,109 @@
+#include "core/compare/compare_files.h"
+
+#include "core/compare/image_comparer.h"
+#include "core/io/read_image.h"
+
+#include <fmt/core.h>
+
+#include <thread>
+
+namespace deltascope::core {
+
+namespace {
+
+bool isAbsent(const std::filesystem::path& path)
+{
+    return path == "/dev/null";
+}
+
+PairResult withoutFigures(const Job& job, Verdict verdict, std::string reason)
+{
+    PairResult result;
+    result.name = (isAbsent(job.test) ? job.reference : job.test).filename();
+    result.reference = job.reference;
+    result.test = job.test;
+    result.options = job.options;
+    result.verdict = verdict;
+    result.reasons.push_back(std::move(reason));
+    return result;
+}
+
+PairResult oneSided(const Job& job)
+{
+    const bool isNew = isAbsent(job.reference);
+    // The side that exists must be sound, or a damaged file could be approved as new.
+    std::ignore = readImage(isNew ? job.test : job.reference);
+    return isNew ? withoutFigures(job, Verdict::New, "There is no reference.")
+                 : withoutFigures(job, Verdict::Missing, "There is no test file.");
+}
+
+/// Starting CUDA and uploading take longer than any single pass on the CPU. Only SSIM, at some tens
+/// of nanoseconds a sample, can outweigh them.
+bool isFasterOnCuda(const AlignedPair& pair, const Job& job)
+{
+    constexpr Index samplesPerCore = 25'000'000;
+    if (!job.options.minSsim && std::ranges::count(job.extras, Extra::Ssim) == 0)
+        return false;
+    Index samples = 0;
+    for (const AlignedPage& page : pair.pages) {
+        for (const Layer& layer : page.layers)
+            samples += page.overlap().area() * std::ssize(layer.channels);
+    }
+    return samples > samplesPerCore * std::thread::hardware_concurrency();
+}
+
+bool hasDevice()
+try {
+    std::ignore = kernels::probeDevice();
+    return true;
+} catch (const kernels::CudaError&) {
+    return false;
+}
+
+PairResult compareOn(bool cuda, const AlignedPair& pair, const Job& job)
+{
+    return runOn(cuda, [&]<Memory M>(kernels::Context<M>& context) {
+        ImageComparer<M> comparer(context, pair);
+        PairResult result = comparer.compare(job.options);
+        const bool failed = result.verdict == Verdict::Fail;
+        for (const Extra extra : job.extras) {
+            if (failed || extra == Extra::Ssim)
+                comparer.add(extra, result);
+        }
+        if (failed && !job.difference.empty())
+            writeFile(job.difference, comparer.differencePng(worstPage(result)));
+        return result;
+    });
+}
+
+PairResult compareImages(const Job& job)
+{
+    const AlignedPair pair = loadPair(job.reference, job.test, job.options.alsoAccept);
+    const bool automatic = job.backend == Backend::Auto;
+    try {
+        return compareOn(automatic ? isFasterOnCuda(pair, job) && hasDevice()
+                                   : job.backend == Backend::Cuda,
+                         pair, job);
+    } catch (const kernels::CudaError& error) {
+        if (!automatic)
+            throw cudaRefusal(error);
+        PairResult result = compareOn(false, pair, job);
+        result.notes.push_back(fmt::format("Compared on the CPU, because {}.", error.what()));
+        return result;
+    }
+}
+
+} // namespace
+
+PairResult compareFiles(const Job& job)
+try {
+    return isAbsent(job.reference) || isAbsent(job.test) ? oneSided(job) : compareImages(job);
+} catch (const Error& error) {
+    return withoutFigures(job, Verdict::Error, error.what());
+} catch (const std::bad_alloc&) {
+    const Error error(job.test.string(), "there is not enough memory to compare it",
+                      "Compare it in parts");
+    return withoutFigures(job, Verdict::Error, error.what());
+}
+
+} // namespace deltascope::core

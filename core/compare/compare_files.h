@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/compare/backend.h"
+#include "core/compare/result.h"
+
+namespace deltascope::core {
+
+/// One pair of files, and what is wanted of it.
+struct Job {
+    std::filesystem::path reference; ///< /dev/null for one side means new or missing.
+    std::filesystem::path test;
+    Options options;
+    Backend backend = Backend::Auto;
+    std::vector<Extra> extras;        ///< Of these a passing pair gets only Ssim.
+    std::filesystem::path difference; ///< Unless empty, where a failing pair's picture goes.
+};
+
+/// From paths to a verdict. Whatever stands in the way gives Verdict::Error, with the message as
+/// its reason, so that one bad file never stops a run.
+[[nodiscard]] PairResult compareFiles(const Job& job);
+
+} // namespace deltascope::core

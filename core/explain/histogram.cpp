@@ -1,0 +1,39 @@
+#include "core/explain/histogram.h"
+
+#include "core/data/parallel.h"
+
+#include <atomic>
+#include <cmath>
+
+namespace deltascope::core {
+
+double largestFiniteError(const Evidence& evidence)
+{
+    std::vector<double> rows(evidence.size().height);
+    parallelRows(evidence.size(), [&](Index y) {
+        evidence.forUnequal(y, [&](Point at, PixelState) {
+            if (const double error = evidence.errorAt(at); std::isfinite(error))
+                rows[y] = std::max(rows[y], error);
+        });
+    });
+    return std::ranges::max(rows);
+}
+
+void addErrors(const Evidence& evidence, ErrorHistogram& histogram)
+{
+    parallelRows(evidence.size(), [&](Index y) {
+        std::array<Index, histogramBins> counts{};
+        evidence.forUnequal(y, [&](Point at, PixelState) {
+            if (const double error = evidence.errorAt(at); error > 0 && error <= histogram.limit) {
+                const double bin = std::ceil(error / histogram.limit * histogramBins) - 1;
+                ++counts[static_cast<std::size_t>(std::max(bin, 0.0))];
+            }
+        });
+        for (std::size_t bin = 0; bin < histogramBins; ++bin) {
+            if (counts[bin] > 0)
+                std::atomic_ref(histogram.counts[bin]) += counts[bin];
+        }
+    });
+}
+
+} // namespace deltascope::core

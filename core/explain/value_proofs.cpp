@@ -1,0 +1,261 @@
+#include "core/data/text.h"
+#include "core/explain/proofs.h"
+#include "kernels/math/pixel_rules.h"
+
+#include <fmt/core.h>
+
+#include <functional>
+
+namespace deltascope::core::proofs {
+
+namespace {
+
+using Kind = Diagnosis::Kind;
+using kernels::math::infinity;
+
+/// Whether `holds(reference, test)` for every compared sample of two channels of a layer.
+bool allSamples(const Case& subject, const Layer& layer, int inReference, int inTest,
+                const std::function<bool(double, double)>& holds)
+{
+    const Evidence& evidence = subject.evidence;
+    const auto holdsAt = [&](Point at) {
+        return !evidence.isCompared(at) ||
+               holds(layer.reference.sample(at, inReference), layer.test.sample(at, inTest));
+    };
+    // A wrong idea fails soonest where the images differ.
+    if (!holdsAt(subject.changed.front().at))
+        return false;
+    for (Index row = 0; row < evidence.size().height; ++row) {
+        const Index y = (subject.bounds.y + row) % evidence.size().height;
+        for (Index x = 0; x < evidence.size().width; ++x) {
+            if (!holdsAt({x, y}))
+                return false;
+        }
+    }
+    return true;
+}
+
+/// The colour layer, if no other has changed.
+const Layer* onlyColourChanged(const Case& subject)
+{
+    const auto isColour = [&](const ChannelResult& channel) {
+        return subject.layerOf(channel).colour;
+    };
+    return std::ranges::all_of(subject.changed, isColour)
+               ? &subject.layerOf(subject.changed.front())
+               : nullptr;
+}
+
+/// The values that an offset or a gain can have, given the samples so far.
+struct Interval {
+    double low = -infinity;
+    double high = infinity;
+
+    [[nodiscard]] bool holds(double value) const { return low <= value && value <= high; }
+
+    /// False once no value is left.
+    bool narrow(Interval other)
+    {
+        low = std::max(low, other.low);
+        high = std::min(high, other.high);
+        return low <= high;
+    }
+
+    /// The value in it with the fewest digits.
+    [[nodiscard]] double simplest() const
+    {
+        const double middle = (low + high) / 2;
+        for (int digits = 1; digits < 10; ++digits) {
+            const double rounded = std::copysign(
+                parseAmount(fmt::format("{:.{}g}", std::abs(middle), digits), "").value, middle);
+            if (holds(rounded))
+                return rounded;
+        }
+        return middle;
+    }
+};
+
+/// What a test sample can have been before it was rounded and clipped to its type.
+Interval beforeStoring(const Layer& layer, double test, bool rounded)
+{
+    const SampleType type = layer.testType;
+    if (!isInteger(type)) {
+        const int bits = type == SampleType::Half ? 10 : type == SampleType::Float ? 22 : 51;
+        const double slack = std::ldexp(std::abs(test), -bits);
+        return {test - slack, test + slack};
+    }
+    const double level = rounded ? layer.white / fullScale(type) : 0;
+    return {test == 0 ? -infinity : test - level / 2,
+            test == layer.white ? infinity : test + level};
+}
+
+/// One constant for each changed channel, in words, if `fit` finds them all.
+std::optional<std::string>
+constantsOf(const Case& subject, const std::function<std::optional<Interval>(ChannelResult)>& fit,
+            const std::function<std::string(double, const Layer&)>& spell)
+{
+    std::vector<std::string> names;
+    std::vector<std::string> each;
+    Interval shared;
+    bool isShared = true;
+    const Layer& first = subject.layerOf(subject.changed.front());
+    for (const ChannelResult& channel : subject.changed) {
+        const std::optional<Interval> values = fit(channel);
+        if (!values || !std::isfinite(values->low + values->high))
+            return std::nullopt;
+        const Layer& layer = subject.layerOf(channel);
+        names.push_back(channel.name);
+        each.push_back(fmt::format("{} in {}", spell(values->simplest(), layer), channel.name));
+        isShared = isShared && shared.narrow(*values) && layer.white == first.white;
+    }
+    return isShared ? fmt::format("{} in {}", spell(shared.simplest(), first), joined(names))
+                    : joined(each);
+}
+
+bool isSameNonFinite(double reference, double test)
+{
+    return !std::isfinite(reference) && kernels::math::sampleError(reference, test) == 0;
+}
+
+} // namespace
+
+Finding hiddenColour(const Case& subject)
+{
+    const Layer* layer = onlyColourChanged(subject);
+    if (!layer || !layer->alpha || !subject.evidence.allUnequal([&](Point at) {
+            return layer->reference.sample(at, *layer->alpha) == 0 &&
+                   layer->test.sample(at, *layer->alpha) == 0;
+        }))
+        return std::nullopt;
+    return Diagnosis{Kind::HiddenColour, "Only the colour of fully transparent pixels differs."};
+}
+
+Finding alphaOnly(const Case& subject)
+{
+    const ChannelResult& channel = subject.changed.front();
+    const bool colourIsCompared = subject.evidence.channels[channel.layer].count() > 1;
+    if (subject.changed.size() > 1 || channel.name != "A" || !colourIsCompared)
+        return std::nullopt;
+    return Diagnosis{Kind::AlphaOnly, "Only alpha differs."};
+}
+
+Finding channelsSwapped(const Case& subject)
+{
+    std::vector<const ChannelResult*> unused;
+    unused.reserve(subject.changed.size());
+    for (const ChannelResult& channel : subject.changed)
+        unused.push_back(&channel);
+    std::vector<std::string> moves;
+    for (const ChannelResult& channel : subject.changed) {
+        const auto source = std::ranges::find_if(unused, [&](const ChannelResult* other) {
+            return other->layer == channel.layer && other != &channel &&
+                   allSamples(subject, subject.layerOf(channel), other->channel, channel.channel,
+                              [](double a, double b) { return a == b || isSameNonFinite(a, b); });
+        });
+        if (source == unused.end())
+            return std::nullopt;
+        moves.push_back(fmt::format("{} holds {}", channel.name, (*source)->name));
+        unused.erase(source);
+    }
+    if (moves.size() == 2)
+        return Diagnosis{Kind::ChannelsSwapped,
+                         fmt::format("The channels {} and {} are swapped.", subject.changed[0].name,
+                                     subject.changed[1].name)};
+    return Diagnosis{Kind::ChannelsSwapped,
+                     fmt::format("The channels are swapped: {}.", joined(moves))};
+}
+
+Finding offset(const Case& subject)
+{
+    // With clipping allowed, any change to one dot on white would pass for an offset.
+    if (subject.unequal < 2 || 2 * subject.unequal < subject.compared)
+        return std::nullopt;
+    const auto fit = [&](const ChannelResult& channel) -> std::optional<Interval> {
+        const Layer& layer = subject.layerOf(channel);
+        Interval offsets;
+        const bool fits = allSamples(
+            subject, layer, channel.channel, channel.channel, [&](double reference, double test) {
+                const Interval sum = beforeStoring(layer, test, false);
+                return isSameNonFinite(reference, test) ||
+                       offsets.narrow({sum.low - reference, sum.high - reference});
+            });
+        return fits && !offsets.holds(0) ? std::optional(offsets) : std::nullopt;
+    };
+    const auto words = constantsOf(subject, fit, [](double value, const Layer& layer) {
+        return (value > 0 ? "+" : "") + figureText(layer.reported(value));
+    });
+    if (!words)
+        return std::nullopt;
+    return Diagnosis{Kind::Offset, fmt::format("The test has a constant offset of {}.", *words)};
+}
+
+Finding rounding(const Case& subject)
+{
+    const auto isRounded = [&](const ChannelResult& channel) {
+        const Layer& layer = subject.layerOf(channel);
+        const SampleType coarser = std::min(layer.referenceType, layer.testType);
+        if (isInteger(coarser))
+            return channel.maxError <= layer.errorWhite / fullScale(coarser);
+        const int bits = coarser == SampleType::Half ? 10 : coarser == SampleType::Float ? 23 : 52;
+        return allSamples(subject, layer, channel.channel, channel.channel,
+                          [&](double a, double b) {
+                              return kernels::math::sampleError(a, b) <=
+                                         std::ldexp(std::max(std::abs(a), std::abs(b)), -bits) ||
+                                     isSameNonFinite(a, b);
+                          });
+    };
+    // Neighbouring 32-bit integers are identifiers, not levels.
+    const auto isIdentifier = [&](const ChannelResult& channel) {
+        return subject.layerOf(channel).testType == SampleType::UInt32;
+    };
+    if (std::ranges::any_of(subject.changed, isIdentifier) ||
+        !std::ranges::all_of(subject.changed, isRounded))
+        return std::nullopt;
+    return Diagnosis{Kind::Rounding,
+                     "Only rounding differs: no sample is off by more than one level."};
+}
+
+Finding gain(const Case& subject)
+{
+    const auto fit = [&](const ChannelResult& channel) -> std::optional<Interval> {
+        const Layer& layer = subject.layerOf(channel);
+        Interval gains;
+        Interval seen{infinity, -infinity};
+        const bool fits = allSamples(
+            subject, layer, channel.channel, channel.channel, [&](double reference, double test) {
+                if (reference == 0 || !std::isfinite(reference))
+                    return kernels::math::sampleError(reference, test) == 0;
+                if (reference != test)
+                    seen = {std::min(seen.low, reference), std::max(seen.high, reference)};
+                const Interval product = beforeStoring(layer, test, true);
+                const double a = product.low / reference;
+                const double b = product.high / reference;
+                return gains.narrow({std::min(a, b), std::max(a, b)});
+            });
+        // Any change to a single value is some gain.
+        return fits && !gains.holds(1) && seen.low < seen.high ? std::optional(gains)
+                                                               : std::nullopt;
+    };
+    const auto words = constantsOf(
+        subject, fit, [](double value, const Layer&) { return fmt::format("{:.7g}", value); });
+    if (!words)
+        return std::nullopt;
+    return Diagnosis{Kind::Gain, fmt::format("The test has a constant gain of {}.", *words)};
+}
+
+Finding antialiasing(const Case& subject)
+{
+    const Layer* layer = onlyColourChanged(subject);
+    const auto allOnEdges = [&]<class Typed>(Typed reference) {
+        const auto test = std::get<Typed>(layer->test.view());
+        return subject.evidence.allUnequal([&](Point at) {
+            return kernels::math::isAntialiasedInEither(reference, test, test.size(), at,
+                                                        layer->white);
+        });
+    };
+    if (!layer || !std::visit(allOnEdges, layer->reference.view()))
+        return std::nullopt;
+    return Diagnosis{Kind::Antialiasing, "Only anti-aliased edges differ."};
+}
+
+} // namespace deltascope::core::proofs
