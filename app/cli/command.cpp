@@ -1,0 +1,52 @@
+#include "app/cli/command.h"
+
+#include <fmt/core.h>
+
+namespace deltascope::cli {
+
+std::size_t chooseWord(std::string_view option, const std::string& text,
+                       const std::vector<std::string>& words)
+{
+    const auto found = std::ranges::find(words, text);
+    if (found == words.end())
+        throw core::Error(option, fmt::format("'{}' is not a valid value", text),
+                          "Give one of " + core::joined(words));
+    return found - words.begin();
+}
+
+Argument backendArgument(core::Backend& target)
+{
+    return {"--backend", "auto|cpu|cuda", "Where to compute; auto takes the faster for the job",
+            [&target](const std::string& text) {
+                target = static_cast<core::Backend>(
+                    chooseWord("--backend", text, {"auto", "cpu", "cuda"}));
+            }};
+}
+
+Argument jsonArgument(std::filesystem::path& target)
+{
+    return {"--json", "FILE", "Write the result as JSON; - is standard output",
+            intoPath("--json", target)};
+}
+
+std::function<void(const std::string&)> intoPath(std::string option, std::filesystem::path& target)
+{
+    return [option = std::move(option), &target](const std::string& text) {
+        if (text.empty())
+            throw core::Error(option, "the path is empty", "Name a file");
+        target = text;
+    };
+}
+
+void protectInputs(const std::filesystem::path& output,
+                   std::span<const std::filesystem::path> inputs)
+{
+    for (const std::filesystem::path& input : inputs) {
+        std::error_code absent;
+        if (std::filesystem::equivalent(output, input, absent))
+            throw core::Error(output.string(), "this output is also an input",
+                              "Write to another file");
+    }
+}
+
+} // namespace deltascope::cli

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/compare/backend.h"
+#include "core/data/text.h"
+
+#include <filesystem>
+#include <functional>
+#include <vector>
+
+namespace deltascope::cli {
+
+/// The exit code when something could not be done, or the call was wrong.
+inline constexpr int exitError = 2;
+
+struct Argument {
+    enum class Count { Optional, Repeatable, Required, TwoOrMore };
+
+    std::string name;      ///< "--json", "-o,--output", or "FILE" for a positional one.
+    std::string valueName; ///< Empty for a flag, and for a positional argument.
+    std::string help;
+    std::function<void(const std::string&)> take; ///< Called for each value, in order.
+    Count count = Count::Optional;
+    std::string group = "Options"; ///< The heading in --help.
+};
+
+/// A subcommand. Only parser.cpp knows the library that parses it, which is slow to compile.
+struct Command {
+    std::string name;
+    std::string help;
+    std::string examples;
+    std::vector<Argument> arguments;
+    std::function<int()> run; ///< Returns the exit code. Throws core::Error.
+};
+
+[[nodiscard]] Command compareCommand();
+[[nodiscard]] Command statsCommand();
+[[nodiscard]] Command compositeCommand();
+[[nodiscard]] Command infoCommand();
+
+/// Parses the arguments and runs the command that they name, or prints help. Returns the exit code.
+[[nodiscard]] int parseAndRun(std::span<const Command> commands, int argc, const char* const* argv);
+
+/// The position of `text` among the words that an option takes. Throws core::Error.
+[[nodiscard]] std::size_t chooseWord(std::string_view option, const std::string& text,
+                                     const std::vector<std::string>& words);
+
+// The targets must outlive the argument.
+[[nodiscard]] Argument backendArgument(core::Backend& target);
+[[nodiscard]] Argument jsonArgument(std::filesystem::path& target);
+
+/// For Argument::take. Refuses an empty path, such as an unset shell variable leaves.
+[[nodiscard]] std::function<void(const std::string&)> intoPath(std::string option,
+                                                               std::filesystem::path& target);
+
+/// Throws core::Error if writing `output` would destroy one of the inputs.
+void protectInputs(const std::filesystem::path& output,
+                   std::span<const std::filesystem::path> inputs);
+
+} // namespace deltascope::cli

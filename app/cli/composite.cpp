@@ -1,0 +1,91 @@
+#include "core/tools/composite.h"
+
+#include "app/cli/command.h"
+#include "core/io/read_image.h"
+#include "core/io/write_image.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+namespace deltascope::cli {
+
+namespace {
+
+using Operation = core::Compositing::Operation;
+
+struct Request {
+    core::Compositing how;
+    std::vector<std::filesystem::path> files;
+    std::filesystem::path output;
+    bool scaled = false; ///< --round or --scale was given.
+
+    void takeOperation(const std::string& text)
+    {
+        how.operation =
+            static_cast<Operation>(chooseWord("composite", text, {"min", "max", "ratio"}));
+    }
+
+    void takeRounding(const std::string& text)
+    {
+        how.scaling.rounding =
+            static_cast<kernels::Rounding>(chooseWord("--round", text, {"even", "away", "zero"}));
+        scaled = true;
+    }
+
+    void takeScale(std::string_view text)
+    {
+        int& scale = how.scaling.scale;
+        const auto [end, error] = std::from_chars(text.begin(), text.end(), scale);
+        if (error != std::errc{} || end != text.end() || scale < -kernels::maxScale ||
+            scale > kernels::maxScale)
+            throw core::Error(
+                "--scale", fmt::format("'{}' is not a valid value", text),
+                fmt::format("Give a whole number from -{0} to {0}", kernels::maxScale));
+        scaled = true;
+    }
+};
+
+int run(const Request& request)
+{
+    const bool ratio = request.how.operation == Operation::Ratio;
+    if (ratio && request.files.size() != 2)
+        throw core::Error("composite ratio", "it takes exactly two files",
+                          "Name the dividend and then the divisor");
+    if (!ratio && request.scaled)
+        throw core::Error("composite", "--round and --scale apply only to ratio", "Leave them out");
+    std::vector<core::Image> images;
+    images.reserve(request.files.size());
+    for (const std::filesystem::path& file : request.files)
+        images.push_back(core::readImage(file));
+    core::writeImage(request.output, core::composite(images, request.how));
+    return 0;
+}
+
+} // namespace
+
+Command compositeCommand()
+{
+    using Count = Argument::Count;
+    const auto request = std::make_shared<Request>();
+    return {"composite",
+            "Combine images sample by sample",
+            "Examples:\n"
+            "  deltascope composite max run1.exr run2.exr run3.exr -o brightest.exr\n"
+            "  deltascope composite ratio actual.png expected.png --scale -7 -o ratio.png",
+            {{"OPERATION", "", "min, max, or ratio: the first file divided by the second",
+              std::bind_front(&Request::takeOperation, request), Count::Required},
+             {"FILE", "", "Images of one size",
+              [request](const std::string& text) { request->files.emplace_back(text); },
+              Count::TwoOrMore},
+             {"-o,--output", "FILE", "The image to write, in the format of its extension",
+              intoPath("--output", request->output), Count::Required},
+             {"--round", "even|away|zero", "How a ratio of integers is rounded; even by default",
+              std::bind_front(&Request::takeRounding, request)},
+             {"--scale", "N", "Multiply the ratio by 2^-N before rounding",
+              std::bind_front(&Request::takeScale, request)},
+             backendArgument(request->how.backend)},
+            [request] { return run(*request); }};
+}
+
+} // namespace deltascope::cli

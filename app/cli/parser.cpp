@@ -1,0 +1,64 @@
+#include "app/cli/command.h"
+#include "app/cli/terminal.h"
+#include "core/report/report.h"
+
+#include <CLI/CLI.hpp>
+
+namespace deltascope::cli {
+
+namespace {
+
+void addArgument(CLI::App& parser, const Argument& argument)
+{
+    using Count = Argument::Count;
+    const bool positional = !argument.name.starts_with('-');
+    const auto takeAll = [&argument](const CLI::results_t& values) {
+        std::ranges::for_each(values, argument.take);
+        return true;
+    };
+    CLI::Option* option = parser.add_option(
+        argument.name, takeAll,
+        argument.help + (argument.count == Count::Repeatable ? " (repeatable)" : ""));
+    // A value that is given again replaces the first, so that a suggestion can be appended.
+    option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)->group(argument.group);
+    option->type_name(argument.valueName);
+    if (argument.count == Count::TwoOrMore)
+        option->expected(-2)->allow_extra_args();
+    else if (!positional && argument.valueName.empty())
+        option->expected(0)->disable_flag_override();
+    option->required(argument.count == Count::Required || argument.count == Count::TwoOrMore);
+}
+
+} // namespace
+
+int parseAndRun(std::span<const Command> commands, int argc, const char* const* argv)
+{
+    CLI::App parser("Finds, measures and explains the differences between images.", "deltascope");
+    parser.set_version_flag("--version", "deltascope " + std::string(core::version()));
+    parser.require_subcommand(1);
+    parser.get_formatter()->column_width(32);
+    for (const Command& command : commands) {
+        CLI::App& subparser = *parser.add_subcommand(command.name, command.help);
+        subparser.footer(command.examples);
+        for (const Argument& argument : command.arguments)
+            addArgument(subparser, argument);
+    }
+    parser.footer("With no subcommand, `deltascope [PATH...]` opens the window.\n"
+                  "Exit codes: 0 all passed, 1 something differs, 2 something went wrong.");
+
+    try {
+        parser.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        std::ostringstream text;
+        parser.exit(request, text);
+        print(text.str());
+        return 0;
+    } catch (const CLI::ParseError& error) {
+        printError(error.what() + std::string(". Add --help to see what the command takes."));
+        return exitError;
+    }
+    return std::ranges::find(commands, parser.get_subcommands().front()->get_name(), &Command::name)
+        ->run();
+}
+
+} // namespace deltascope::cli

@@ -1,0 +1,97 @@
+#include "app/cli/result_text.h"
+
+#include "app/cli/terminal.h"
+#include "core/data/text.h"
+
+#include <fmt/core.h>
+
+namespace deltascope::cli {
+
+namespace {
+
+using namespace core;
+
+std::string line(std::string_view sentence)
+{
+    return fmt::format("  {}\n", printable(sentence));
+}
+
+std::string headline(const PairResult& result)
+{
+    std::string verdict(nameOf(result.verdict));
+    std::ranges::transform(verdict, verdict.begin(), [](char letter) { return toupper(letter); });
+    const Colour colour = result.verdict == Verdict::Pass   ? Colour::Green
+                          : result.verdict == Verdict::Fail ? Colour::Red
+                                                            : Colour::Yellow;
+    return fmt::format("{}  {} against {}\n", highlighted(verdict, colour), printable(result.test),
+                       printable(result.reference));
+}
+
+std::string sentences(const PairResult& result)
+{
+    std::string text;
+    for (const std::string& reason : result.reasons)
+        text += line(reason);
+    if (result.verdict == Verdict::Pass)
+        text += line(fmt::format("{} compared, {} differing.", countText(result.compared, "pixel"),
+                                 countText(result.differing)));
+    if (result.excused > 0)
+        text += line(fmt::format("Tolerances excuse {}.", countText(result.excused, "pixel")));
+    if (result.ssim && (result.verdict == Verdict::Pass || !result.options.minSsim))
+        text += line(fmt::format("SSIM is {}.", ssimText(*result.ssim)));
+    if (result.diagnosis)
+        text += line(result.diagnosis->sentence);
+    for (const std::string& note : result.notes)
+        text += line("Note: " + note);
+    return text;
+}
+
+/// Of many channels, only those with an error.
+std::string channelTable(const PairResult& result)
+{
+    constexpr std::size_t shortList = 8;
+    std::vector<Row> rows{{"channel", "max error", "at", "rel. inf norm", "mean", "RMS", "PSNR"}};
+    for (const ChannelResult& channel : result.channels) {
+        if (channel.maxError > 0 || result.channels.size() <= shortList)
+            rows.push_back({labelOf(result, channel), figureText(channel.maxError),
+                            channel.maxError > 0 ? toText(channel.at) : "-",
+                            figureText(channel.relativeInfNorm), figureText(channel.meanError),
+                            figureText(channel.rmsError), figureText(channel.psnr)});
+    }
+    const Index equal = std::ssize(result.channels) - std::ssize(rows) + 1;
+    return table(rows) + (equal > 0 ? line("and " + countText(equal, "equal channel")) : "");
+}
+
+std::string regionTable(const PairResult& result)
+{
+    const std::size_t shown = std::min<std::size_t>(result.regions.size(), 5);
+    std::vector<Row> rows{{"region (X,Y,W,H)", "differing", "max error"}};
+    for (const Region& region : std::span(result.regions).first(shown)) {
+        const std::string& page = result.pages[region.page].name;
+        rows.push_back({toText(region.box) + (page.empty() ? "" : " in " + page),
+                        countText(region.differing), figureText(region.maxError)});
+    }
+    const std::size_t more = result.regions.size() - shown;
+    return table(rows) + (more > 0 ? line(fmt::format("and {} more", more)) : "");
+}
+
+} // namespace
+
+std::vector<Extra> describedExtras()
+{
+    return {Extra::Regions, Extra::Diagnosis, Extra::Suggestion};
+}
+
+std::string describe(const PairResult& result)
+{
+    std::string text = headline(result) + sentences(result);
+    if (result.maxError > 0)
+        text += '\n' + channelTable(result);
+    if (!result.regions.empty())
+        text += '\n' + regionTable(result);
+    if (result.suggestion)
+        text += '\n' + line("It would pass with: " + shellLine(toArguments(*result.suggestion)));
+    return text;
+}
+
+} // namespace deltascope::cli

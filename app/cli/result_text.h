@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/compare/result.h"
+
+namespace deltascope::cli {
+
+/// The extras that describe() shows.
+[[nodiscard]] std::vector<core::Extra> describedExtras();
+
+/// One pair's verdict, reasons, channels and worst regions, for a terminal.
+[[nodiscard]] std::string describe(const core::PairResult& result);
+
+} // namespace deltascope::cli
