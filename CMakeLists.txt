@@ -21,6 +21,8 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# Qt 6.4's moc trips over libstdc++'s <filesystem>, so tell it that the header is already in.
+set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_FILESYSTEM)
 include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 
