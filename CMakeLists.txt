@@ -21,8 +21,8 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-# Qt 6.4's moc trips over libstdc++'s <filesystem>, so tell it that the header is already in.
-set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_FILESYSTEM)
+# Qt 6.4's moc misreads libstdc++'s <concepts> when no other standard header came before it.
+set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
 include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 
