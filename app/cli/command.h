@@ -13,7 +13,7 @@ namespace deltascope::cli {
 inline constexpr int exitError = 2;
 
 struct Argument {
-    enum class Count { Optional, Repeatable, Required, TwoOrMore };
+    enum class Count { Optional, Repeatable, Required, OneOrMore };
 
     std::string name;      ///< "--json", "-o,--output", or "FILE" for a positional one.
     std::string valueName; ///< Empty for a flag, and for a positional argument.

@@ -49,6 +49,8 @@ struct Request {
 int run(const Request& request)
 {
     const bool ratio = request.how.operation == Operation::Ratio;
+    if (request.files.size() < 2)
+        throw core::Error("composite", "one FILE is not enough", "Name two or more");
     if (ratio && request.files.size() != 2)
         throw core::Error("composite ratio", "it takes exactly two files",
                           "Name the dividend and then the divisor");
@@ -77,7 +79,7 @@ Command compositeCommand()
               std::bind_front(&Request::takeOperation, request), Count::Required},
              {"FILE", "", "Images of one size",
               [request](const std::string& text) { request->files.emplace_back(text); },
-              Count::TwoOrMore},
+              Count::OneOrMore},
              {"-o,--output", "FILE", "The image to write, in the format of its extension",
               intoPath("--output", request->output), Count::Required},
              {"--round", "even|away|zero", "How a ratio of integers is rounded; even by default",

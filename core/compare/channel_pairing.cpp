@@ -1,5 +1,6 @@
 #include "core/compare/channel_pairing.h"
 
+#include "core/data/held_type.h"
 #include "core/data/parallel.h"
 
 #include <cstring>
@@ -184,23 +185,6 @@ Pixels convert(std::span<const Source> sources, Size size, SampleType type)
     return Pixels(std::move(buffer));
 }
 
-Pixels gather(std::span<const Source> sources, Size size, SampleType type)
-{
-    switch (type) {
-    case SampleType::UInt8:
-        return convert<std::uint8_t>(sources, size, type);
-    case SampleType::UInt16:
-        return convert<std::uint16_t>(sources, size, type);
-    case SampleType::Int8:
-    case SampleType::Int16:
-        return convert<std::int16_t>(sources, size, type);
-    case SampleType::Float:
-        return convert<float>(sources, size, type);
-    default:
-        return convert<double>(sources, size, type);
-    }
-}
-
 PairedChannels makeGroup(Pages pages, std::span<const Channel> channels)
 {
     PairedChannels group;
@@ -214,7 +198,9 @@ PairedChannels makeGroup(Pages pages, std::span<const Channel> channels)
         for (const Channel& channel : channels)
             sources.push_back(channel.sources[side]);
         group.storedTypes.push_back(sources.front().type);
-        group.pixels.push_back(gather(sources, pages[side]->size, group.type));
+        group.pixels.push_back(withHeldType(group.type, [&]<class T>(T) {
+            return convert<T>(sources, pages[side]->size, group.type);
+        }));
     }
     return group;
 }

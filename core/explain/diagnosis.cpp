@@ -83,7 +83,7 @@ Finding firstProof(const proofs::Case& subject, const std::stop_token& stop)
 {
     using namespace proofs;
     for (const auto proof : {hiddenColour, alphaOnly, offset, channelsSwapped, moved, flipped,
-                             rowsPushed, rounding, gain, antialiasing}) {
+                             rowsPushed, rounding, antialiasing, gain}) {
         throwIfStopped(stop);
         if (Finding finding = proof(subject))
             return finding;

@@ -38,6 +38,12 @@ void throwNotAnImage()
                       "Check the file; `deltascope info` lists the formats");
 }
 
+void throwInexact()
+{
+    throw DecodeError("its sample type cannot be compared exactly",
+                      "Save it with integers of up to 32 bits, or with floats");
+}
+
 void throwTruncated()
 {
     throw DecodeError("the file is truncated");

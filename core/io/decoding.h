@@ -26,6 +26,7 @@ private:
 };
 
 [[noreturn]] void throwNotAnImage();
+[[noreturn]] void throwInexact();
 [[noreturn]] void throwTruncated();
 /// `detail` is a library's message or a few words of ours.
 [[noreturn]] void throwDamaged(std::string_view detail);

@@ -9,7 +9,7 @@ namespace deltascope::core {
 enum class Decoder {
     Png,
     Netpbm,
-    Codecs,      ///< The module for JPEG, GIF and WebP.
+    Codecs,      ///< The module for JPEG, TIFF, GIF and WebP.
     OpenImageIo, ///< The module for everything else.
 };
 

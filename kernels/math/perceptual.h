@@ -39,7 +39,7 @@ DELTASCOPE_HOST_DEVICE Blended overWhite(const T* pixel, int channels, double wh
     };
     const int next = channels < 3 ? 0 : 1;
     const Blended colour{level(0), level(next), level(2 * next)};
-    if (channels % 2 == 1 || pixel[channels - 1] >= white)
+    if (channels % 2 == 1 || pixel[channels - 1] == white)
         return colour;
     const double alpha = pixel[channels - 1] / white;
     return {255 + (colour.r - 255) * alpha, 255 + (colour.g - 255) * alpha,

@@ -1,4 +1,4 @@
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libjpeg libwebp libwebpdemux)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET Imath libjpeg libtiff-4>=4.5 libwebp libwebpdemux)
 find_package(GIF REQUIRED)
 # OpenImageIO's own CMake package names a folder that Debian does not ship.
 pkg_check_modules(OIIO REQUIRED IMPORTED_TARGET OpenImageIO)
@@ -11,14 +11,14 @@ function(deltascope_add_module name)
         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${module_folder})
     target_link_libraries(${target} PRIVATE deltascope_io ${arg_LIBRARIES})
     target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL)
+    target_compile_definitions(${target} PRIVATE IMATH_HALF_NO_LOOKUP_TABLE)
     add_dependencies(deltascope_core ${target})
     install(TARGETS ${target} LIBRARY DESTINATION ${module_folder})
 endfunction()
 
 deltascope_add_module(codecs
-    SOURCES codecs.cpp gif.cpp jpeg.cpp webp.cpp
+    SOURCES codecs.cpp gif.cpp jpeg.cpp tiff.cpp tiff_file.cpp tiff_samples.cpp webp.cpp
     LIBRARIES PkgConfig::CODECS GIF::GIF)
 deltascope_add_module(openimageio
     SOURCES oiio_reader.cpp oiio_writer.cpp
     LIBRARIES PkgConfig::OIIO)
-target_compile_definitions(deltascope_openimageio PRIVATE IMATH_HALF_NO_LOOKUP_TABLE)

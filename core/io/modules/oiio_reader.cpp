@@ -3,7 +3,6 @@
 #include "core/data/parallel.h"
 #include "core/io/module.h"
 #include "core/io/modules/oiio.h"
-#include "core/io/modules/tiff_pages.h"
 #include "core/io/orientation.h"
 
 #include <Imath/half.h>
@@ -15,25 +14,6 @@ namespace {
 
 using OIIO::ImageSpec;
 using OIIO::TypeDesc;
-
-/// TIFF's photometric interpretations.
-enum Photometric { WhiteIsZero = 0, Cmyk = 5, CieLab = 8, IccLab = 9, ItuLab = 10, LogL = 32844 };
-
-int photometricOf(const ImageSpec& spec)
-{
-    return spec.get_int_attribute("tiff:PhotometricInterpretation", -1);
-}
-
-/// The channels of a colour model that would lose differences on its way to RGB.
-std::vector<std::string> rawColourNames(const ImageSpec& spec)
-{
-    const int photometric = photometricOf(spec);
-    if (photometric == Cmyk)
-        return {"C", "M", "Y", "K"};
-    if (photometric == CieLab || photometric == IccLab || photometric == ItuLab)
-        return {"L", "a", "b"};
-    return {};
-}
 
 /// Channels pair by name, so a repeated name would hide a channel.
 std::vector<std::string> distinct(std::vector<std::string> names)
@@ -50,14 +30,10 @@ std::vector<std::string> channelNames(const ImageSpec& spec, std::string_view fo
 {
     if (format == "openexr" || format == "psd")
         return distinct(spec.channelnames);
-    std::vector<std::string> names = rawColourNames(spec);
-    if (names.empty())
-        names = usualChannelNames(std::min(spec.nchannels, kernels::maxChannels));
-    else
-        names.emplace_back("A");
+    std::vector<std::string> names =
+        usualChannelNames(std::min(spec.nchannels, kernels::maxChannels));
     while (std::ssize(names) < spec.nchannels)
         names.push_back("channel" + std::to_string(names.size()));
-    names.resize(spec.nchannels);
     return names;
 }
 
@@ -68,12 +44,6 @@ struct Slice {
     Rect data;                                   ///< Where it lies on the page.
     Size page;
 };
-
-/// OpenImageIO inverts white-is-zero only up to 8 bits, and then inverts alpha too.
-bool needsInverting(const ImageSpec& spec, int channel)
-{
-    return photometricOf(spec) == WhiteIsZero && (channel == 0) != (spec.format == TypeDesc::UINT8);
-}
 
 template <class Stored, class T>
 ChannelGroup extract(const Slice& slice, int first, int count, SampleType type)
@@ -95,15 +65,6 @@ ChannelGroup extract(const Slice& slice, int first, int count, SampleType type)
             }
         }
     });
-    for (int c = 0; c < count; ++c) {
-        if (!needsInverting(slice.spec, first + c))
-            continue;
-        if (!std::is_unsigned_v<Stored>)
-            throw DecodeError("white-is-zero has no exact meaning for its sample type",
-                              "Save it with black as zero");
-        for (Index i = c; i < slice.page.area() * count; i += count)
-            target.data[i] = static_cast<T>(fullScale(type) - target.data[i]);
-    }
     return {{}, type, Pixels(std::move(buffer))};
 }
 
@@ -129,8 +90,7 @@ ChannelGroup extractGroup(const Slice& slice, int first, int count)
     case TypeDesc::DOUBLE:
         return extract<double, double>(slice, first, count, SampleType::Double);
     default:
-        throw DecodeError("its sample type cannot be compared exactly",
-                          "Save it with integers of up to 32 bits, or with floats");
+        throwInexact();
     }
 }
 
@@ -150,12 +110,20 @@ Page pageOfSlice(const Slice& slice, const std::vector<std::string>& names)
     return page;
 }
 
+/// Whether a Photoshop file is a bitmap, grey, indexed or RGB.
+bool isPhotoshopRgb(Bytes bytes)
+{
+    constexpr int colourModeOffset = 24;
+    return bigEndian(bytes, colourModeOffset, 2) <= 3;
+}
+
 class Reader {
 public:
-    Reader(Bytes bytes, std::string_view key) : m_key(key)
+    Reader(Bytes bytes, std::string_view key)
+        : m_key(key), m_rawColour(key == "psd" && !isPhotoshopRgb(bytes))
     {
         m_file.descriptor.write(asText(bytes));
-        open(false);
+        open();
     }
 
     Image read()
@@ -172,12 +140,12 @@ public:
 private:
     [[nodiscard]] std::string_view format() const { return m_input->format_name(); }
 
-    void open(bool rawColour)
+    void open()
     {
         ImageSpec config;
         config.attribute("oiio:UnassociatedAlpha", 1);
-        config.attribute("oiio:RawColor", int{rawColour});
-        m_rawColour = rawColour;
+        // CMYK and Lab would lose differences on their way to RGB.
+        config.attribute("oiio:RawColor", int{m_rawColour});
         m_input = OIIO::ImageInput::create(m_key.substr(m_key.starts_with('.') ? 1 : 0));
         // Unread errors would pile up for the next caller.
         std::ignore = OIIO::geterror();
@@ -207,12 +175,9 @@ private:
     bool seek(int part, int level)
     {
         // Some plug-ins accept any number, and some report the end as an error.
-        bool found = m_input->seek_subimage(part, level) && m_input->current_subimage() == part &&
-                     m_input->current_miplevel() == level;
-        if (found && m_rawColour == rawColourNames(m_input->spec()).empty()) {
-            open(!m_rawColour);
-            found = m_input->seek_subimage(part, level);
-        }
+        const bool found = m_input->seek_subimage(part, level) &&
+                           m_input->current_subimage() == part &&
+                           m_input->current_miplevel() == level;
         if (!found && level == 0 && part < m_statedParts)
             fail();
         std::ignore = m_input->geterror();
@@ -226,8 +191,6 @@ private:
         if (spec.deep)
             throw DecodeError("deep images cannot be compared",
                               "Flatten it first, as with `oiiotool --flatten`");
-        if (photometricOf(spec) >= LogL && photometricOf(spec) <= LogL + 1)
-            throw DecodeError("LogLuv samples cannot be read exactly", "Save it with floats");
 
         Slice slice{spec, {}, {0, 0, spec.width, spec.height}, {spec.width, spec.height}};
         if (format() == "openexr" && level == 0)
@@ -283,9 +246,9 @@ private:
     }
 
     std::string m_key;
+    bool m_rawColour;
     MemoryFile m_file;
     std::unique_ptr<OIIO::ImageInput> m_input;
-    bool m_rawColour = false;
     int m_statedParts = 0;
     DecodeBudget m_budget;
     Image m_image;
@@ -295,11 +258,7 @@ private:
 
 Image decodeWithOiio(Bytes bytes, std::string_view key)
 try {
-    const std::size_t pages = key == "tiff" ? countTiffPages(bytes) : 1;
-    Image image = Reader(bytes, key).read();
-    if (image.pages.size() < pages)
-        throwDamaged("a page cannot be decoded");
-    return image;
+    return Reader(bytes, key).read();
 } catch (const DecodeError&) {
     throw;
 } catch (const std::bad_alloc&) {

@@ -95,12 +95,17 @@ std::string encodeWithOiio(const Image& image, std::string_view extension)
             granted.channelformats != wanted.channelformats ||
             (wanted.channelformats.empty() && granted.format != wanted.format))
             throwUnfit("its format cannot hold these channels at their depth");
-        if (!output->write_image(TypeDesc::UNKNOWN, nativePixels(image.pages[i]).data()))
+        // Not every plug-in takes UNKNOWN to mean the native types.
+        const TypeDesc given = wanted.channelformats.empty() ? wanted.format : OIIO::TypeUnknown;
+        if (!output->write_image(given, nativePixels(image.pages[i]).data()))
             throwUnfit("it cannot be encoded (" + output->geterror() + ")");
     }
     if (!output->close())
         throwUnfit("it cannot be encoded (" + output->geterror() + ")");
-    return std::string(asText(FileContent(file.path).bytes()));
+    const FileContent written(file.path);
+    if (written.bytes().empty())
+        throwUnfit("its format can only be read");
+    return std::string(asText(written.bytes()));
 }
 
 } // namespace deltascope::core
