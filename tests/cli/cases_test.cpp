@@ -1,0 +1,48 @@
+#include "tests/core/images.h"
+
+#include <QDir>
+#include <QProcess>
+
+using namespace deltascope::testing;
+
+/// Runs the command line on the file pairs with known answers that lie beside the checkout.
+class CasesTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase()
+    {
+        if (!m_shared.exists("tools/check-cases"))
+            QSKIP("the shared cases are absent");
+        if (const std::string obstacle = whyNoDevice(); !obstacle.empty())
+            QSKIP(obstacle.c_str());
+    }
+
+    void imageCasesHold_data()
+    {
+        QTest::addColumn<QString>("only");
+        for (const char* folder : {"made", "pngsuite", "screenshots"})
+            QTest::newRow(folder) << "^(image|perceptual)/";
+    }
+
+    void imageCasesHold()
+    {
+        QFETCH(QString, only);
+        const QString folder = QTest::currentDataTag();
+        QProcess checker;
+        checker.setProcessChannelMode(QProcess::MergedChannels);
+        checker.start("python3", {m_shared.filePath("tools/check-cases"),
+                                  QCoreApplication::applicationDirPath() + "/deltascope",
+                                  m_shared.filePath("cases/" + folder + "/cases.json"), "--only",
+                                  only, "--backend", onCuda() ? "cuda" : "cpu"});
+        QVERIFY(checker.waitForFinished(-1));
+        const QByteArray output = checker.readAll();
+        QVERIFY2(checker.exitCode() == 0 && output.contains("cases hold"), output.constData());
+    }
+
+private:
+    QDir m_shared{qEnvironmentVariable("DELTASCOPE_SHARED_DIR")};
+};
+
+QTEST_GUILESS_MAIN(CasesTest)
+#include "cases_test.moc"

@@ -1,0 +1,192 @@
+#include "core/explain/regions.h"
+#include "core/io/read_image.h"
+#include "tests/core/images.h"
+
+#include <cmath>
+#include <numeric>
+
+using namespace deltascope;
+using namespace deltascope::testing;
+
+namespace {
+
+constexpr Size size{64, 48};
+
+double texture(Index x, Index y, int channel)
+{
+    return noise(1, 200)(x + 100, y + 100, channel);
+}
+
+std::string diagnosisOf(const Image& reference, const Image& test)
+{
+    const PairResult result = compared(reference, test);
+    return result.diagnosis ? result.diagnosis->sentence : "";
+}
+
+/// Of a change to the texture.
+std::string diagnosisOf(const Painter& painter, Size testSize = size)
+{
+    return diagnosisOf(paint(size, 4, texture), paint(testSize, 4, painter));
+}
+
+Image block(Rect box)
+{
+    return paint(size, 3, [=](Index x, Index y, int) { return contains(box, {x, y}) ? 0 : 255; });
+}
+
+std::string suggestionFor(const Image& reference, const Image& test, const QString& arguments = {})
+{
+    const PairResult result = compared(reference, test, arguments);
+    return result.suggestion ? shellLine(toArguments(*result.suggestion)) : "none";
+}
+
+} // namespace
+
+class ExplainTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void changesOfPlace()
+    {
+        QCOMPARE(diagnosisOf([](Index x, Index y, int c) { return texture(x - 3, y + 2, c); }),
+                 "The image moved by (3, -2).");
+        QCOMPARE(diagnosisOf(block({10, 10, 20, 5}), block({12, 10, 20, 5})),
+                 "The content of the box 10,10,22,5 moved by (2, 0).");
+        QCOMPARE(diagnosisOf([](Index x, Index y, int c) { return texture(x, 47 - y, c); }),
+                 "The image is flipped top to bottom.");
+        QCOMPARE(diagnosisOf([](Index x, Index y, int c) { return texture(63 - x, y, c); }),
+                 "The image is flipped left to right.");
+    }
+
+    void changesOfRowsAndSize()
+    {
+        const auto inserted = [](Index x, Index y, int c) {
+            return y < 20 ? texture(x, y, c) : y < 23 ? 0 : texture(x, y - 3, c);
+        };
+        const auto removed = [](Index x, Index y, int c) { return texture(x, y + (y >= 9), c); };
+        QCOMPARE(diagnosisOf(inserted, {64, 51}), "3 rows were inserted at y = 20.");
+        QCOMPARE(diagnosisOf(inserted), "3 rows were inserted at y = 20.");
+        QCOMPARE(diagnosisOf(removed, {64, 47}), "1 row was removed at y = 9.");
+        QCOMPARE(diagnosisOf(removed), "1 row was removed at y = 9.");
+        QCOMPARE(diagnosisOf(texture, {60, 48}),
+                 "The size changed from 64x48 to 60x48, and the overlap is unchanged.");
+    }
+
+    void changesOfValue()
+    {
+        const auto mapped = [](const std::function<double(double, int)>& map) {
+            return diagnosisOf([&](Index x, Index y, int c) { return map(texture(x, y, c), c); });
+        };
+        QCOMPARE(mapped([](double v, int c) { return c < 3 ? std::min(v + 70, 255.0) : v; }),
+                 "The test has a constant offset of +70 in R, G, B.");
+        QCOMPARE(mapped([](double v, int c) { return c < 2 ? std::max(v - 2 - c, 0.0) : v; }),
+                 "The test has a constant offset of -2 in R, -3 in G.");
+        QCOMPARE(mapped([](double v, int c) { return c == 0 ? std::round(v * 1.1) : v; }),
+                 "The test has a constant gain of 1.1 in R.");
+        QCOMPARE(mapped([](double v, int c) { return c == 3 ? 255 : v; }), "Only alpha differs.");
+        QCOMPARE(mapped([](double v, int) { return v - std::fmod(v, 2); }),
+                 "Only rounding differs: no sample is off by more than one level.");
+        QCOMPARE(
+            diagnosisOf([](Index x, Index y, int c) { return texture(x, y, c % 2 ? c : 2 - c); }),
+            "The channels R and B are swapped.");
+    }
+
+    void changesOfFloats()
+    {
+        const auto floats = [](const Painter& painter) {
+            return diagnosisOf(paint(size, 1, texture, SampleType::Float),
+                               paint(size, 1, painter, SampleType::Float));
+        };
+        QCOMPARE(floats([](Index x, Index y, int c) { return texture(x, y, c) + 0.1; }),
+                 "The test has a constant offset of +0.1 in Y.");
+        QCOMPARE(floats([](Index x, Index y, int c) { return texture(x, y, c) * 1.01; }),
+                 "The test has a constant gain of 1.01 in Y.");
+        QCOMPARE(floats(except(except(texture, {9, 9}, 0, INFINITY), {20, 3}, 0, NAN)),
+                 "The test has a new NaN in Y, first at (20, 3).");
+    }
+
+    void oneExceptionRefutesADiagnosis()
+    {
+        const std::array<Painter, 4> nearly{
+            [](Index x, Index y, int c) { return texture(x - 3, y, c); },
+            [](Index x, Index y, int c) { return texture(x, y, c) + 9; },
+            [](Index x, Index y, int c) { return texture(x, 47 - y, c); },
+            [](Index x, Index y, int c) { return texture(x, y, c % 2 ? c : 2 - c); }};
+        for (const Painter& painter : nearly)
+            QCOMPARE(diagnosisOf(except(painter, {30, 31}, 0, 255)), "");
+        QCOMPARE(diagnosisOf(block({10, 10, 5, 5}), block({})), "");
+        QCOMPARE(diagnosisOf(block({}), block({0, 10, 64, 2})), "");
+        QCOMPARE(diagnosisOf(block({10, 10, 5, 5}), block({10, 10, 6, 5})), "");
+    }
+
+    void suggestionsAreNarrow()
+    {
+        const Image reference = paint(size, 1, texture);
+        const auto edge = [](double grey) {
+            return paint(size, 1, [=](Index x, Index y, int) {
+                return x == 5 ? grey + static_cast<double>(y % 2) * grey / 3 : x < 5 ? 0 : 255;
+            });
+        };
+        const Painter brighter = [](Index x, Index y, int c) { return texture(x, y, c) + 7; };
+        QCOMPARE(suggestionFor(reference, paint(size, 1, brighter)), "--abs 7");
+        QCOMPARE(
+            suggestionFor(reference, paint(size, 1, except(texture, {1, 1}, 0, 255)), "--abs 1"),
+            "--abs 1 --max-differing 1");
+        QCOMPARE(suggestionFor(reference, paint({62, 49}, 1, texture)), "--size-slack 2");
+        QCOMPARE(suggestionFor(block({9, 9, 5, 5}), block({9, 11, 5, 5})), "--shift 2");
+        QCOMPARE(suggestionFor(edge(60), edge(90)), "--ignore-antialiasing");
+        QCOMPARE(suggestionFor(paint(size, 2, constant(0)),
+                               paint(size, 2, except(constant(0), {1, 1}, 0, 9))),
+                 "--ignore-hidden");
+        QCOMPARE(suggestionFor(reference, paint(size, 1, constant(NAN), SampleType::Float)),
+                 "none");
+    }
+
+    void regionsComeWorstFirst()
+    {
+        const Painter two = [](Index x, Index y, int) {
+            return contains({2, 3, 10, 4}, {x, y}) ? 5 : contains({50, 40, 2, 1}, {x, y}) ? 9 : 0;
+        };
+        const PairResult result = compared(paint(size, 1, constant(0)), paint(size, 1, two));
+        QCOMPARE(result.regions.size(), 2U);
+        QCOMPARE(result.regions[0].box, (Rect{50, 40, 2, 1}));
+        QCOMPARE(result.regions[0].maxError, 9);
+        QCOMPARE(result.regions[1].box, (Rect{2, 3, 10, 4}));
+        QCOMPARE(result.regions[1].differing, 40);
+        QCOMPARE(result.histogram->limit, 9);
+        QCOMPARE(result.histogram->counts.back(), 2);
+        QCOMPARE(std::reduce(result.histogram->counts.begin(), result.histogram->counts.end()), 42);
+    }
+
+    void scatteredNoiseGivesFewRegions()
+    {
+        const Painter specks = [](Index x, Index y, int) { return noise(5, 999)(x, y, 0) == 0; };
+        const PairResult result =
+            compared(paint({1500, 900}, 1, constant(0)), paint({1500, 900}, 1, specks));
+        QVERIFY(result.differing > 1000);
+        QVERIFY(result.regions.size() <= maxRegionsPerPage);
+        Index inRegions = 0;
+        for (const Region& region : result.regions)
+            inRegions += region.differing;
+        QCOMPARE(inRegions, result.differing);
+    }
+
+    void oneWrongPixelShowsInAReducedPicture()
+    {
+        const Size large{3000, 1000};
+        kernels::CpuContext context;
+        ImageComparer<Memory::Host> comparer(
+            context, alignImages(paint(large, 1, constant(255)),
+                                 paint(large, 1, except(constant(255), {2001, 501}, 0, 254))));
+        PairResult result = comparer.compare({});
+        comparer.add(Extra::Pictures, result);
+        QCOMPARE(result.pictures.size(), 2U);
+        QCOMPARE(result.pictures[0].size, (Size{1500, 500}));
+        const Painter shown = samplesOf(readImage(asBytes(result.pictures[0].difference), ""));
+        QCOMPARE(shown(1000, 250, 1), 0);
+        QCOMPARE(shown(1001, 250, 1), 255);
+    }
+};
+
+QTEST_APPLESS_MAIN(ExplainTest)
+#include "explain_test.moc"

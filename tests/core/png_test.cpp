@@ -1,0 +1,128 @@
+#include "core/io/png/reader.h"
+#include "core/io/png_writer.h"
+#include "core/io/read_image.h"
+#include "tests/core/images.h"
+
+#include <libdeflate.h>
+
+using namespace deltascope;
+using namespace deltascope::testing;
+
+namespace {
+
+std::string deflated(const std::string& bytes)
+{
+    libdeflate_compressor* deflater = libdeflate_alloc_compressor(1);
+    std::string packed(libdeflate_zlib_compress_bound(deflater, bytes.size()), '\0');
+    packed.resize(libdeflate_zlib_compress(deflater, bytes.data(), bytes.size(), packed.data(),
+                                           packed.size()));
+    libdeflate_free_compressor(deflater);
+    return packed;
+}
+
+/// Any bytes are valid filtered rows. Long runs of zeros reach the decoder's short cut.
+std::string randomRows(const png::Header& header, std::mt19937& random)
+{
+    std::string rows;
+    for (Index y = 0; y < header.size.height; ++y) {
+        rows += static_cast<char>(y % 2 == 0 ? random() % 5 : 4);
+        const unsigned rarity = y % 4 == 1 ? 200 : 1;
+        for (Index i = 0; i < header.rowBytes(); ++i)
+            rows += static_cast<char>(random() % rarity == 0 ? random() : 0);
+    }
+    return rows;
+}
+
+std::string fileOf(const png::Header& header, const std::string& packed)
+{
+    const Bytes data = asBytes(packed);
+    const std::array<png::Chunk, 2> halves{
+        {{"IDAT", data.first(data.size() / 2)}, {"IDAT", data.subspan(data.size() / 2)}}};
+    return png::assemble(header, halves);
+}
+
+QString errorOfFile(const std::string& file)
+{
+    return errorOf([&] { std::ignore = readImage(asBytes(file), "a.png"); });
+}
+
+Image imageOf(const Pixels& pixels, int depth)
+{
+    return {"", "", {pageOf(pixels, depth == 8 ? SampleType::UInt8 : SampleType::UInt16)}, "", {}};
+}
+
+} // namespace
+
+class PngTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void fastPathEqualsLibpng()
+    {
+        using enum png::ColourType;
+        std::mt19937 random(1);
+        for (const png::ColourType type : {Grey, GreyAlpha, Rgb, Rgba}) {
+            for (const int depth : {8, 16}) {
+                for (const Index width : {1, 2, 5, 16, 33, 257}) {
+                    const png::Header header{{width, 40}, depth, type};
+                    const std::string file = fileOf(header, deflated(randomRows(header, random)));
+                    const std::optional<Pixels> fast = png::decodePlain(png::File(asBytes(file)));
+                    QVERIFY(fast);
+                    const Pixels oracle = png::decodeWithLibpng(asBytes(file));
+                    QCOMPARE(compared(imageOf(oracle, depth), imageOf(*fast, depth)).verdict,
+                             Verdict::Pass);
+                }
+            }
+        }
+    }
+
+    void everyTruncationAndEveryFlippedByteIsAnError()
+    {
+        const png::Header header{{5, 4}};
+        std::mt19937 random(2);
+        const std::string file = fileOf(header, deflated(randomRows(header, random)));
+        QCOMPARE(errorOfFile(file), "");
+        for (std::size_t at = 0; at < file.size(); ++at) {
+            std::string flipped = file;
+            flipped[at] ^= 1;
+            QVERIFY(errorOfFile(flipped).startsWith("a.png: "));
+            QVERIFY(errorOfFile(file.substr(0, at)).startsWith("a.png: "));
+        }
+    }
+
+    void faultsBehindValidChecksumsAreErrors()
+    {
+        const png::Header header{{2, 2}, 8, png::ColourType::Grey};
+        const std::string rows(6, '\0');
+        std::string wrongSum = deflated(rows);
+        wrongSum.back() ^= 1;
+        for (const std::string& packed : {wrongSum, deflated(rows.substr(1)), deflated(rows + rows),
+                                          deflated("\5" + rows.substr(1)), std::string()})
+            QVERIFY(errorOfFile(fileOf(header, packed)).contains("damaged"));
+    }
+
+    void claimedSizesAreCheckedFirst()
+    {
+        QVERIFY(errorOfFile(fileOf({{100'000, 100'000}}, deflated("x"))).contains("too large"));
+        QVERIFY(errorOfFile(fileOf({{20'000, 20'000}}, deflated("x"))).contains("too short"));
+        QVERIFY(errorOfFile(fileOf({{0, 1}}, deflated("x"))).contains("no pixels"));
+    }
+
+    void writtenFilesReadBack()
+    {
+        for (int channels = 1; channels <= 4; ++channels) {
+            const auto check = [&]<class T>(T largest, SampleType type) {
+                const Image image = paint({19, 7}, channels, noise(3, largest), type);
+                const std::string file = encodePng(
+                    std::get<kernels::HostView<const T>>(image.pages[0].groups[0].pixels.view()));
+                const Pixels read = png::decodeWithLibpng(asBytes(file));
+                QCOMPARE(compared(image, imageOf(read, 8 * sizeof(T))).verdict, Verdict::Pass);
+            };
+            check(std::uint8_t{0xFF}, SampleType::UInt8);
+            check(std::uint16_t{0xFFFF}, SampleType::UInt16);
+        }
+    }
+};
+
+QTEST_APPLESS_MAIN(PngTest)
+#include "png_test.moc"
