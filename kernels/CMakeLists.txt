@@ -42,6 +42,8 @@ if(DELTASCOPE_HAS_CUDA)
         cuda/norms.cu
         cuda/primitives.cpp
         cuda/ssim.cu
+        npp/stream.cpp
+        npp/variants.cpp
     )
     target_link_libraries(deltascope_kernels PRIVATE CUDA::cudart_static)
 endif()

@@ -49,7 +49,7 @@ __device__ void mapChunk(const DeviceOperands<T>& images, Index x, Index y, int 
     const T* second = images.second.row(y) + x;
     T* target = images.target.row(y) + x;
     const bool whole = count == Unit<T>::pixels;
-    const bool readsTarget = images.alpha == Alpha::Keep && target != second;
+    const bool readsTarget = images.alpha == Alpha::Keep && target != first && target != second;
 
     Unit<T> a;
     Unit<T> b;
@@ -70,10 +70,11 @@ __device__ void mapChunk(const DeviceOperands<T>& images, Index x, Index y, int 
 #pragma unroll
     for (int i = 0; i < result.pixels; ++i)
         result.setSample(i, operation(a.sample(i), b.sample(i)));
-    if (readsTarget)
+    if (images.alpha == Alpha::Keep) {
+        if (!readsTarget)
+            kept = target == first ? Unit<T>(a) : Unit<T>(b);
         restoreAlpha(result, kept, x & (maxChannels - 1));
-    else if (images.alpha == Alpha::Keep)
-        restoreAlpha(result, b, x & (maxChannels - 1));
+    }
 
     if (whole) {
         *reinterpret_cast<uint4*>(target) = {result.words[0], result.words[1], result.words[2],

@@ -44,8 +44,11 @@ template void copyBytes(CudaContext&, DeviceView<const std::byte>, DeviceView<st
 template <>
 void fillBytes(CudaContext& context, DeviceView<std::byte> target, std::byte value)
 {
-    check(cudaMemset2DAsync(target.data, target.step, static_cast<int>(value), target.width,
-                            target.height, context.stream()),
+    const int byte = static_cast<int>(value);
+    check(target.step == target.width || target.height == 1
+              ? cudaMemsetAsync(target.data, byte, target.size().area(), context.stream())
+              : cudaMemset2DAsync(target.data, target.step, byte, target.width, target.height,
+                                  context.stream()),
           "fill device memory");
 }
 
