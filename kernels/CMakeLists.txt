@@ -47,3 +47,18 @@ if(DELTASCOPE_HAS_CUDA)
     )
     target_link_libraries(deltascope_kernels PRIVATE CUDA::cudart_static)
 endif()
+
+# The package deltascope-kernels: cmake --install build --component kernels
+include(CMakePackageConfigHelpers)
+set(package ${CMAKE_CURRENT_BINARY_DIR}/deltascope-kernels)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/deltascope-kernels)
+configure_file(deltascope-kernels-config.cmake.in ${package}-config.cmake @ONLY)
+write_basic_package_version_file(${package}-config-version.cmake COMPATIBILITY SameMinorVersion)
+set_target_properties(deltascope_kernels PROPERTIES EXPORT_NAME kernels)
+install(TARGETS deltascope_kernels EXPORT deltascope-kernels-targets
+    ARCHIVE COMPONENT kernels INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY include/deltascope TYPE INCLUDE COMPONENT kernels)
+install(EXPORT deltascope-kernels-targets NAMESPACE deltascope:: DESTINATION ${package_dir}
+    COMPONENT kernels)
+install(FILES ${package}-config.cmake ${package}-config-version.cmake DESTINATION ${package_dir}
+    COMPONENT kernels)

@@ -58,9 +58,9 @@ struct IntegerDivision {
         const auto almostZero = hn::Set(d, 0x1p-100F);
         auto quotient = hn::Div(toReal(dividend),
                                 hn::MulAdd(toReal(divisor), hn::Set(d, divisorScale), almostZero));
-        quotient = hn::Min(quotient, hn::Set(d, 0x1p16F));
+        quotient = hn::Min(quotient, hn::Set(d, std::numeric_limits<T>::max()));
         if constexpr (std::is_signed_v<T>)
-            quotient = hn::Max(quotient, hn::Set(d, -0x1p16F));
+            quotient = hn::Max(quotient, hn::Set(d, std::numeric_limits<T>::min()));
         if (rounding == Rounding::NearestEven)
             quotient = hn::Round(quotient);
         else if (rounding == Rounding::NearestAway)

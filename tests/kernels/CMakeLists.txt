@@ -17,3 +17,10 @@ add_test(NAME npp-vectors COMMAND npp-vectors ${CMAKE_CURRENT_SOURCE_DIR}/vector
 add_test(NAME npp-vectors-cuda COMMAND npp-vectors ${CMAKE_CURRENT_SOURCE_DIR}/vectors.jsonl cuda)
 set_tests_properties(npp-vectors-cuda PROPERTIES
     LABELS gpu SKIP_REGULAR_EXPRESSION "cannot use CUDA")
+
+add_test(NAME kernels-package COMMAND ${CMAKE_COMMAND}
+    -DBUILD=${PROJECT_BINARY_DIR} -DWORK=${CMAKE_CURRENT_BINARY_DIR}/package
+    -DEXAMPLE=${PROJECT_SOURCE_DIR}/kernels/example -DGENERATOR=${CMAKE_GENERATOR}
+    -DCOMPILER=${CMAKE_CXX_COMPILER} -DCUDA_ROOT=${CUDAToolkit_BIN_DIR}/..
+    -DFLAGS=$<$<BOOL:${DELTASCOPE_SANITIZE}>:-fsanitize=${DELTASCOPE_SANITIZE}>
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/package_test.cmake)
