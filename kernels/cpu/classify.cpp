@@ -27,7 +27,9 @@ void classifyRun(const ComparedLayer<T, host>& layer, Band& band, Index y, Index
     for (Index x = left; x < right; ++x) {
         if (!band.mask.empty() && *band.mask.pixel(x, y) == 0)
             continue;
-        const PixelState state = math::stateOf<true>(layer, band.states.size(), {x, y});
+        PixelState state = math::stateOf<true>(layer, {x, y});
+        if (state == PixelState::Differs && layer.rules.ignoreAntialiasing)
+            state = math::stateByEdge(layer, band.states.size(), {x, y});
         if (state != PixelState::Same && state > *band.states.pixel(x, y))
             math::change(*band.states.pixel(x, y), state, band.counts);
     }

@@ -10,6 +10,8 @@ namespace {
 
 constexpr Memory device = Memory::Device;
 constexpr int blockThreads = tileSize.width;
+constexpr int tilePixels = tileSize.area();
+static_assert(tileSize.height <= 32 && tilePixels <= 0x10000, "see classifyEdges()");
 
 struct Target {
     DeviceView<PixelState> states;
@@ -45,23 +47,55 @@ __device__ void addFromWarp(StateCounts& total, const StateCounts& part)
     addFromWarp(total.nonFinite, part.nonFinite);
 }
 
-template <bool Colour, class T>
+/// Applies the rule for anti-aliasing to the rows of each thread's column that are set in `rows`.
+/// The rule is long and its pixels are scattered, so the block first gathers them into one list.
+template <class T>
+__device__ void classifyEdges(const ComparedLayer<T, device>& layer, const Target& target,
+                              std::uint32_t rows, StateCounts& changes)
+{
+    __shared__ std::uint16_t places[tilePixels];
+    __shared__ int count;
+    if (threadIdx.x == 0)
+        count = 0;
+    __syncthreads();
+    for (; rows != 0; rows &= rows - 1)
+        places[atomicAdd(&count, 1)] = (__ffs(rows) - 1) * blockThreads + threadIdx.x;
+    __syncthreads();
+    for (int i = threadIdx.x; i < count; i += blockThreads) {
+        const Point at{target.tile().x * tileSize.width + places[i] % blockThreads,
+                       target.top().y + places[i] / blockThreads};
+        PixelState& pixel = *target.states.pixel(at.x, at.y);
+        if (const PixelState state = math::stateByEdge(layer, target.states.size(), at);
+            state > pixel)
+            math::change(pixel, state, changes);
+    }
+}
+
+/// Each kernel holds only the rules that it needs, since registers limit how many threads run.
+enum class Rules { Values, Colours, Edges };
+
+template <Rules Applied, class T>
 __global__ void __launch_bounds__(blockThreads)
     classifyTiles(const ComparedLayer<T, device> layer, MaskView<device> mask, Target target)
 {
     if (layer.tiles.pixel(target.tile().x, target.tile().y)->differing == 0)
         return;
     StateCounts changes;
+    std::uint32_t undecidedRows = 0;
     const Index bottom = target.bottom();
     for (Point at = target.top(); at.y < bottom; ++at.y) {
         if (!mask.empty() && *mask.pixel(at.x, at.y) == 0)
             continue;
         PixelState& pixel = *target.states.pixel(at.x, at.y);
         const PixelState before = pixel;
-        const PixelState state = math::stateOf<Colour>(layer, target.states.size(), at);
-        if (state > before)
+        const PixelState state = math::stateOf < Applied != Rules::Values > (layer, at);
+        if (Applied == Rules::Edges && state == PixelState::Differs)
+            undecidedRows |= 1U << at.y % tileSize.height;
+        else if (state > before)
             math::change(pixel, state, changes);
     }
+    if constexpr (Applied == Rules::Edges)
+        classifyEdges(layer, target, undecidedRows, changes);
     addFromWarp(*target.counts, changes);
 }
 
@@ -82,9 +116,11 @@ template <class T>
 void launch(const ComparedLayer<T, device>& layer, MaskView<device> mask, Target target,
             Stream stream)
 {
-    const bool colour =
-        layer.rules.ignoreHidden || layer.rules.perceptual || layer.rules.ignoreAntialiasing;
-    const auto kernel = colour ? classifyTiles<true, T> : classifyTiles<false, T>;
+    auto kernel = classifyTiles<Rules::Values, T>;
+    if (layer.rules.ignoreAntialiasing)
+        kernel = classifyTiles<Rules::Edges, T>;
+    else if (layer.rules.ignoreHidden || layer.rules.perceptual)
+        kernel = classifyTiles<Rules::Colours, T>;
     kernel<<<layer.tiles.size().area(), blockThreads, 0, stream>>>(layer, mask, target);
 }
 

@@ -30,18 +30,18 @@ struct Blended {
     }
 };
 
-/// `pixel` is Y, YA, RGB or RGBA.
+/// `pixel` is Y, YA, RGB or RGBA. `white` is 255 for bytes and 1 for floats.
 template <class T>
 DELTASCOPE_HOST_DEVICE Blended overWhite(const T* pixel, int channels, double white)
 {
-    const auto level = [&](int c) -> double {
-        return sizeof(T) == 1 ? pixel[c] : pixel[c] * 255.0 / white;
-    };
+    // Dividing is slow, and floats never need it.
+    const auto share = [&](double value) { return std::same_as<T, float> ? value : value / white; };
+    const auto level = [&](int c) { return sizeof(T) == 1 ? pixel[c] : share(pixel[c] * 255.0); };
     const int next = channels < 3 ? 0 : 1;
     const Blended colour{level(0), level(next), level(2 * next)};
     if (channels % 2 == 1 || pixel[channels - 1] == white)
         return colour;
-    const double alpha = pixel[channels - 1] / white;
+    const double alpha = share(pixel[channels - 1]);
     return {255 + (colour.r - 255) * alpha, 255 + (colour.g - 255) * alpha,
             255 + (colour.b - 255) * alpha};
 }

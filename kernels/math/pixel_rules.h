@@ -51,25 +51,31 @@ DELTASCOPE_HOST_DEVICE bool isAntialiasedInEither(View<const T, M> reference, Vi
            isAntialiased(test.region(area), reference.region(area), at, white);
 }
 
-/// The state that one layer gives a pixel. Without `Colour` the rules for colour are left out,
-/// which spares a GPU most of its registers.
+/// The state that one layer gives a pixel, before the rule for anti-aliasing. Without `Colour` the
+/// rules for colour are left out, which spares a GPU most of its registers.
 template <bool Colour, class T, Memory M>
-DELTASCOPE_HOST_DEVICE PixelState stateOf(const ComparedLayer<T, M>& layer, Size overlap, Point at)
+DELTASCOPE_HOST_DEVICE PixelState stateOf(const ComparedLayer<T, M>& layer, Point at)
 {
-    const PixelRules& rules = layer.rules;
     const int channels = layer.test.channels;
     const T* reference = layer.reference.pixel(at.x, at.y);
     const T* nearest = layer.nearest.empty() ? reference : layer.nearest.pixel(at.x, at.y);
     const T* test = layer.test.pixel(at.x, at.y);
-    const PixelState state = stateByValue(rules, channels, reference, nearest, test);
+    const PixelState state = stateByValue(layer.rules, channels, reference, nearest, test);
     if constexpr (Colour) {
-        if (state == PixelState::Differs &&
-            (isExcusedByColour(rules, channels, nearest, test) ||
-             (rules.ignoreAntialiasing &&
-              isAntialiasedInEither(layer.reference, layer.test, overlap, at, rules.white))))
+        if (state == PixelState::Differs && isExcusedByColour(layer.rules, channels, nearest, test))
             return PixelState::Excused;
     }
     return state;
+}
+
+/// What the rule for anti-aliasing makes of a pixel that differs.
+template <class T, Memory M>
+DELTASCOPE_HOST_DEVICE PixelState stateByEdge(const ComparedLayer<T, M>& layer, Size overlap,
+                                              Point at)
+{
+    return isAntialiasedInEither(layer.reference, layer.test, overlap, at, layer.rules.white)
+               ? PixelState::Excused
+               : PixelState::Differs;
 }
 
 /// Adds `step` to the count of a state.

@@ -17,7 +17,7 @@ struct PixelRules {
     bool perceptual = false;   ///< Excuses what pixelmatch 5.3 does at `threshold`.
     bool ignoreAntialiasing = false;
     double threshold = 0;
-    double white = 1;
+    double white = 1; ///< Full scale, which for bytes is always 255 and for floats 1.
 };
 
 /// Reference and test may differ in size: they meet at the top left.
