@@ -37,8 +37,8 @@ PairResult oneSided(const Job& job)
                  : withoutFigures(job, Verdict::Missing, "There is no test file.");
 }
 
-/// Starting CUDA and uploading take longer than any single pass on the CPU. Only SSIM, at some tens
-/// of nanoseconds a sample, can outweigh them.
+/// Starting CUDA and uploading take longer than any single pass on the CPU. Only SSIM, at ten
+/// nanoseconds a sample or more, can outweigh them.
 bool isFasterOnCuda(const AlignedPair& pair, const Job& job)
 {
     constexpr Index samplesPerCore = 25'000'000;

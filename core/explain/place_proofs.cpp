@@ -167,8 +167,8 @@ Finding moved(const Case& subject)
                 steps.push_back({x, y});
         }
     }
-    std::ranges::stable_sort(steps, {},
-                             [](Point step) { return step.x * step.x + step.y * step.y; });
+    std::ranges::sort(steps, {},
+                      [](Point by) { return std::tuple(by.x * by.x + by.y * by.y, by.y, by.x); });
     steps.resize(std::min(steps.size(), mostAttempts));
     const auto step = std::ranges::find_if(steps, [&](Point by) { return search.isProven(by); });
     if (step == steps.end())

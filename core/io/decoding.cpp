@@ -41,7 +41,7 @@ void throwNotAnImage()
 void throwInexact()
 {
     throw DecodeError("its sample type cannot be compared exactly",
-                      "Save it with integers of up to 32 bits, or with floats");
+                      "Save it as PNG, OpenEXR or a plain TIFF");
 }
 
 void throwTruncated()

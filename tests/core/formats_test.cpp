@@ -158,6 +158,7 @@ private slots:
         QVERIFY(errorOfBytes("version https://git-lfs.github.com/spec/v1\n").contains("git lfs"));
         for (const char* name : {"a", "a.png", "a.null", "a.tga", "a.txt", "a.mp4", "a.rla"})
             QVERIFY2(errorOfBytes("<html>Not found</html>", name).contains("not an image"), name);
+        QVERIFY(errorOfBytes("....ftypavif....pixi\0\0\0\0\3\12\12\12"s).contains("exactly"));
         QVERIFY(errorOfPath(dataFile("deep.exr")).contains("deep images"));
         QVERIFY(errorOfPath(inFolder("")).contains("folder"));
         QVERIFY(errorOfPath(inFolder("absent.null")).contains("No such file"));

@@ -117,6 +117,15 @@ bool isPhotoshopRgb(Bytes bytes)
     return bigEndian(bytes, colourModeOffset, 2) <= 3;
 }
 
+/// OpenImageIO narrows HEIF and AVIF to 8 bits. The file's "pixi" box has the true depth.
+bool isDeepHeif(Bytes bytes)
+{
+    constexpr std::size_t depthOffset = 9;
+    const std::string_view boxes = asText(bytes).substr(0, asText(bytes).find("mdat"));
+    const std::size_t box = boxes.find("pixi");
+    return box != std::string_view::npos && bigEndian(bytes, box + depthOffset, 1) > 8;
+}
+
 class Reader {
 public:
     Reader(Bytes bytes, std::string_view key)
@@ -258,6 +267,8 @@ private:
 
 Image decodeWithOiio(Bytes bytes, std::string_view key)
 try {
+    if (key == "heif" && isDeepHeif(bytes))
+        throwInexact();
     return Reader(bytes, key).read();
 } catch (const DecodeError&) {
     throw;

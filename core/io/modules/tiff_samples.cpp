@@ -130,15 +130,16 @@ private:
         }
         const Fetch fetch = fetchFor(m_layout);
         const double white = fullScale(m_layout.type);
-        const bool stretched = !std::has_single_bit(m_layout.bits / 8U) || m_layout.bits % 8 != 0;
+        const bool stretched = m_layout.bits % 8 != 0 || m_layout.bits == 24;
         const double stretch = white / (std::ldexp(1.0, m_layout.bits) - 1);
         for (int c = 0; c < m_blockChannels; ++c) {
             const int channel = plane + c;
+            const bool isIndex = m_layout.hasPalette() && channel == 0;
             const auto target = m_groups[channel / m_groupWidth].view();
             T* to = target.pixel(at.x, at.y) + channel % m_groupWidth;
             for (Index x = 0; x < pixels; ++x, to += target.channels) {
                 double value = fetch(row, x * m_blockChannels + c, m_layout.bits);
-                if (stretched && !(m_layout.hasPalette() && channel == 0))
+                if (stretched && !isIndex)
                     value = std::round(value * stretch);
                 *to = static_cast<T>(inverted && channel == 0 ? white - value : value);
             }
