@@ -62,3 +62,4 @@ install(EXPORT deltascope-kernels-targets NAMESPACE deltascope:: DESTINATION ${p
     COMPONENT kernels)
 install(FILES ${package}-config.cmake ${package}-config-version.cmake DESTINATION ${package_dir}
     COMPONENT kernels)
+add_subdirectory(render)

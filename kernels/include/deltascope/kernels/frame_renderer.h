@@ -1,0 +1,92 @@
+#pragma once
+
+#include "deltascope/kernels/arithmetic.h"
+#include "deltascope/kernels/buffer.h"
+#include "deltascope/kernels/colour_maps.h"
+#include "deltascope/kernels/compare.h"
+#include "deltascope/kernels/pixel_state.h"
+
+#include <memory>
+
+namespace deltascope::kernels {
+
+enum class FrameView {
+    Reference,
+    Test,
+    SideBySide, ///< The reference in the frame's left half, and the same area of the test beside
+                ///< it.
+    Wipe,       ///< The reference left of the split, and the test right of it.
+    Blend,
+    Difference, ///< |test - reference| of the worst channel.
+    Signed,     ///< test - reference of the worst channel.
+    Relative,   ///< |test - reference| over that channel's largest reference.
+    Highlight,  ///< Each pixel's PixelState.
+    Min,
+    Max,
+    Ratio, ///< test / reference, as its distance from 1.
+};
+
+/// Which part of the image a frame shows.
+struct Placement {
+    double left = 0; ///< The image coordinates of the frame's top left corner.
+    double top = 0;
+    double zoom = 1; ///< Frame pixels for each image pixel.
+    friend bool operator==(const Placement&, const Placement&) = default;
+};
+
+/// How samples become a picture.
+struct Tone {
+    static constexpr int noChannel = -1;
+
+    /// The channels shown as red, green, blue and alpha.
+    std::array<int, 4> route{0, 0, 0, noChannel};
+    double white = 1;    ///< The sample value that is white, and opaque.
+    double exposure = 0; ///< In stops.
+    double offset = 0;   ///< Added after the exposure, as a share of white.
+    bool linear = false; ///< Samples are linear light, and go through the sRGB curve.
+    friend bool operator==(const Tone&, const Tone&) = default;
+};
+
+struct FrameRequest {
+    FrameView view = FrameView::Difference;
+    Placement placement;
+    Tone tone;
+    ChannelSet channels = allChannels; ///< Those whose errors are shown.
+    double range = 1;                  ///< The value at the end of the colour map.
+    std::array<double, maxChannels> maxReference{1, 1, 1, 1}; ///< For FrameView::Relative.
+    double split = 0.5; ///< The wipe's share of the frame's width; the test's weight in a blend.
+    Rounding rounding = Rounding::NearestEven; ///< For the ratio of integers.
+    int scale = 0;                             ///< Likewise; the ratio is stored times 2^-scale.
+    Colour background = 0xff000000;
+    int patternSize = 8; ///< Of the checkerboard and of hatching, in frame pixels; a power of two.
+    friend bool operator==(const FrameRequest&, const FrameRequest&) = default;
+};
+
+/// Draws viewport-sized frames of a pair, with the same bits on every back end.
+///
+/// Reduced copies of the images are made on first need and kept, so a frame's cost depends on its
+/// own size and not on theirs. Reduction averages pictures but keeps the worst error, so that one
+/// wrong pixel shows at any zoom.
+template <Memory M>
+class FrameRenderer {
+public:
+    /// The images may differ in size, but not in type or channels; they and the context must
+    /// outlive the renderer, unchanged. Errors are measured from `baseline` if there is one.
+    FrameRenderer(Context<M>& context, const AnyView<M>& reference, const AnyView<M>& test,
+                  const std::optional<AnyView<M>>& baseline = {});
+    ~FrameRenderer();
+    FrameRenderer(const FrameRenderer&) = delete;
+    FrameRenderer& operator=(const FrameRenderer&) = delete;
+
+    /// Call again whenever the content of either changes. Pixels that the mask leaves out are
+    /// hatched. Either view may be empty.
+    void setMarks(View<const PixelState, M> states, MaskView<M> mask);
+
+    void render(const FrameRequest& request, View<Colour, M> frame);
+
+private:
+    struct State;
+    std::unique_ptr<State> m_state;
+};
+
+} // namespace deltascope::kernels

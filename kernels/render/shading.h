@@ -1,0 +1,168 @@
+// The colour of a pane's pixels, written once for a SIMD vector of them and for one CUDA thread.
+//
+// There is no include guard: each back end, and each Highway target, includes this inside its own
+// namespace after defining SHADING_INLINE, the lane types Float and Int with their operators, and
+// splat, select, minimum, maximum, toInt, shiftLeft, shiftRight and lookUp.
+//
+// A Source gives the lanes' sample(picture, channel), mark(), cover(), x() and y().
+
+struct Rgb {
+    Float red;
+    Float green;
+    Float blue;
+};
+
+struct Shown {
+    Rgb colour;   ///< 0..1, ready for the display.
+    Float poison; ///< 0, or NaN if a sample was not finite.
+};
+
+SHADING_INLINE Int colourLanes(Colour colour)
+{
+    return splat(static_cast<std::int32_t>(colour));
+}
+
+SHADING_INLINE auto hasBits(Int lanes, std::int32_t bits)
+{
+    return (lanes & splat(bits)) == splat(bits);
+}
+
+SHADING_INLINE Float mixed(Float from, Float to, Float weight)
+{
+    return from * (splat(1.0F) - weight) + to * weight;
+}
+
+SHADING_INLINE Rgb mixed(const Rgb& from, const Rgb& to, Float weight)
+{
+    return {mixed(from.red, to.red, weight), mixed(from.green, to.green, weight),
+            mixed(from.blue, to.blue, weight)};
+}
+
+/// NaN becomes 0, so the result is always safe as an index.
+SHADING_INLINE Float saturated(Float value)
+{
+    return select(value > splat(0.0F), minimum(value, splat(1.0F)), splat(0.0F));
+}
+
+SHADING_INLINE Int quantised(Float unit, float steps)
+{
+    return toInt(unit * splat(steps) + splat(0.5F));
+}
+
+SHADING_INLINE Int packed(const Rgb& colour)
+{
+    return colourLanes(0xff000000) | shiftLeft<16>(quantised(colour.red, 255)) |
+           shiftLeft<8>(quantised(colour.green, 255)) | quantised(colour.blue, 255);
+}
+
+SHADING_INLINE Int halfway(Int a, Int b)
+{
+    const Int low = splat(0x7f7f7f);
+    return colourLanes(0xff000000) | ((shiftRight<1>(a) & low) + (shiftRight<1>(b) & low));
+}
+
+SHADING_INLINE Float toned(const Style& style, Float sample)
+{
+    const Float unit = saturated(sample * splat(style.gain) + splat(style.offset));
+    return style.linear ? lookUp(style.tables->srgb.data(), quantised(unit, Tables::curveSteps))
+                        : unit;
+}
+
+template <class Source>
+SHADING_INLINE Float routed(const Style& style, const Source& source, int picture, int slot)
+{
+    return style.route[slot] < 0 ? splat(0.0F) : source.sample(picture, style.route[slot]);
+}
+
+template <class Source>
+SHADING_INLINE Shown shown(const Style& style, const Source& source, int picture)
+{
+    const Float zero = splat(0.0F);
+    const Float red = routed(style, source, picture, 0);
+    const Float green = routed(style, source, picture, 1);
+    const Float blue = routed(style, source, picture, 2);
+    const Shown opaque{{toned(style, red), toned(style, green), toned(style, blue)},
+                       red * zero + green * zero + blue * zero};
+    if (style.route[3] < 0)
+        return opaque;
+
+    const Float alpha = source.sample(picture, style.route[3]);
+    const Float square =
+        select(hasBits(source.x() ^ source.y(), style.patternSize), splat(0.6F), splat(0.8F));
+    return {mixed({square, square, square}, opaque.colour, saturated(alpha * splat(style.opacity))),
+            opaque.poison + alpha * zero};
+}
+
+SHADING_INLINE Int pictureColour(const Shown& picture)
+{
+    return select(picture.poison == splat(0.0F), packed(picture.colour),
+                  colourLanes(nonFiniteColour));
+}
+
+/// Where only one picture reaches, it is shown alone.
+template <class Source>
+SHADING_INLINE Int blendColour(const Style& style, const Source& source, const Shown& first)
+{
+    const Shown second = shown(style, source, 1);
+    const Int both = pictureColour(
+        {mixed(first.colour, second.colour, splat(style.mix)), first.poison + second.poison});
+    return select(hasBits(source.cover(), Cover::second),
+                  select(hasBits(source.cover(), Cover::first), both, pictureColour(second)),
+                  pictureColour(first));
+}
+
+/// A grey trace of the picture, for finding one's way among the marks.
+SHADING_INLINE Int fadedColour(const Rgb& colour, float black, float white)
+{
+    const Float luma =
+        colour.red * splat(0.3F) + colour.green * splat(0.59F) + colour.blue * splat(0.11F);
+    const Float grey = splat(black) + luma * splat(white - black);
+    return packed({grey, grey, grey});
+}
+
+SHADING_INLINE Int markColour(const Style& style, Float mark)
+{
+    if (style.shading == Shading::States) {
+        return select(mark == splat(static_cast<float>(PixelState::Excused)),
+                      colourLanes(excusedColour),
+                      select(mark == splat(static_cast<float>(PixelState::Differs)),
+                             colourLanes(differingColour), colourLanes(nonFiniteColour)));
+    }
+    const Float size = saturated(maximum(mark, splat(0.0F) - mark));
+    const Int arm = quantised(size, 127);
+    const Int colour = style.shading == Shading::Signed
+                           ? lookUp(style.tables->diverging.data(),
+                                    select(mark < splat(0.0F), splat(127) - arm, splat(128) + arm))
+                           : lookUp(style.tables->sequential.data(), quantised(size, 255));
+    return select(mark > splat(1.0F), colourLanes(nonFiniteColour), colour);
+}
+
+template <class Source>
+SHADING_INLINE Int shade(const Style& style, const Source& source)
+{
+    const Int cover = source.cover();
+    const Int background = colourLanes(style.background);
+    const auto outside = (cover & splat(Cover::first | Cover::second)) == splat(0);
+    const auto stripe = ((source.x() + source.y()) & splat(2 * style.patternSize - 1)) <
+                        splat(style.patternSize / 2);
+    const Shown first = shown(style, source, 0);
+
+    Int colour = background;
+    if (style.shading == Shading::Picture) {
+        colour = select(outside, background, pictureColour(first));
+    } else if (style.shading == Shading::Blend) {
+        colour = select(outside, background, blendColour(style, source, first));
+    } else {
+        const Int faded = style.shading == Shading::States
+                              ? fadedColour(first.colour, 0.7F, 0.97F)
+                              : fadedColour(first.colour, 0.02F, 0.17F);
+        const Int unpaired = select(stripe, colourLanes(unpairedColour),
+                                    halfway(colourLanes(unpairedColour), colourLanes(0)));
+        const Int unmarked = select(hasBits(cover, Cover::first | Cover::second), faded,
+                                    select(outside, background, unpaired));
+        const Float mark = source.mark();
+        colour = select(mark == splat(0.0F), unmarked, markColour(style, mark));
+    }
+    const Int veil = select(stripe, colourLanes(0xffc8d0dc), colourLanes(0xff485060));
+    return select(hasBits(cover, Cover::ignored), halfway(colour, veil), colour);
+}
