@@ -1,0 +1,102 @@
+#include "app/gui/arguments.h"
+#include "core/data/error.h"
+#include "ui/style/icons.h"
+#include "ui/style/theme.h"
+
+#include <QApplication>
+
+#include <cstdio>
+
+namespace {
+
+using namespace deltascope;
+
+constexpr int couldNotCompare = 2;
+
+void complain(const QString& message)
+{
+    std::fprintf(stderr, "deltascope-gui: %s\n", qUtf8Printable(message));
+}
+
+gui::Arguments readArguments(int argc, char** argv)
+{
+    const QCoreApplication withoutDisplay(argc, argv);
+    return gui::parseArguments(QCoreApplication::arguments());
+}
+
+/// Qt would abort with a page about plugins.
+void ensureDisplay(const gui::Arguments& arguments)
+{
+    if (!std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                             qEnvironmentVariableIsEmpty))
+        return;
+    if (arguments.screenshot.isEmpty())
+        throw core::Error("DISPLAY", "it is not set, so no window can open",
+                          "Use deltascope compare, or add --screenshot FILE");
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+}
+
+ui::PresenterKind presenterFor(const gui::Arguments& arguments)
+{
+    if (arguments.presenter == ui::PresenterKind::OpenGl && !ui::openGlAvailable())
+        throw core::Error("--presenter gl", "this display has no OpenGL", "Use --presenter raster");
+    return arguments.presenter ? *arguments.presenter : ui::bestPresenter();
+}
+
+int takeScreenshot(ui::MainWindow& window, const QString& path)
+{
+    // Idle after a whole turn of the loop, so that no resize or repaint is still to order a frame.
+    do {
+        while (!window.idle())
+            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        QCoreApplication::processEvents();
+        std::ignore = window.grab();
+        QCoreApplication::processEvents();
+    } while (!window.idle());
+
+    ui::writePng(path, window.grab().toImage());
+    if (window.problem().isEmpty())
+        return 0;
+    complain(window.problem());
+    return couldNotCompare;
+}
+
+int run(int argc, char** argv)
+{
+    gui::Arguments arguments = readArguments(argc, argv);
+    if (!arguments.answer.isEmpty())
+        return std::fputs(qUtf8Printable(arguments.answer), stdout) < 0 ? couldNotCompare : 0;
+    if (arguments.window.backend == ui::BackendWish::Cuda)
+        std::ignore = kernels::probeDevice();
+    ensureDisplay(arguments);
+
+    QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
+    const QApplication application(argc, argv);
+    QApplication::setOrganizationName("deltascope");
+    QApplication::setApplicationName("deltascope");
+    QApplication::setApplicationDisplayName("Deltascope");
+    QApplication::setDesktopFileName("deltascope");
+    QApplication::setWindowIcon(QPixmap::fromImage(ui::logo(128)));
+    ui::applyTheme(ui::preferredTheme());
+
+    arguments.window.presenter = presenterFor(arguments);
+    ui::MainWindow window(arguments.window);
+    window.open(arguments.paths);
+    if (arguments.size)
+        window.resize(*arguments.size);
+    window.show();
+    return arguments.screenshot.isEmpty() ? QApplication::exec()
+                                          : takeScreenshot(window, arguments.screenshot);
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    try {
+        return run(argc, argv);
+    } catch (const std::exception& error) {
+        complain(error.what());
+        return couldNotCompare;
+    }
+}

@@ -1,0 +1,123 @@
+#include "ui/export/exporter.h"
+
+#include "core/compare/image_comparer.h"
+#include "core/io/file.h"
+#include "core/report/report.h"
+#include "ui/session/dropped_files.h"
+#include "ui/session/mask_canvas.h"
+#include "ui/session/text.h"
+
+#include <QBuffer>
+#include <QClipboard>
+#include <QGuiApplication>
+
+namespace deltascope::ui {
+namespace {
+
+/// Options with every path absolute and a painted mask in a file, so that they work from anywhere.
+core::Options portableOptions(const LoadedPair& pair, const Criteria& criteria)
+{
+    core::Options options = criteria.options;
+    if (!criteria.maskEdits.empty()) {
+        Criteria painted = criteria.unmasked();
+        painted.options.mask = options.mask;
+        painted.maskEdits = criteria.maskEdits;
+        options.mask =
+            toPath(keepInCache("mask", maskPng(painted, pair.images->pages.front().referenceSize)));
+    }
+    if (!options.mask.empty())
+        options.mask = absolute(options.mask);
+    for (std::filesystem::path& path : options.alsoAccept)
+        path = absolute(path);
+    return options;
+}
+
+/// From the pixels that are on show, not from the files, which may have changed since.
+core::PairResult resultFor(const LoadedPair& pair, const Criteria& criteria,
+                           std::span<const core::Extra> extras)
+{
+    if (const auto lone = resultWithoutPartner(pair.paths))
+        return *lone;
+    kernels::CpuContext context;
+    core::ImageComparer<kernels::Memory::Host> comparer(context, *pair.images);
+    core::PairResult result = comparer.compare(portableOptions(pair, criteria));
+    for (const core::Extra extra : extras)
+        comparer.add(extra, result);
+    return result;
+}
+
+} // namespace
+
+Exporter::Exporter()
+{
+    connect(&m_lane, &Lane::failed, this, &Exporter::failed);
+    connect(&m_lane, &Lane::busyChanged, this, &Exporter::busyChanged);
+}
+
+void Exporter::saveReport(const QString& path, const LoadedPair& pair, const Criteria& criteria)
+{
+    save(path, [file = toPath(path), pair, criteria] {
+        core::writeReport(file, std::array{resultFor(pair, criteria, core::extrasOfReport(file))});
+    });
+}
+
+void Exporter::saveMask(const QString& path, const Criteria& criteria, core::Size size)
+{
+    save(path, [=] { core::writeFile(toPath(path), maskPng(criteria, size)); });
+}
+
+void Exporter::savePicture(const QString& path, const QImage& picture)
+{
+    save(path, [=] { writePng(path, picture); });
+}
+
+void Exporter::copyCommand(const LoadedPair& pair, const Criteria& criteria)
+{
+    m_lane.run([this, pair, criteria](const Lane::Job& job) {
+        std::vector<std::string> words{"deltascope", "compare",
+                                       absolute(toPath(pair.paths.reference)),
+                                       absolute(toPath(pair.paths.test))};
+        std::ranges::copy(core::toArguments(portableOptions(pair, criteria)),
+                          std::back_inserter(words));
+        job.reply([this, line = toQt(core::shellLine(words))] {
+            QGuiApplication::clipboard()->setText(line);
+            emit finished(tr("Copied: %1").arg(line));
+        });
+    });
+}
+
+void Exporter::save(const QString& path, std::function<void()> write)
+{
+    m_lane.run([this, path, write = std::move(write)](const Lane::Job& job) {
+        write();
+        job.reply([this, path] { emit finished(tr("Saved %1").arg(path)); });
+    });
+}
+
+void writePng(const QString& path, const QImage& picture)
+{
+    QBuffer png;
+    picture.save(&png, "PNG");
+    core::writeFile(toPath(path), png.data().toStdString());
+}
+
+QStringList reportFilters()
+{
+    return {Exporter::tr("Web page (*.html)"), Exporter::tr("JSON (*.json)")};
+}
+
+std::optional<core::PairResult> resultWithoutPartner(const PairPaths& paths)
+{
+    if (!paths.complete() || !paths.onlySide())
+        return {};
+    const bool isNew = paths.onlySide() == Side::Test;
+    core::PairResult result;
+    result.name = toPath(paths.files().front()).filename();
+    result.reference = toPath(paths.reference);
+    result.test = toPath(paths.test);
+    result.verdict = isNew ? core::Verdict::New : core::Verdict::Missing;
+    result.reasons = {isNew ? "There is no reference." : "There is no test file."};
+    return result;
+}
+
+} // namespace deltascope::ui

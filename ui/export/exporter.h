@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/compare/result.h"
+#include "ui/session/criteria.h"
+#include "ui/session/lane.h"
+#include "ui/session/pair_loader.h"
+
+#include <QImage>
+
+namespace deltascope::ui {
+
+/// Writes what the user asks for in the background, in order, and finishes before it is destroyed.
+class Exporter final : public QObject {
+    Q_OBJECT
+public:
+    Exporter();
+
+    /// In the format that the extension names.
+    void saveReport(const QString& path, const LoadedPair& pair, const Criteria& criteria);
+    void saveMask(const QString& path, const Criteria& criteria, core::Size size);
+    void savePicture(const QString& path, const QImage& picture);
+    /// Puts the command line that gives the same result on the clipboard.
+    void copyCommand(const LoadedPair& pair, const Criteria& criteria);
+
+    [[nodiscard]] bool busy() const { return m_lane.busy(); }
+
+signals:
+    void finished(const QString& message);
+    void failed(const QString& message);
+    void busyChanged();
+
+private:
+    void save(const QString& path, std::function<void()> write);
+
+    Lane m_lane{Lane::Policy::Queue};
+};
+
+/// Throws core::Error.
+void writePng(const QString& path, const QImage& picture);
+
+/// For a file dialog.
+[[nodiscard]] QStringList reportFilters();
+
+/// The result for a file whose other side is /dev/null, and otherwise nothing.
+[[nodiscard]] std::optional<core::PairResult> resultWithoutPartner(const PairPaths& paths);
+
+} // namespace deltascope::ui

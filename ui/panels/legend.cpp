@@ -1,0 +1,98 @@
+#include "ui/panels/legend.h"
+
+#include "ui/session/text.h"
+#include "ui/viewer/views.h"
+
+#include <QPainter>
+
+namespace deltascope::ui {
+
+using kernels::FrameView;
+
+Legend::Legend()
+{
+    setAccessibleName(tr("Legend"));
+    setFixedWidth(fontMetrics().averageCharWidth() * 44);
+}
+
+void Legend::describe(const kernels::FrameRequest& request, const core::AlignedPage& page,
+                      const core::Layer& layer)
+{
+    const double range = request.range;
+    const double error = layer.reported(range);
+    m_map = &kernels::sequentialMap();
+    m_ticks.clear();
+    m_swatches.clear();
+    switch (request.view) {
+    case FrameView::Difference:
+        m_title = tr("|test − reference|, worst channel");
+        m_ticks = {"> 0", figure(error / 2), figure(error)};
+        break;
+    case FrameView::Relative:
+        m_title = tr("Error / largest |reference|");
+        m_ticks = {"> 0", figure(range / 2), figure(range)};
+        break;
+    case FrameView::Signed:
+        m_title = tr("test − reference, worst channel");
+        m_map = &kernels::divergingMap();
+        m_ticks = {"−" + figure(error), "0", "+" + figure(error)};
+        break;
+    case FrameView::Ratio:
+        m_title = tr("test / reference, worst channel");
+        m_map = &kernels::divergingMap();
+        m_ticks = {"1 − " + figure(range), "1", "1 + " + figure(range)};
+        break;
+    default:
+        m_title = page.referenceSize == page.testSize
+                      ? toQt(core::toText(page.testSize))
+                      : tr("%1 and %2")
+                            .arg(toQt(core::toText(page.referenceSize)),
+                                 toQt(core::toText(page.testSize)));
+        m_title += ", " + toQt(core::nameOf(layer.referenceType));
+        if (layer.testType != layer.referenceType)
+            m_title += tr(" and %1").arg(toQt(core::nameOf(layer.testType)));
+    }
+
+    if (isHeatMap(request.view))
+        m_swatches = {{QColor(0x202020), tr("Equal")}};
+    if (request.view == FrameView::Highlight)
+        m_swatches = {{QColor(kernels::differingColour), tr("Differs")},
+                      {QColor(kernels::excusedColour), tr("Excused")}};
+    if (!layer.integer)
+        m_swatches.emplace_back(QColor(kernels::nonFiniteColour), tr("NaN, Inf"));
+    if (page.referenceSize != page.testSize &&
+        (isHeatMap(request.view) || request.view == FrameView::Highlight))
+        m_swatches.emplace_back(QColor(kernels::unpairedColour), tr("One image only"));
+    setAccessibleDescription(m_title + ' ' + m_ticks.join(", "));
+    update();
+}
+
+void Legend::paintEvent(QPaintEvent* /*event*/)
+{
+    QPainter painter(this);
+    const int line = fontMetrics().height();
+    QRect row(0, 0, width(), line);
+    painter.setPen(palette().placeholderText().color());
+    painter.drawText(row, Qt::AlignLeft, m_title);
+    painter.setPen(palette().text().color());
+    row.translate(0, line);
+    if (!m_ticks.empty()) {
+        const QImage ramp(reinterpret_cast<const uchar*>(m_map->data()),
+                          static_cast<int>(m_map->size()), 1, QImage::Format_RGB32);
+        painter.drawImage(row.adjusted(0, 3, 0, -2), ramp);
+        row.translate(0, line);
+        painter.drawText(row, Qt::AlignLeft, m_ticks[0]);
+        painter.drawText(row, Qt::AlignHCenter, m_ticks[1]);
+        painter.drawText(row, Qt::AlignRight, m_ticks[2]);
+        row.translate(0, line);
+    }
+    for (const auto& [colour, name] : m_swatches) {
+        const QRect swatch(row.left(), row.center().y() - 4, 10, 10);
+        painter.fillRect(swatch.adjusted(-1, -1, 1, 1), palette().mid());
+        painter.fillRect(swatch, colour);
+        painter.drawText(row.adjusted(15, 0, 0, 0), Qt::AlignLeft, name);
+        row.setLeft(row.left() + fontMetrics().horizontalAdvance(name) + 28);
+    }
+}
+
+} // namespace deltascope::ui

@@ -1,0 +1,155 @@
+#include "ui/panels/tolerance_panel.h"
+
+#include "core/data/error.h"
+#include "ui/session/text.h"
+#include "ui/style/icons.h"
+#include "ui/style/widgets.h"
+
+#include <QCheckBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QScopedValueRollback>
+#include <QScrollArea>
+
+namespace deltascope::ui {
+namespace {
+
+QString titleOf(const core::OptionSpec& spec)
+{
+    static const QHash<QString, QString> titles{
+        {"abs", QObject::tr("Absolute")},
+        {"rel", QObject::tr("Relative")},
+        {"rel-inf", QObject::tr("Relative ∞-norm")},
+        {"channel", QObject::tr("Channels")},
+        {"roi", QObject::tr("Only inside")},
+        {"ignore", QObject::tr("Ignore boxes")},
+        {"yiq", QObject::tr("Perceptual (YIQ)")},
+        {"min-ssim", QObject::tr("Min SSIM")},
+        {"ignore-hidden", QObject::tr("Ignore colour under alpha 0")},
+        {"time-tol", QObject::tr("Along the axis")},
+        {"range-tol", QObject::tr("Share of range")}};
+    const QString words = toQt(spec.name).replace('-', ' ');
+    return titles.value(toQt(spec.name), words.left(1).toUpper() + words.mid(1));
+}
+
+QStringList valuesIn(const core::OptionSpec& spec, const QString& text)
+{
+    QStringList values = spec.repeatable ? text.split(';') : QStringList{text};
+    for (QString& value : values)
+        value = value.trimmed();
+    values.removeAll(QString());
+    return values;
+}
+
+} // namespace
+
+TolerancePanel::TolerancePanel(CriteriaModel& criteria)
+    : m_criteria(criteria), m_typing(criteria.newGesture()), m_form(new QFormLayout),
+      m_problem(makeParagraph({}, Look::Problem))
+{
+    setAccessibleName(tr("Tolerances"));
+    m_problem->setObjectName("toleranceProblem");
+    m_form->setVerticalSpacing(4);
+    for (const core::OptionSpec& spec : core::optionSpecs())
+        addField(spec);
+    auto* content = new QWidget;
+    content->setLayout(m_form);
+    auto* scroller = new QScrollArea;
+    scroller->setFocusPolicy(Qt::NoFocus);
+    scroller->setWidget(content);
+    scroller->setWidgetResizable(true);
+    m_problem->setMargin(8);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(scroller, 1);
+    layout->addWidget(m_problem);
+    connect(&criteria, &CriteriaModel::changed, this, &TolerancePanel::refresh);
+    refresh();
+}
+
+void TolerancePanel::addField(const core::OptionSpec& spec)
+{
+    Field& field = m_fields.emplace_back(Field{&spec, nullptr, nullptr});
+    QWidget* editor = nullptr;
+    if (spec.valueName.empty()) {
+        editor = field.flag = new QCheckBox(titleOf(spec));
+        connect(field.flag, &QCheckBox::clicked, this, [this, &spec](bool on) {
+            apply(spec, on ? QStringList{""} : QStringList());
+            m_typing = m_criteria.newGesture();
+        });
+        m_form->addRow(editor);
+    } else {
+        QLineEdit* text = field.text = new QLineEdit;
+        editor = text;
+        text->setPlaceholderText(toQt(spec.valueName) + (spec.repeatable ? "; …" : ""));
+        const auto read = [this, &spec, text] { apply(spec, valuesIn(spec, text->text())); };
+        // Half a file name is no use, so those wait for Enter.
+        const bool namesFiles = spec.valueName == "FILE";
+        if (!namesFiles)
+            connect(text, &QLineEdit::textEdited, this, read);
+        connect(text, &QLineEdit::editingFinished, this, [this, read, text] {
+            if (text->isModified())
+                read();
+            m_typing = m_criteria.newGesture();
+        });
+        if (namesFiles)
+            addBrowseButton(spec, *text);
+        m_form->addRow(titleOf(spec), text);
+    }
+    editor->setObjectName("--" + toQt(spec.name));
+    editor->setAccessibleName(titleOf(spec));
+    editor->setToolTip(plainToolTip(editor->objectName() + '\n' + toQt(spec.help)));
+}
+
+void TolerancePanel::addBrowseButton(const core::OptionSpec& spec, QLineEdit& text)
+{
+    QAction* browse = text.addAction(icon(Glyph::Open), QLineEdit::TrailingPosition);
+    browse->setText(tr("Choose a file for %1").arg(titleOf(spec)));
+    connect(browse, &QAction::triggered, this, [this, &spec] {
+        askForFiles(*this,
+                    {titleOf(spec),
+                     spec.repeatable ? QFileDialog::ExistingFiles : QFileDialog::ExistingFile},
+                    [this, &spec](const QStringList& files) {
+                        apply(spec, files);
+                        refresh();
+                    });
+    });
+}
+
+void TolerancePanel::apply(const core::OptionSpec& edited, const QStringList& values)
+{
+    core::Options options;
+    try {
+        for (const core::OptionSpec& spec : core::optionSpecs()) {
+            if (&spec == &edited) {
+                for (const QString& value : values)
+                    spec.apply(options, value.toStdString());
+            } else {
+                for (const std::string& value : spec.values(m_criteria.options()))
+                    spec.apply(options, value);
+            }
+        }
+    } catch (const core::Error& error) {
+        showText(*m_problem, toQt(error.what()));
+        return;
+    }
+    m_problem->hide();
+    const QScopedValueRollback applying(m_applying, true);
+    m_criteria.editOptions(tr("Change %1").arg(titleOf(edited)), std::move(options), m_typing);
+}
+
+void TolerancePanel::refresh()
+{
+    if (m_applying)
+        return;
+    m_problem->hide();
+    for (const auto& [spec, flag, text] : m_fields) {
+        const std::vector<std::string> values = spec->values(m_criteria.options());
+        if (flag)
+            flag->setChecked(!values.empty());
+        else
+            text->setText(toQt(core::joined(values, "; ")));
+    }
+}
+
+} // namespace deltascope::ui

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ui/session/pair_paths.h"
+
+#include <QWidget>
+
+class QVBoxLayout;
+
+namespace deltascope::ui {
+
+/// What the window shows while nothing is open.
+class WelcomePage final : public QWidget {
+    Q_OBJECT
+public:
+    WelcomePage();
+
+signals:
+    void sideChosen(Side side);
+    void pairChosen(const PairPaths& paths);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    QWidget* makeDropZone(Side side, const QString& text);
+    QWidget* makeLink(const QString& text, const PairPaths& paths);
+
+    QVBoxLayout* m_recent;
+};
+
+} // namespace deltascope::ui

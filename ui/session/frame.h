@@ -1,0 +1,39 @@
+#pragma once
+
+#include "deltascope/kernels/frame_renderer.h"
+
+#include <QImage>
+
+namespace deltascope::ui {
+
+struct FrameOrder {
+    std::size_t page = 0;
+    std::size_t layer = 0;
+    kernels::FrameRequest request;
+    kernels::Size size;        ///< In device pixels.
+    bool stayOnDevice = false; ///< The presenter can take a frame from device memory.
+    friend bool operator==(const FrameOrder&, const FrameOrder&) = default;
+};
+
+/// A finished frame, in host or in device memory, or in neither before the first one.
+struct Frame {
+    FrameOrder order;
+    std::shared_ptr<const kernels::HostBuffer<kernels::Colour>> host;
+    std::shared_ptr<const kernels::DeviceBuffer<kernels::Colour>> device;
+    kernels::Memory renderedOn = kernels::Memory::Host;
+    double milliseconds = 0;
+
+    [[nodiscard]] bool empty() const { return !host && !device; }
+
+    /// Shares the host pixels, so it must not outlive them.
+    [[nodiscard]] QImage image() const
+    {
+        if (!host)
+            return {};
+        const auto view = host->view();
+        return {reinterpret_cast<const uchar*>(view.data), static_cast<int>(view.width),
+                static_cast<int>(view.height), view.step, QImage::Format_RGB32};
+    }
+};
+
+} // namespace deltascope::ui

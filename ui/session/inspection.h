@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/compare/aligned_pair.h"
+#include "core/compare/result.h"
+#include "ui/session/criteria.h"
+#include "ui/session/frame.h"
+
+#include <stop_token>
+
+namespace deltascope::ui {
+
+/// A pair of images resident on one back end. One thread may compare while another renders, so a
+/// slow tolerance never holds up the picture. Any call may throw kernels::CudaError.
+class Inspection {
+public:
+    virtual ~Inspection() = default;
+
+    /// Uploads the pair, with the envelope that it has, if the back end is the device.
+    [[nodiscard]] static std::shared_ptr<Inspection> create(core::AlignedPair pair,
+                                                            kernels::Memory backend);
+
+    [[nodiscard]] virtual const core::AlignedPair& pair() const = 0;
+    [[nodiscard]] virtual kernels::Memory backend() const = 0;
+
+    /// @name For the comparing thread
+    ///@{
+    /// The criteria's accepted images must be the pair's. Throws as core::ImageComparer does.
+    [[nodiscard]] virtual core::PairResult compare(const Criteria& criteria,
+                                                   const std::stop_token& stop) = 0;
+    virtual void add(core::Extra extra, core::PairResult& result, const std::stop_token& stop) = 0;
+    /// From now on frames of this page show the latest comparison's mask and pixel states.
+    virtual void showMarks(std::size_t page) = 0;
+    virtual void hideMarks() = 0;
+    ///@}
+
+    /// For the rendering thread. The frame is complete on return.
+    [[nodiscard]] virtual Frame render(const FrameOrder& order) = 0;
+};
+
+} // namespace deltascope::ui

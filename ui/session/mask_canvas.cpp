@@ -1,0 +1,154 @@
+#include "ui/session/mask_canvas.h"
+
+#include "core/data/error.h"
+#include "core/data/text.h"
+#include "core/io/png_writer.h"
+#include "core/io/read_image.h"
+
+#include <cmath>
+
+namespace deltascope::ui {
+namespace {
+
+using core::Index;
+using core::Rect;
+
+constexpr std::uint8_t compared = 255;
+constexpr std::uint8_t leftOut = 0;
+
+void fillBox(core::Mask& mask, Rect box, std::uint8_t value)
+{
+    kernels::CpuContext context;
+    kernels::fill(context, mask.view().region(core::intersection(box, core::rectOf(mask.size()))),
+                  value);
+}
+
+/// By hand, because QPainter stops at 32,767 pixels and long pages do not.
+Rect paintSegment(core::Mask& mask, const Stroke& stroke, QPointF from, QPointF to)
+{
+    const auto pixelAt = [](QPointF at) {
+        return Rect{static_cast<Index>(std::floor(at.x())), static_cast<Index>(std::floor(at.y())),
+                    1, 1};
+    };
+    const Rect area = core::intersection(
+        core::grown(core::boundingBox(pixelAt(from), pixelAt(to)), std::lround(stroke.radius) + 1),
+        core::rectOf(mask.size()));
+    const QPointF along = to - from;
+    const double squaredLength = std::max(QPointF::dotProduct(along, along), 1e-12);
+    // Wide enough that the pixel under the pointer is always hit.
+    const double squaredRadius = std::max(stroke.radius * stroke.radius, 0.5);
+    for (Index y = area.y; y < area.y + area.height; ++y) {
+        std::uint8_t* row = mask.view().row(y);
+        for (Index x = area.x; x < area.x + area.width; ++x) {
+            const QPointF offset =
+                QPointF(static_cast<double>(x) + 0.5, static_cast<double>(y) + 0.5) - from;
+            const QPointF away =
+                offset -
+                along * std::clamp(QPointF::dotProduct(offset, along) / squaredLength, 0.0, 1.0);
+            if (QPointF::dotProduct(away, away) <= squaredRadius)
+                row[x] = stroke.erases ? compared : leftOut;
+        }
+    }
+    return area;
+}
+
+Rect paint(core::Mask& mask, const Stroke& stroke, std::size_t firstPoint)
+{
+    Rect area;
+    for (std::size_t i = firstPoint; i < stroke.points.size(); ++i) {
+        area = core::boundingBox(
+            area, paintSegment(mask, stroke, stroke.points[i > 0 ? i - 1 : 0], stroke.points[i]));
+    }
+    return area;
+}
+
+Rect invert(core::Mask& mask, const Inversion& boxes)
+{
+    const Rect whole = core::rectOf(mask.size());
+    core::Mask allowed(mask.size());
+    for (const Rect box : boxes.roi.empty() ? std::vector{whole} : boxes.roi)
+        fillBox(allowed, box, compared);
+    for (const Rect box : boxes.ignore)
+        fillBox(allowed, box, leftOut);
+    std::uint8_t* pixels = mask.view().data;
+    std::transform(pixels, pixels + mask.size().area(), allowed.view().data, pixels,
+                   [](std::uint8_t a, std::uint8_t b) {
+                       return a != leftOut && b != leftOut ? leftOut : compared;
+                   });
+    return whole;
+}
+
+bool continues(const MaskEdit& earlier, const MaskEdit& later)
+{
+    const auto* start = std::get_if<Stroke>(&earlier);
+    const auto* whole = std::get_if<Stroke>(&later);
+    if (!start || !whole)
+        return earlier == later;
+    return start->erases == whole->erases && start->radius == whole->radius &&
+           std::ranges::mismatch(start->points, whole->points).in1 == start->points.end();
+}
+
+} // namespace
+
+Rect MaskCanvas::update(const Criteria& criteria)
+{
+    Rect changed;
+    if (!leadsTo(criteria)) {
+        restart(criteria.options.mask);
+        changed = core::rectOf(m_size);
+    }
+    for (std::size_t i = m_edits.empty() ? 0 : m_edits.size() - 1; i < criteria.maskEdits.size();
+         ++i) {
+        const bool begun = i < m_edits.size();
+        if (const auto* stroke = std::get_if<Stroke>(&criteria.maskEdits[i])) {
+            const std::size_t done = begun ? std::get<Stroke>(m_edits[i]).points.size() : 0;
+            changed = core::boundingBox(changed, paint(*m_pixels, *stroke, done));
+        } else if (!begun) {
+            changed = invert(*m_pixels, std::get<Inversion>(criteria.maskEdits[i]));
+        }
+    }
+    m_edits = criteria.maskEdits;
+    return changed;
+}
+
+bool MaskCanvas::leadsTo(const Criteria& criteria) const
+{
+    const auto& edits = criteria.maskEdits;
+    if (!m_pixels || m_file != criteria.options.mask || m_edits.size() > edits.size())
+        return false;
+    return m_edits.empty() || (std::equal(m_edits.begin(), m_edits.end() - 1, edits.begin()) &&
+                               continues(m_edits.back(), edits[m_edits.size() - 1]));
+}
+
+void MaskCanvas::restart(const std::filesystem::path& file)
+{
+    core::Mask base = file.empty() ? core::Mask(m_size) : readMaskOfSize(file, m_size);
+    if (file.empty())
+        fillBox(base, core::rectOf(m_size), compared);
+    if (!m_pixels)
+        m_pixels = std::make_shared<core::Mask>();
+    *m_pixels = std::move(base);
+    m_file = file;
+    m_edits.clear();
+}
+
+core::Mask readMaskOfSize(const std::filesystem::path& file, core::Size size)
+{
+    core::Mask mask = core::readMask(file);
+    if (mask.size() != size) {
+        throw core::Error(file.string(),
+                          "the mask is " + core::toText(mask.size()) + " but the reference is " +
+                              core::toText(size),
+                          "Use a mask of the reference's size");
+    }
+    return mask;
+}
+
+std::string maskPng(const Criteria& criteria, core::Size size)
+{
+    MaskCanvas canvas(size);
+    canvas.update(criteria.inverted().inverted()); // Which takes the boxes into the pixels.
+    return core::encodePng(canvas.pixels()->view());
+}
+
+} // namespace deltascope::ui

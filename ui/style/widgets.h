@@ -1,0 +1,48 @@
+#pragma once
+
+#include <QAction>
+#include <QFileDialog>
+#include <QLabel>
+
+#include <functional>
+
+class QMenu;
+class QToolBar;
+
+/// The small parts that panels are made of.
+namespace deltascope::ui {
+
+/// The name of a rule in the style sheet.
+enum class Look { Plain, Secondary, Heading, Figure, Problem };
+
+/// Shows its text as text, never as markup.
+[[nodiscard]] QLabel* makeLabel(const QString& text = {}, Look look = Look::Plain);
+
+/// The same over several lines, and selectable.
+[[nodiscard]] QLabel* makeParagraph(const QString& text = {}, Look look = Look::Plain);
+
+/// Hides the label if the text is empty.
+void showText(QLabel& label, const QString& text);
+
+[[nodiscard]] QToolBar* makeToolBar(const QString& name,
+                                    Qt::Orientation orientation = Qt::Horizontal);
+void addStretch(QToolBar& bar);
+
+/// Adds an action to a menu, with a tool tip that names its key.
+QAction* addCommand(QMenu& menu, const QString& text, const QKeySequence& key,
+                    std::function<void()> run, const QIcon& icon = {});
+QAction* addToggle(QMenu& menu, const QString& text, const QKeySequence& key, bool checked,
+                   std::function<void(bool)> set);
+
+struct FileQuestion {
+    QString title;
+    QFileDialog::FileMode mode = QFileDialog::ExistingFile; ///< AnyFile asks where to save.
+    QStringList filters{};
+    QString suggestedName{};
+};
+
+/// Opens a file dialog, in the folder of the last one, and returns at once.
+void askForFiles(QWidget& parent, const FileQuestion& question,
+                 std::function<void(const QStringList&)> chosen);
+
+} // namespace deltascope::ui

@@ -1,0 +1,210 @@
+#include "ui/viewer/annotations.h"
+
+#include "ui/session/text.h"
+#include "ui/style/theme.h"
+#include "ui/viewer/pixel_values.h"
+
+#include <QPainter>
+
+namespace deltascope::ui {
+namespace {
+
+using kernels::FrameView;
+
+// Widget units for each pixel, from which on the grid and then the values appear.
+constexpr double gridScale = 12;
+constexpr double valueScale = 56;
+constexpr QColor shade(0, 0, 0, 170);
+
+/// Edged with dark, so that it shows on any picture.
+void drawOutline(QPainter& painter, const QRectF& box, const QPen& pen)
+{
+    // Far off the screen, dashes would take long and coordinates would overflow.
+    const QRect near = box.intersected(painter.clipBoundingRect().adjusted(-8, -8, 8, 8)).toRect();
+    if (near.isEmpty())
+        return;
+    painter.setBrush(Qt::NoBrush);
+    painter.setPen(QPen(shade, pen.widthF() + 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
+    painter.drawRect(near);
+    painter.setPen(pen);
+    painter.drawRect(near);
+}
+
+QPen linePen(const QColor& colour, double width = 1, Qt::PenStyle style = Qt::SolidLine)
+{
+    return {colour, width, style, Qt::SquareCap, Qt::MiterJoin};
+}
+
+/// `alignment` says which corner of the chip lies at `corner`.
+void drawChip(QPainter& painter, const QString& text, QPointF corner, Qt::Alignment alignment,
+              int padding)
+{
+    QRectF chip({},
+                painter.fontMetrics().size(Qt::TextSingleLine, text) + QSize(2 * padding, padding));
+    chip.moveTopLeft(corner - QPointF(alignment.testFlag(Qt::AlignRight) ? chip.width() : 0,
+                                      alignment.testFlag(Qt::AlignBottom) ? chip.height() : 0));
+    painter.fillRect(chip, shade);
+    painter.setPen(Qt::white);
+    painter.drawText(chip, Qt::AlignCenter, text);
+}
+
+QRect visiblePixels(const PaneMapping& pane, core::Size extent)
+{
+    return QRectF(pane.origin(), pane.area.size() / pane.scale())
+        .intersected(toQt(core::rectOf(extent)))
+        .toAlignedRect();
+}
+
+void drawGrid(QPainter& painter, const PaneMapping& pane, const QRect& pixels)
+{
+    const QRectF area = pane.toWidget(QRectF(pixels));
+    const QColor line(128, 128, 128, 90);
+    const double thickness = 1 / pane.pixelRatio;
+    for (int x = 0; x <= pixels.width(); ++x)
+        painter.fillRect(
+            QRectF(area.left() + x * pane.scale(), area.top(), thickness, area.height()), line);
+    for (int y = 0; y <= pixels.height(); ++y)
+        painter.fillRect(
+            QRectF(area.left(), area.top() + y * pane.scale(), area.width(), thickness), line);
+}
+
+QString valueText(const SampleValues& values, FrameView view)
+{
+    if (view == FrameView::Reference || view == FrameView::Test)
+        return view == FrameView::Reference ? values.reference : values.test;
+    return values.unequal ? values.error : QString();
+}
+
+/// `viewAt` says what the pane shows at a widget position.
+void drawValues(QPainter& painter, const PaneMapping& pane, const QRect& pixels,
+                const core::Layer& layer, const std::function<FrameView(QPointF)>& viewAt)
+{
+    painter.save();
+    QFont font = figureFont();
+    font.setPixelSize(std::clamp(static_cast<int>(pane.scale() / 6), 9, 15));
+    painter.setFont(font);
+    const int digits = std::clamp(static_cast<int>(pane.scale() / 20), 3, 7);
+    for (int y = pixels.top(); y <= pixels.bottom(); ++y) {
+        for (int x = pixels.left(); x <= pixels.right(); ++x) {
+            const QRectF cell = pane.toWidget(QRectF(x, y, 1, 1));
+            QStringList lines;
+            for (const SampleValues& values : valuesAt(layer, {x, y}, digits)) {
+                if (const QString text = valueText(values, viewAt(cell.center())); !text.isEmpty())
+                    lines << values.channel.right(1) + ' ' + text;
+            }
+            if (lines.empty())
+                continue;
+            const QString text = lines.join('\n');
+            const QRectF block = painter.boundingRect(cell, Qt::AlignCenter, text);
+            painter.fillRect(block.adjusted(-2, 0, 2, 0), shade);
+            painter.setPen(Qt::white);
+            painter.drawText(block, Qt::AlignLeft | Qt::TextDontClip, text);
+        }
+    }
+    painter.restore();
+}
+
+void drawRegions(QPainter& painter, const PaneMapping& pane, const Annotations& scene)
+{
+    constexpr double leastSide = 18; // Makes one pixel obvious at any zoom.
+    constexpr std::size_t numbered = 20;
+    for (std::size_t i = 0; i < scene.regions.size(); ++i) {
+        if (scene.regions[i].page != scene.shown.pageIndex)
+            continue;
+        const QRectF tight = pane.toWidget(toQt(scene.regions[i].box));
+        const double across = std::max(3.0, (leastSide - tight.width()) / 2);
+        const double down = std::max(3.0, (leastSide - tight.height()) / 2);
+        const QRectF box = tight.adjusted(-across, -down, across, down);
+        const bool current = i == scene.currentRegion;
+        drawOutline(painter, box,
+                    current ? linePen({0xff, 0xe0, 0x66}, 2) : linePen({0xff, 0x7a, 0x8a}));
+        if ((i < numbered || current) && box.intersects(pane.area))
+            drawChip(painter, QString::number(i + 1), box.topLeft() - QPointF(2, 1), Qt::AlignRight,
+                     2);
+    }
+}
+
+void drawBoxes(QPainter& painter, const PaneMapping& pane, const Annotations& scene)
+{
+    for (const core::Rect box : scene.options.ignore)
+        drawOutline(painter, pane.toWidget(toQt(box)),
+                    linePen({0xd5, 0xdb, 0xe5}, 1, Qt::DashLine));
+    for (const core::Rect box : scene.options.roi)
+        drawOutline(painter, pane.toWidget(toQt(box)), linePen({0x5e, 0xe0, 0xa0}));
+    if (!scene.selectedBox)
+        return;
+    const QRectF box = pane.toWidget(toQt(*scene.selectedBox));
+    painter.setPen(shade);
+    painter.setBrush(Qt::white);
+    for (const QPointF corner :
+         {box.topLeft(), box.topRight(), box.bottomLeft(), box.bottomRight()})
+        painter.drawRect(QRectF(corner - QPointF(4, 4), QSizeF(8, 8)));
+}
+
+void drawCursor(QPainter& painter, const PaneMapping& pane, core::Point pixel,
+                std::optional<double> brushSize)
+{
+    const QPointF centre = pane.toWidget(centreOf(pixel));
+    const double radius = std::max(brushSize.value_or(1) * pane.scale(), 6.0) / 2;
+    if (!brushSize) {
+        drawOutline(painter, {centre - QPointF(radius, radius), 2 * QSizeF(radius, radius)},
+                    linePen(Qt::white));
+        return;
+    }
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setBrush(Qt::NoBrush);
+    for (const QPen& pen : {linePen(shade, 3), linePen(Qt::white)}) {
+        painter.setPen(pen);
+        painter.drawEllipse(centre, radius, radius);
+    }
+}
+
+void drawDivider(QPainter& painter, double x, double height, bool handle)
+{
+    painter.fillRect(QRectF(x - 2, 0, 4, height), shade);
+    painter.fillRect(QRectF(x - 1, 0, 2, height), Qt::white);
+    if (handle) {
+        painter.fillRect(QRectF(x - 6, height / 2 - 21, 12, 42), shade);
+        painter.fillRect(QRectF(x - 5, height / 2 - 20, 10, 40), Qt::white);
+        for (const double offset : {-2.0, 1.0})
+            painter.fillRect(QRectF(x + offset, height / 2 - 8, 1, 16), shade);
+    }
+    drawChip(painter, QObject::tr("Reference"), {x - 10, 10}, Qt::AlignRight, 8);
+    drawChip(painter, QObject::tr("Test"), {x + 10, 10}, Qt::AlignLeft, 8);
+}
+
+} // namespace
+
+void Annotations::paint(QPainter& painter) const
+{
+    const bool wipe = request.view == FrameView::Wipe;
+    const bool divided = wipe || request.view == FrameView::SideBySide;
+    const double divider = panes.front().area.width() * (wipe ? request.split : 1);
+    const auto viewAt = [&](QPointF at) {
+        return !divided ? request.view : at.x() < divider ? FrameView::Reference : FrameView::Test;
+    };
+
+    for (const PaneMapping& pane : panes) {
+        painter.save();
+        painter.setClipRect(pane.area);
+        if (pane.scale() >= gridScale)
+            drawGrid(painter, pane, visiblePixels(pane, shown.extent()));
+        if (pane.scale() >= valueScale)
+            drawValues(painter, pane, visiblePixels(pane, shown.extent()), shown.layer, viewAt);
+        drawRegions(painter, pane, *this);
+        drawBoxes(painter, pane, *this);
+        if (cursor)
+            drawCursor(painter, pane, *cursor, brushSize);
+        painter.restore();
+    }
+
+    if (divided) {
+        drawDivider(painter, std::round(divider), panes.front().area.height(), wipe);
+    } else if (request.view == FrameView::Reference || request.view == FrameView::Test) {
+        drawChip(painter,
+                 request.view == FrameView::Test ? QObject::tr("Test") : QObject::tr("Reference"),
+                 {10, 10}, Qt::AlignLeft, 8);
+    }
+}
+
+} // namespace deltascope::ui

@@ -1,0 +1,111 @@
+#include "ui/viewer/display.h"
+
+#include <cmath>
+
+namespace deltascope::ui {
+namespace {
+
+using kernels::FrameView;
+
+/// A lone channel of interest shows as grey; otherwise colour shows as colour.
+std::array<int, 4> routeFor(const core::Layer& layer, kernels::ChannelSet interesting)
+{
+    constexpr int none = kernels::Tone::noChannel;
+    std::vector<int> colours;
+    for (int c = 0; std::cmp_less(c, layer.channels.size()); ++c) {
+        if (interesting.count() == 1 && interesting[c])
+            return {c, c, c, none};
+        if (c != layer.alpha)
+            colours.push_back(c);
+    }
+    if (colours.size() == 1)
+        colours.assign(3, colours.front());
+    colours.resize(3, none);
+    return {colours[0], colours[1], colours[2], layer.alpha.value_or(none)};
+}
+
+/// Where the colour map ends before the gain, in the units of FrameRequest::range.
+double rangeFor(const Display& display, const core::Layer& layer, double largestError,
+                double largestNorm)
+{
+    const auto automatic = [&](double value, double otherwise) {
+        return display.autoRange && value > 0 && std::isfinite(value) ? value : otherwise;
+    };
+    if (display.view == View::Relative)
+        return automatic(largestNorm, 1);
+    if (display.view == View::Ratio)
+        return std::min(automatic(4 * largestNorm, 1), 1.0);
+    return automatic(largestError / layer.errorScale(), layer.white);
+}
+
+} // namespace
+
+Display Display::untuned() const
+{
+    Display plain;
+    plain.view = view;
+    plain.onlySide = onlySide;
+    plain.flipTimed = flipTimed;
+    plain.page = page;
+    plain.layer = layer;
+    plain.outlines = outlines;
+    plain.overlay = overlay;
+    return plain;
+}
+
+FrameView Display::drawn() const
+{
+    if (onlySide)
+        return onlySide == Side::Test ? FrameView::Test : FrameView::Reference;
+    const bool flipped = view == View::Flip && flipTimed && flipOnReference;
+    return (referenceHeld && view != View::SideBySide) || flipped ? FrameView::Reference
+                                                                  : infoOf(view).drawn;
+}
+
+ShownLayer::ShownLayer(const core::AlignedPair& pair, const Display& display)
+    : pageIndex(std::min(display.page, pair.pages.size() - 1)), page(pair.pages[pageIndex]),
+      layerIndex(std::min(display.layer, page.layers.size() - 1)), layer(page.layers[layerIndex])
+{
+}
+
+core::Size ShownLayer::extent() const
+{
+    return core::boundingBox(core::rectOf(page.referenceSize), core::rectOf(page.testSize)).size();
+}
+
+kernels::FrameRequest requestFor(const Display& display, const ShownLayer& shown,
+                                 const core::PairResult& result)
+{
+    const core::Layer& layer = shown.layer;
+    kernels::FrameRequest request;
+    kernels::ChannelSet compared;
+    double largestError = 0;
+    double largestNorm = 0;
+    for (const core::ChannelResult& channel : result.channels) {
+        if (channel.page != shown.pageIndex || channel.layer != shown.layerIndex)
+            continue;
+        compared.set(channel.channel);
+        request.maxReference.at(channel.channel) = channel.maxReference / layer.errorScale();
+        // Beside a NaN, the histogram still knows the largest finite error.
+        const double error = std::isinf(channel.maxError) && result.histogram
+                                 ? result.histogram->limit
+                                 : channel.maxError;
+        largestError = std::max(largestError, error);
+        if (channel.maxReference > 0)
+            largestNorm = std::max(largestNorm, error / channel.maxReference);
+    }
+
+    const bool narrowed = compared.any() && !result.options.channels.empty();
+    request.view = display.drawn();
+    request.channels = narrowed ? compared : kernels::allChannels;
+    request.tone = {routeFor(layer, request.channels), layer.white, display.exposure,
+                    display.offset, display.srgb.value_or(!layer.integer)};
+    request.range = rangeFor(display, layer, largestError, largestNorm) / display.gain;
+    request.split = display.split;
+    request.rounding = display.rounding;
+    request.scale = display.scale.value_or(
+        std::max(1 - static_cast<int>(std::ceil(std::log2(layer.white))), -kernels::maxScale));
+    return request;
+}
+
+} // namespace deltascope::ui

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "core/compare/aligned_pair.h"
+#include "core/compare/result.h"
+#include "ui/session/pair_paths.h"
+#include "ui/viewer/views.h"
+
+#include <QObject>
+
+namespace deltascope::ui {
+
+/// How a pair is looked at. None of it can change a verdict.
+struct Display {
+    View view = View::Difference;
+    std::optional<Side>
+        onlySide;               ///< A file without a partner is shown as it is, whatever the view.
+    bool referenceHeld = false; ///< By the Shift key, whatever the view.
+    bool flipTimed = true;
+    bool flipOnReference = false;
+    std::size_t page = 0;
+    std::size_t layer = 0;
+
+    double exposure = 0; ///< In stops.
+    double offset = 0;
+    std::optional<bool> srgb; ///< By default, for float samples only.
+
+    bool autoRange = true; ///< The colour map ends at the largest error, not at full scale.
+    double gain = 1;
+    double split = 0.5;
+    kernels::Rounding rounding = kernels::Rounding::NearestEven;
+    std::optional<int> scale; ///< By default a ratio of 1 is the middle of the type's range.
+
+    bool outlines = true;
+    bool overlay = false;
+
+    /// With tone, range and ratio at their defaults.
+    [[nodiscard]] Display untuned() const;
+    [[nodiscard]] kernels::FrameView drawn() const;
+    friend bool operator==(const Display&, const Display&) = default;
+};
+
+class DisplayModel final : public QObject {
+    Q_OBJECT
+public:
+    [[nodiscard]] const Display& current() const { return m_current; }
+
+    void set(const Display& display)
+    {
+        if (std::exchange(m_current, display) != display)
+            emit changed();
+    }
+
+    template <class T>
+    void set(T Display::* member, std::type_identity_t<T> value)
+    {
+        Display next = m_current;
+        next.*member = value;
+        set(next);
+    }
+
+signals:
+    void changed();
+
+private:
+    Display m_current;
+};
+
+/// The page and layer of a pair that a Display picks.
+struct ShownLayer {
+    std::size_t pageIndex;
+    const core::AlignedPage& page;
+    std::size_t layerIndex;
+    const core::Layer& layer;
+
+    ShownLayer(const core::AlignedPair& pair, const Display& display);
+    /// Large enough for both images.
+    [[nodiscard]] core::Size extent() const;
+};
+
+/// All of a frame request but its placement and its look on the screen.
+[[nodiscard]] kernels::FrameRequest requestFor(const Display& display, const ShownLayer& shown,
+                                               const core::PairResult& result);
+
+} // namespace deltascope::ui

@@ -1,0 +1,148 @@
+#include "ui/window/image_page.h"
+
+#include "ui/panels/display_bar.h"
+#include "ui/panels/probe.h"
+#include "ui/style/icons.h"
+#include "ui/style/widgets.h"
+#include "ui/viewer/viewer_input.h"
+
+#include <QActionGroup>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QMenu>
+
+namespace deltascope::ui {
+
+QMenu& ImagePage::addMenu(const QString& title)
+{
+    m_menus << new QMenu(title, this);
+    return *m_menus.back();
+}
+
+void ImagePage::addViewCommands(QToolBar& views)
+{
+    QMenu& menu = addMenu(tr("&View"));
+    auto* group = new QActionGroup(this);
+    for (const ViewInfo& info : allViews()) {
+        if (info.view == View::Difference || info.view == View::Min)
+            views.addSeparator();
+        QAction* action = addToggle(
+            menu, tr(info.title), QKeySequence(info.key), info.view == m_display.current().view,
+            [this, &info](bool) { m_display.set(&Display::view, info.view); });
+        action->setToolTip(QString("%1 (%2)").arg(tr(info.help), info.key));
+        views.addAction(group->addAction(action));
+    }
+    connect(&m_display, &DisplayModel::changed, group, [this, group] {
+        group->actions().at(static_cast<int>(m_display.current().view))->setChecked(true);
+    });
+
+    menu.addSeparator();
+    addToggle(menu, tr("Region outlines"), Qt::Key_L, true,
+              [this](bool on) { m_display.set(&Display::outlines, on); });
+    addToggle(menu, tr("Timing overlay"), Qt::Key_F3, false, [this](bool on) {
+        m_display.set(&Display::overlay, on);
+    })->setEnabled(DELTASCOPE_HAS_IMGUI && m_viewer->presenter().kind() == PresenterKind::OpenGl);
+}
+
+void ImagePage::addToneCommands()
+{
+    QMenu& menu = addMenu(tr("&Display"));
+    const auto addPair = [&](const QString& up, const QString& down, Qt::Key key,
+                             const std::function<void(int)>& step) {
+        addCommand(menu, up, key, [step] { step(1); });
+        addCommand(menu, down, Qt::SHIFT | key, [step] { step(-1); });
+    };
+    const Display& now = m_display.current();
+    addPair(tr("Raise exposure"), tr("Lower exposure"), Qt::Key_E, [this, &now](int by) {
+        m_display.set(&Display::exposure, std::clamp(now.exposure + 0.5 * by, -64.0, 64.0));
+    });
+    addPair(tr("Raise offset"), tr("Lower offset"), Qt::Key_O,
+            [this, &now](int by) { m_display.set(&Display::offset, now.offset + 0.1 * by); });
+    addPair(tr("Double the gain"), tr("Halve the gain"), Qt::Key_G, [this, &now](int by) {
+        m_display.set(&Display::gain, std::clamp(std::ldexp(now.gain, by), 1.0 / 64, 65536.0));
+    });
+    addCommand(menu, tr("Reset the display"), Qt::Key_R,
+               [this, &now] { m_display.set(now.untuned()); });
+    menu.addSeparator();
+    addPair(tr("Next channel"), tr("Previous channel"), Qt::Key_C,
+            [this](int by) { m_displayBar->stepChannel(by); });
+    addCommand(menu, tr("Copy the probe"), QKeySequence::Copy, [this] {
+        if (!m_probe->text().isEmpty())
+            QGuiApplication::clipboard()->setText(m_probe->text());
+    });
+}
+
+void ImagePage::addMaskCommands(QToolBar& tools)
+{
+    QMenu& menu = addMenu(tr("&Mask"));
+    auto* group = new QActionGroup(this);
+    const auto addTool = [&](Tool tool, const QString& title, Qt::Key key, Glyph glyph) {
+        QAction* action = addToggle(menu, title, key, tool == m_tool.tool(),
+                                    [this, tool](bool) { m_tool.setTool(tool); });
+        action->setIcon(icon(glyph));
+        tools.addAction(group->addAction(action));
+    };
+    addTool(Tool::Pan, tr("Pan"), Qt::Key_V, Glyph::Pan);
+    addTool(Tool::IgnoreBox, tr("Ignore a box"), Qt::Key_I, Glyph::IgnoreBox);
+    addTool(Tool::RegionOfInterest, tr("Region of interest"), Qt::Key_W, Glyph::RegionOfInterest);
+    addTool(Tool::Brush, tr("Brush"), Qt::Key_B, Glyph::Brush);
+    addTool(Tool::Eraser, tr("Eraser"), Qt::Key_X, Glyph::Eraser);
+    addCommand(menu, tr("Smaller brush"), Qt::Key_Comma,
+               [this] { m_tool.setBrushSize(m_tool.brushSize() / 2); });
+    addCommand(menu, tr("Larger brush"), Qt::Key_Period,
+               [this] { m_tool.setBrushSize(m_tool.brushSize() * 2); });
+
+    menu.addSeparator();
+    addCommand(menu, tr("Delete the box"), QKeySequence::Delete, [this] {
+        m_tool.deleteBox(centreOf(m_viewer->cursorPixel().value_or(core::Point{-1, -1})));
+    });
+    tools.addAction(addCommand(
+        menu, tr("Invert the mask"), Qt::CTRL | Qt::Key_I,
+        [this] { m_criteria.edit(tr("Invert the mask"), m_criteria.current().inverted()); },
+        icon(Glyph::Invert)));
+    addCommand(menu, tr("Clear the mask"), Qt::CTRL | Qt::Key_Delete,
+               [this] { m_criteria.edit(tr("Clear the mask"), m_criteria.current().unmasked()); });
+    menu.addSeparator();
+    addMaskFileCommands(menu);
+}
+
+void ImagePage::addMaskFileCommands(QMenu& menu)
+{
+    addCommand(menu, tr("Load a mask…"), Qt::CTRL | Qt::Key_M, [this] {
+        askForFiles(*this, {tr("Load a mask")},
+                    [this](const QStringList& files) { loadMask(files.front()); });
+    });
+    addCommand(menu, tr("Save the mask…"), Qt::CTRL | Qt::SHIFT | Qt::Key_M, [this] {
+        askForFiles(*this, {tr("Save the mask"), QFileDialog::AnyFile, {tr("PNG (*.png)")}, "mask"},
+                    [this](const QStringList& files) {
+                        m_exporter.saveMask(files.front(), m_criteria.current(), maskSize());
+                    });
+    });
+}
+
+void ImagePage::addGoCommands(QToolBar& tools)
+{
+    QMenu& menu = addMenu(tr("&Go"));
+    tools.addSeparator();
+    tools.addAction(addCommand(
+        menu, tr("Fit"), Qt::Key_F, [this] { m_viewer->steer(&Viewport::fit); }, icon(Glyph::Fit)));
+    tools.addAction(addCommand(
+        menu, tr("Actual size"), Qt::Key_Z, [this] { m_input->zoomTo(1); },
+        icon(Glyph::ActualSize)));
+    // To whole powers of two, at which pixels are all of one size.
+    const auto octave = [this] { return std::log2(m_viewer->viewport().zoom()); };
+    addCommand(menu, tr("Zoom in"), Qt::Key_Plus, [this, octave] {
+        m_input->zoomTo(std::exp2(std::floor(octave() + 1.01)));
+    })->setShortcuts({Qt::Key_Plus, Qt::Key_Equal});
+    addCommand(menu, tr("Zoom out"), Qt::Key_Minus,
+               [this, octave] { m_input->zoomTo(std::exp2(std::ceil(octave() - 1.01))); });
+    menu.addSeparator();
+    tools.addSeparator();
+    tools.addAction(addCommand(
+        menu, tr("Previous region"), Qt::Key_P, [this] { emit regionStepped(-1); },
+        icon(Glyph::Previous)));
+    tools.addAction(addCommand(
+        menu, tr("Next region"), Qt::Key_N, [this] { emit regionStepped(1); }, icon(Glyph::Next)));
+}
+
+} // namespace deltascope::ui

@@ -1,0 +1,126 @@
+#include "ui/window/result_docks.h"
+
+#include "ui/panels/figure_tables.h"
+#include "ui/panels/histogram_view.h"
+#include "ui/panels/tolerance_panel.h"
+#include "ui/panels/verdict_panel.h"
+#include "ui/style/widgets.h"
+
+#include <QDockWidget>
+#include <QMainWindow>
+#include <QMenu>
+
+namespace deltascope::ui {
+
+ResultDocks::ResultDocks(QMainWindow& window, CriteriaModel& criteria)
+    : QObject(&window), m_window(window), m_verdict(new VerdictPanel),
+      m_channels(new FigureTable(tr("Channels"))), m_regions(new FigureTable(tr("Regions"))),
+      m_histogram(new HistogramView)
+{
+    addDock(tr("Verdict"), m_verdict);
+    addDock(tr("Channels"), m_channels);
+    addDock(tr("Regions"), m_regions);
+    addDock(tr("Tolerances"), new TolerancePanel(criteria));
+    addDock(tr("Histogram"), m_histogram);
+    window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+    resetLayout();
+
+    connect(m_channels, &FigureTable::picked, this, &ResultDocks::channelPicked);
+    connect(m_regions, &FigureTable::picked, this, &ResultDocks::regionPicked);
+    connect(m_verdict, &VerdictPanel::suggestionTaken, &criteria,
+            [&criteria](core::Options options) {
+                options.maskPixels.reset(); // The criteria keep painting as edits.
+                criteria.editOptions(tr("Apply the suggestion"), std::move(options));
+            });
+}
+
+void ResultDocks::addDock(const QString& title, QWidget* content)
+{
+    auto* dock = new QDockWidget(title, &m_window);
+    dock->setObjectName(title + " panel");
+    dock->setFeatures(QDockWidget::DockWidgetMovable | QDockWidget::DockWidgetClosable);
+    dock->setWidget(content);
+    // In a stack the tab is the title.
+    connect(
+        dock, &QDockWidget::visibilityChanged, this,
+        [this, dock] {
+            const bool tabbed =
+                std::ranges::any_of(m_window.tabifiedDockWidgets(dock), &QWidget::isVisible);
+            if (tabbed != (dock->titleBarWidget() != nullptr)) {
+                delete dock->titleBarWidget();
+                dock->setTitleBarWidget(tabbed ? new QWidget : nullptr);
+            }
+        },
+        Qt::QueuedConnection);
+    m_docks << dock;
+}
+
+void ResultDocks::showOutcome(const Outcome& outcome)
+{
+    m_verdict->showOutcome(outcome);
+    showFigures(outcome);
+}
+
+void ResultDocks::showWaiting(const QString& headline, const QString& advice)
+{
+    m_verdict->showWaiting(headline, advice);
+    showFigures({});
+}
+
+void ResultDocks::showFigures(const Outcome& outcome)
+{
+    m_channels->setContent(channelFigures(outcome.result));
+    if (outcome.stage != Outcome::Stage::Figures) {
+        m_regions->setContent(regionFigures(outcome.result));
+        m_histogram->setHistogram(outcome.result.histogram);
+    }
+}
+
+void ResultDocks::stepRegion(int by)
+{
+    m_regions->step(by);
+}
+
+void ResultDocks::addCommands(QMenu& menu)
+{
+    for (int i = 0; i < m_docks.size(); ++i) {
+        QDockWidget* dock = m_docks[i];
+        addCommand(menu, dock->windowTitle(), QKeySequence(QString("Alt+%1").arg(i + 1)), [dock] {
+            dock->show();
+            dock->raise();
+            dock->widget()->setFocus();
+        });
+    }
+    addCommand(menu, tr("Reset the layout"), {}, [this] { resetLayout(); });
+}
+
+void ResultDocks::resetLayout()
+{
+    for (QDockWidget* dock : std::as_const(m_docks)) {
+        m_window.addDockWidget(Qt::RightDockWidgetArea, dock);
+        dock->show();
+    }
+    m_window.tabifyDockWidget(m_docks[2], m_docks[3]);
+    m_window.tabifyDockWidget(m_docks[3], m_docks[4]);
+    m_docks[2]->raise();
+    m_window.resizeDocks({m_docks[0]}, {370}, Qt::Horizontal);
+    m_window.resizeDocks(m_docks.first(3), {260, 150, 220}, Qt::Vertical);
+}
+
+void ResultDocks::setShown(bool shown)
+{
+    if (shown && m_hiddenLayout) {
+        m_window.restoreState(*std::exchange(m_hiddenLayout, {}));
+    } else if (!shown && !m_hiddenLayout) {
+        m_hiddenLayout = m_window.saveState();
+        for (QDockWidget* dock : std::as_const(m_docks))
+            dock->hide();
+    }
+}
+
+QByteArray ResultDocks::layout() const
+{
+    return m_hiddenLayout.value_or(m_window.saveState());
+}
+
+} // namespace deltascope::ui

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "ui/session/criteria.h"
+#include "ui/window/page.h"
+
+class QDockWidget;
+class QMainWindow;
+
+namespace deltascope::ui {
+
+class FigureTable;
+class HistogramView;
+class VerdictPanel;
+
+/// The panels beside the page: verdict, channels, regions, tolerances and histogram.
+class ResultDocks final : public QObject {
+    Q_OBJECT
+public:
+    ResultDocks(QMainWindow& window, CriteriaModel& criteria);
+
+    void showOutcome(const Outcome& outcome);
+    void showWaiting(const QString& headline, const QString& advice);
+    void stepRegion(int by);
+
+    void addCommands(QMenu& menu);
+    void resetLayout();
+    /// Takes the panels away while nothing is open, and brings them back as they were.
+    void setShown(bool shown);
+    /// For QMainWindow::restoreState(), as the user arranged them.
+    [[nodiscard]] QByteArray layout() const;
+
+signals:
+    void regionPicked(std::size_t region);
+    void channelPicked(std::size_t channel);
+
+private:
+    void addDock(const QString& title, QWidget* content);
+    void showFigures(const Outcome& outcome);
+
+    QMainWindow& m_window;
+    VerdictPanel* m_verdict;
+    FigureTable* m_channels;
+    FigureTable* m_regions;
+    HistogramView* m_histogram;
+    QList<QDockWidget*> m_docks;
+    std::optional<QByteArray> m_hiddenLayout;
+};
+
+} // namespace deltascope::ui
