@@ -197,12 +197,12 @@ private slots:
     {
         // structural_similarity(reference, test, data_range=255) in scikit-image 0.19.3.
         constexpr double expected = 0.9102112119637554;
-        for (const auto& [type, white] : {std::pair{UInt8, 255}, {UInt16, 65535}, {Double, 1}}) {
-            const auto pattern = [&, type = type, white = white](Index divisor) {
+        for (const SampleType type : {UInt8, UInt16, Double}) {
+            const auto pattern = [&](Index divisor) {
                 const auto painter = [&](Index x, Index y, int) {
                     const Index level =
                         (x * 7 + y * 13 + x * y) % 256 / ((x + y) % 5 ? 1 : divisor);
-                    return static_cast<double>(level) * white / 255;
+                    return static_cast<double>(level) * fullScale(type) / 255;
                 };
                 return paint({41, 150}, 1, painter, type);
             };
