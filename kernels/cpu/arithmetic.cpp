@@ -98,15 +98,20 @@ HWY_NOINLINE void mapVectors(const T* first, const T* second, T* target, Index c
                              Alpha alpha, Operation operation)
 {
     const typename Operation::Lanes d;
-    for (Index i = 0; i < count; i += hn::MaxLanes(d)) {
-        prefetchAhead(first + i);
-        prefetchAhead(second + i);
-        auto result = operation(hn::LoadU(d, first + i), hn::LoadU(d, second + i));
-        if (alpha == Alpha::Keep) {
-            const auto kept = hn::LoadU(d, &alphaLanes<T>[(phase + i) & (maxChannels - 1)]);
-            result = hn::IfThenElse(hn::Eq(kept, hn::Zero(d)), result, hn::LoadU(d, target + i));
-        }
-        hn::StoreU(result, d, target + i);
+    constexpr Index width = hn::MaxLanes(d);
+    const auto resultAt = [&](Index i) HWY_ATTR {
+        return operation(hn::LoadU(d, first + i), hn::LoadU(d, second + i));
+    };
+    if (alpha == Alpha::Compute) {
+#pragma GCC unroll 2
+        for (Index i = 0; i < count; i += width)
+            hn::StoreU(resultAt(i), d, target + i);
+        return;
+    }
+    for (Index i = 0; i < count; i += width) {
+        const auto kept = hn::LoadU(d, &alphaLanes<T>[(phase + i) & (maxChannels - 1)]);
+        hn::StoreU(hn::IfThenElse(hn::Eq(kept, hn::Zero(d)), resultAt(i), hn::LoadU(d, target + i)),
+                   d, target + i);
     }
 }
 

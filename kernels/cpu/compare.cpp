@@ -37,43 +37,62 @@ private:
     Vector<double> m_squares;
 };
 
-template <>
-class Sums<std::uint8_t> {
+/// Works on the high and low bytes of 16-bit lanes, whose products over a segment fit 32 bits.
+template <std::integral E>
+class Sums<E> {
 public:
-    HWY_INLINE void add(Vector<std::uint8_t> errors)
+    HWY_INLINE void add(Vector<E> errors)
     {
-        const Tag<std::uint16_t> pairs;
+        const Tag<std::uint16_t> words;
         const Tag<std::int16_t> d;
-        const auto even = hn::BitCast(d, hn::And(hn::BitCast(pairs, errors), hn::Set(pairs, 255)));
-        const auto odd = hn::BitCast(d, hn::ShiftRight<8>(hn::BitCast(pairs, errors)));
-        m_errors = hn::Add(m_errors, hn::SumsOf8(errors));
-        m_squares = hn::ReorderWidenMulAccumulate(Wide{}, even, even, m_squares, m_moreSquares);
-        m_squares = hn::ReorderWidenMulAccumulate(Wide{}, odd, odd, m_squares, m_moreSquares);
+        const auto low = hn::BitCast(d, hn::And(hn::BitCast(words, errors), hn::Set(words, 255)));
+        const auto high = hn::BitCast(d, hn::ShiftRight<8>(hn::BitCast(words, errors)));
+        accumulate(m_lowSquares, low, low);
+        if constexpr (sizeof(E) == 1) {
+            accumulate(m_lowSquares, high, high);
+            accumulate(m_errors, hn::Add(low, high), hn::Set(d, 1));
+        } else {
+            accumulate(m_highSquares, high, high);
+            accumulate(m_products, high, low);
+            accumulate(m_errors, low, hn::Set(d, 1));
+            accumulate(m_errors, high, hn::Set(d, 256));
+        }
     }
 
     HWY_INLINE void addTo(ChannelFigures& figures) const
     {
-        figures.sumErrors +=
-            static_cast<std::int32_t>(hn::GetLane(hn::SumOfLanes(Tag<std::uint64_t>{}, m_errors)));
-        figures.sumSquaredErrors +=
-            hn::GetLane(hn::SumOfLanes(Wide{}, hn::Add(m_squares, m_moreSquares)));
+        figures.sumErrors += total(m_errors);
+        figures.sumSquaredErrors += total(m_lowSquares);
+        if constexpr (sizeof(E) == 2)
+            figures.sumSquaredErrors += 65536 * total(m_highSquares) + 512 * total(m_products);
     }
 
     HWY_INLINE Sums()
-        : m_errors(hn::Zero(Tag<std::uint64_t>{})), m_squares(hn::Zero(Wide{})),
-          m_moreSquares(m_squares)
+        : m_errors(hn::Zero(Wide{})), m_lowSquares(m_errors), m_highSquares(m_errors),
+          m_products(m_errors)
     {
     }
 
 private:
     using Wide = Tag<std::int32_t>;
+    using Sum = Vector<std::int32_t>;
 
-    Vector<std::uint64_t> m_errors;
-    Vector<std::int32_t> m_squares;
-    Vector<std::int32_t> m_moreSquares;
+    static HWY_INLINE void accumulate(Sum& sum, Vector<std::int16_t> a, Vector<std::int16_t> b)
+    {
+        Sum rest = hn::Zero(Wide{});
+        sum = hn::ReorderWidenMulAccumulate(Wide{}, a, b, sum, rest);
+        sum = hn::Add(sum, rest);
+    }
+
+    static HWY_INLINE double total(Sum sum) { return hn::GetLane(hn::SumOfLanes(Wide{}, sum)); }
+
+    Sum m_errors;
+    Sum m_lowSquares;
+    Sum m_highSquares;
+    Sum m_products;
 };
 
-/// Measures a segment that has differences. Errors are held as bytes for bytes, else as doubles.
+/// Measures a segment that has differences. E is the type of the errors.
 template <class E>
 class Tally {
 public:
@@ -82,13 +101,8 @@ public:
     {
         const Tag<E> d;
         E* errors = channels == 1 ? m_planes[0].data() : m_interleaved.data();
-        for (Index i = 0; i < segmentPixels * channels; i += lanes<E>) {
-            if constexpr (std::is_same_v<E, double>)
-                hn::Store(loadErrorsAsDoubles(segment.reference + i, segment.test + i), d,
-                          errors + i);
-            else
-                hn::Store(loadErrors(segment.reference + i, segment.test + i), d, errors + i);
-        }
+        for (Index i = 0; i < segmentPixels * channels; i += lanes<E>)
+            hn::Store(loadErrors(segment.reference + i, segment.test + i), d, errors + i);
         measurePlanes(channels, interest, origin, tile);
     }
 
@@ -142,6 +156,7 @@ private:
         const auto known = hn::Set(d, static_cast<E>(figures.maxError));
         auto largest = known;
         Sums<E> sums;
+#pragma GCC unroll 4
         for (Index x = 0; x < segmentPixels; x += lanes<E>) {
             largest = hn::Max(largest, hn::Load(d, errors + x));
             sums.add(hn::Load(d, errors + x));
@@ -184,7 +199,7 @@ void compareStrip(const Pair<T> pair, ChannelSet interest, Rect area, Figures* t
     std::fill_n(tiles, count, Figures{});
     std::array<LaneMaxima<math::Magnitude<T>>, stripTiles> references;
     SegmentStage stage;
-    Tally<std::conditional_t<sizeof(T) == 1, std::uint8_t, double>> tally;
+    Tally<math::Error<T>> tally;
 
     for (Index y = area.y; y < area.y + area.height; ++y) {
         for (Index tile = 0; tile < count; ++tile) {

@@ -8,9 +8,24 @@
 namespace deltascope::kernels::cuda {
 namespace {
 
-/// With blocks this small, all tiles of a 4K image are resident at once on 132 multiprocessors.
+/// Whether a layout's kernel fits 64 registers, so that all tiles of a 4K image are resident at
+/// once on 132 multiprocessors. The others would spill: they run half as many blocks, in larger
+/// batches.
+template <class T, int Channels>
+constexpr bool lean = Channels != 3 && (packed<T> || Channels == 1);
+
+template <class T, int Channels>
+constexpr int tileBlocksPerMultiprocessor = lean<T, Channels> ? 8 : 4;
+
+template <class T, int Channels>
+constexpr int batchBytes = lean<T, Channels> ? 64
+                           : Channels == 3   ? 192
+                                             : 128;
+
+template <class T, int Channels>
+using TileReader = Reader<T, Channels, Inputs::MaskedPair, batchBytes<T, Channels>>;
+
 constexpr int tileThreads = 128;
-constexpr int tileBlocksPerMultiprocessor = 8;
 constexpr int foldThreads = 256;
 constexpr int tileWidth = tileSize.width;
 constexpr int tilePixels = tileSize.area();
@@ -162,9 +177,9 @@ __device__ void mergeWarps(int part, bool wanted, Figures& target)
 
 /// One block a tile.
 template <class T, int Channels>
-__global__ __launch_bounds__(tileThreads, tileBlocksPerMultiprocessor) void compareTiles(
-    Reader<T, Channels, Inputs::MaskedPair> reader, unsigned interest, Figures* tiles,
-    unsigned tilesAcross)
+__global__
+__launch_bounds__(tileThreads, (tileBlocksPerMultiprocessor<T, Channels>)) void compareTiles(
+    TileReader<T, Channels> reader, unsigned interest, Figures* tiles, unsigned tilesAcross)
 {
     releaseFinisher();
     const Point origin{Index{blockIdx.x % tilesAcross} * tileWidth,
@@ -267,9 +282,8 @@ void enqueueCompare(Stream stream, const DevicePair<T>& pair, ChannelSet interes
 {
     const Index count = tiles.size().area();
     withChannels(pair.reference.channels, [&]<int N>(ChannelCount<N>) {
-        launch(compareTiles<T, N>, count, tileThreads, stream,
-               Reader<T, N, Inputs::MaskedPair>(pair), interest.to_ulong() % (1U << N), tiles.data,
-               tiles.width);
+        launch(compareTiles<T, N>, count, tileThreads, stream, TileReader<T, N>(pair),
+               interest.to_ulong() % (1U << N), tiles.data, tiles.width);
     });
     launchFinisher(foldTiles, maxChannels + 1, foldThreads, stream, tiles.data, count, total);
 }

@@ -72,6 +72,16 @@ __device__ Wide<T> bestOf(const Piece<T, Channels>& piece, int channel)
     return best;
 }
 
+/// Leader::meet() for a rival from a later place, which wins a tie only against nobody.
+template <Extreme E, class T>
+__device__ void meetLater(Leader<E, Wide<T>>& leader, Wide<T> value, Index place)
+{
+    // No narrow sample ties with the weakest int.
+    const bool first = !packed<T> && leader.place == leader.nowhere && value == leader.value;
+    if (first || math::beats<E>(value, leader.value))
+        leader = {value, place};
+}
+
 template <Extreme E, class T>
 __device__ Leader<E, T> warpLeader(Leader<E, T> leader)
 {
@@ -113,8 +123,10 @@ __global__ __launch_bounds__(sweepThreads, sweepBlocksPerMultiprocessor) void fi
         const Index place = piece.at.y * sweep.size().width + piece.at.x;
 #pragma unroll
         for (int channel = 0; channel < Channels; ++channel) {
-            leaders[channel].min.meet({bestOf<Extreme::Min>(piece, channel), place});
-            leaders[channel].max.meet({bestOf<Extreme::Max>(piece, channel), place});
+            meetLater<Extreme::Min, T>(leaders[channel].min, bestOf<Extreme::Min>(piece, channel),
+                                       place);
+            meetLater<Extreme::Max, T>(leaders[channel].max, bestOf<Extreme::Max>(piece, channel),
+                                       place);
         }
     });
 #pragma unroll

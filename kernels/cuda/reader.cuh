@@ -22,14 +22,14 @@ struct Piece {
 };
 
 /// Reads the inputs of a reduction, with all loads of a batch in flight before the first is used.
-template <class T, int Channels, Inputs Kind>
+/// A thread has about BatchBytes in flight, which a kernel chooses to keep the memory bus full.
+template <class T, int Channels, Inputs Kind, int BatchBytes = 64>
 class Reader {
 public:
     using Samples = Unit<T, Channels>;
 
-    /// Units to a batch: about 64 bytes a thread keep the memory bus full.
     static constexpr int batch =
-        std::max(1, (Kind == Inputs::Reference ? 64 : 32) / Samples::bytes);
+        std::max(1, BatchBytes / (Kind == Inputs::Reference ? 1 : 2) / Samples::bytes);
 
     explicit Reader(const DevicePair<T>& pair)
         : m_pair(pair), m_masked(!pair.mask.empty()),

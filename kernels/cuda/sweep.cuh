@@ -27,8 +27,9 @@ public:
         const Index across = std::max(Index{1}, divideUp(pair.reference.width, unitPixels));
         const Index wanted =
             divideUp(across * pair.reference.height, sweepThreads * m_reader.batch);
-        m_blocks = static_cast<int>(std::clamp<Index>(
-            wanted, 1, std::min(maxBlocks, multiprocessors * sweepBlocksPerMultiprocessor)));
+        // One place stays free, so that the finisher is already resident when it is needed.
+        const int places = multiprocessors * sweepBlocksPerMultiprocessor - 1;
+        m_blocks = static_cast<int>(std::clamp<Index>(wanted, 1, std::min(maxBlocks, places)));
         const Index threads = Index{m_blocks} * sweepThreads;
         m_firstRowThreads = static_cast<unsigned>(std::min(across, threads));
         m_rowPixels = across * unitPixels;
