@@ -57,19 +57,17 @@ __device__ int bestOfPacked(const Unit<T>& unit)
 
 /// NaN only if the channel holds nothing else.
 template <Extreme E, class T, int Channels>
-__device__ Wide<T> bestOf(const Piece<T, Channels>& piece, int channel)
+__device__ Wide<T> bestOf(const Unit<T, Channels>& unit, int channel)
 {
     if constexpr (packed<T> && Channels == 1) {
-        if (piece.pixels == piece.reference.pixels)
-            return bestOfPacked<E>(piece.reference);
-    }
-    Wide<T> best = piece.reference.sample(channel);
+        return bestOfPacked<E>(unit);
+    } else {
+        Wide<T> best = unit.sample(channel);
 #pragma unroll
-    for (int i = 1; i < piece.reference.pixels; ++i) {
-        if (i < piece.pixels)
-            best = better<E, Wide<T>>(best, piece.reference.sample(i * Channels + channel));
+        for (int i = 1; i < unit.pixels; ++i)
+            best = better<E, Wide<T>>(best, unit.sample(i * Channels + channel));
+        return best;
     }
-    return best;
 }
 
 /// Leader::meet() for a rival from a later place, which wins a tie only against nobody.
@@ -123,10 +121,10 @@ __global__ __launch_bounds__(sweepThreads, sweepBlocksPerMultiprocessor) void fi
         const Index place = piece.at.y * sweep.size().width + piece.at.x;
 #pragma unroll
         for (int channel = 0; channel < Channels; ++channel) {
-            meetLater<Extreme::Min, T>(leaders[channel].min, bestOf<Extreme::Min>(piece, channel),
-                                       place);
-            meetLater<Extreme::Max, T>(leaders[channel].max, bestOf<Extreme::Max>(piece, channel),
-                                       place);
+            meetLater<Extreme::Min, T>(leaders[channel].min,
+                                       bestOf<Extreme::Min>(piece.reference, channel), place);
+            meetLater<Extreme::Max, T>(leaders[channel].max,
+                                       bestOf<Extreme::Max>(piece.reference, channel), place);
         }
     });
 #pragma unroll

@@ -6,12 +6,14 @@
 namespace deltascope::kernels::cuda {
 
 enum class Inputs {
-    Reference, ///< Only one image.
+    /// One image, for a search that the same pixel met twice does not disturb.
+    Reference,
     Pair,
     MaskedPair, ///< The mask may still be empty.
 };
 
-/// The same unit of each input. Pixels that are masked out or beyond the image are 0 in both.
+/// The same unit of each input. In a pair, pixels that are masked out or beyond the image are 0 in
+/// both; in a lone reference, those beyond the image repeat the first.
 template <class T, int Channels>
 struct Piece {
     Unit<T, Channels> reference;
@@ -40,8 +42,11 @@ public:
 
     [[nodiscard]] __host__ __device__ Size size() const { return m_pair.reference.size(); }
 
+    [[nodiscard]] bool aligned() const { return m_aligned; }
+
     /// Reads the units at next(), `batch` times, and calls consume(piece) for those in the image.
-    template <class Next, class Consume>
+    /// With Inside, the caller vouches that all are aligned and lie wholly in the image.
+    template <bool Inside = false, class Next, class Consume>
     __device__ void read(Next next, Consume consume) const
     {
         Piece<T, Channels> pieces[batch];
@@ -51,11 +56,12 @@ public:
         for (auto& piece : pieces) {
             piece.at = next();
             const Index left = piece.at.y < size().height ? size().width - piece.at.x : 0;
-            piece.pixels = left < Samples::pixels ? static_cast<int>(left) : Samples::pixels;
+            piece.pixels =
+                !Inside && left < Samples::pixels ? static_cast<int>(left) : Samples::pixels;
             piece.compared = piece.pixels;
             whole = whole && (piece.pixels <= 0 || piece.pixels == Samples::pixels);
         }
-        if (whole)
+        if (Inside || whole)
             load<true>(pieces, masks);
         else
             load<false>(pieces, masks);
@@ -98,6 +104,8 @@ private:
             loadUnit(piece.reference, m_pair.reference);
             if constexpr (Kind != Inputs::Reference)
                 loadUnit(piece.test, m_pair.test);
+            else if constexpr (!Whole)
+                piece.reference.repeatFirstFrom(piece.pixels);
             if (masked() && Whole)
                 loadMask(masks[i], address(m_pair.mask, piece.at, 1));
             else if (masked())

@@ -34,6 +34,8 @@ public:
         m_firstRowThreads = static_cast<unsigned>(std::min(across, threads));
         m_rowPixels = across * unitPixels;
         m_stride = {threads % across * unitPixels, threads / across};
+        if (pair.reference.height == 1 && m_reader.aligned())
+            m_runPixels = pair.reference.width / unitPixels * unitPixels;
     }
 
     [[nodiscard]] int blocks() const { return m_blocks; }
@@ -45,7 +47,13 @@ public:
     {
         releaseFinisher();
         const unsigned thread = blockIdx.x * sweepThreads + threadIdx.x;
-        Point at{thread % m_firstRowThreads * unitPixels, thread / m_firstRowThreads};
+        Point at;
+        if (Kind == Inputs::Reference && m_runPixels > 0) {
+            runAlongRow(thread, consume);
+            at = {m_runPixels, thread == 0 && m_runPixels < size().width ? 0 : size().height};
+        } else {
+            at = {thread % m_firstRowThreads * unitPixels, thread / m_firstRowThreads};
+        }
         const auto next = [&] {
             const Point here = at;
             at = {at.x + m_stride.x, at.y + m_stride.y};
@@ -60,9 +68,23 @@ public:
 private:
     static constexpr int unitPixels = Unit<T, Channels>::pixels;
 
+    /// With one input, checking each unit's bounds would cost more than the work on it. So a thread
+    /// that passes the last whole unit of a single row reads that unit again.
+    template <class Consume>
+    __device__ void runAlongRow(unsigned thread, Consume consume) const
+    {
+        const Index last = m_runPixels - unitPixels;
+        const Index stride = gridDim.x * sweepThreads * unitPixels;
+        for (Index x = thread * unitPixels; x <= last;) {
+            m_reader.template read<true>(
+                [&] { return Point{min(std::exchange(x, x + stride), last), 0}; }, consume);
+        }
+    }
+
     Reader<T, Channels, Kind> m_reader;
     Point m_stride;
     Index m_rowPixels = 0;
+    Index m_runPixels = 0; ///< Those in whole units, if the image is one aligned row.
     unsigned m_firstRowThreads = 0;
     int m_blocks = 0;
 };

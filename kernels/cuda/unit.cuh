@@ -88,6 +88,15 @@ struct Unit {
                                   count * pixelBytes - i * chunkBytes));
     }
 
+    __device__ void repeatFirstFrom(int pixel)
+    {
+#pragma unroll
+        for (int i = Channels; i < pixels * Channels; ++i) {
+            if (i / Channels >= pixel)
+                setSample(i, sample(i % Channels));
+        }
+    }
+
 private:
     __device__ void setChunk(int i, uint4 chunk)
     {

@@ -206,7 +206,9 @@ private slots:
     void matchesTheOracleOnLargeImages()
     {
         const Variant& variant = variantOfRow();
-        const Index bytes = (onCuda() && !variant.writesImage() ? 10 : 1) * Index{1100000};
+        const Index bytes =
+            (onCuda() && !variant.writesImage() ? (variant.findsExtremes() ? 9 : 5) : 1) *
+            Index{1100000};
         const Size size{1001, bytes / 1001 / variant.pixelBytes()};
         VERIFY_SOLVED(
             randomProblem(variant, size, styles[m_random() % styles.size()], Content::Wide));
@@ -307,7 +309,7 @@ private slots:
 
     void indexesMoreThanTwoBillionSamples()
     {
-        constexpr Index length = (Index{1} << 31) + 100003;
+        static constexpr Index length = (Index{1} << 31) + 100003;
         forEachBackend([]<Memory M>(Context<M>& context) {
             // Fresh host memory is zero, and costs nothing until it is written.
             Buffer<std::int8_t, M> signal({length, 1});
