@@ -51,7 +51,7 @@ struct ImageComparer<M>::State {
         measured = options;
     }
 
-    void addPage(std::size_t index, PairResult& result)
+    void addPage(std::size_t index, PairResult& result, const std::stop_token& stop)
     {
         const AlignedPage& page = pair.pages[index];
         Index compared = 0;
@@ -60,7 +60,7 @@ struct ImageComparer<M>::State {
             addChannels(result, pair, index, layer, figures);
             compared = std::max(compared, figures.compared);
         }
-        const kernels::StateCounts counts = pages[index].classify(result.options);
+        const kernels::StateCounts counts = pages[index].classify(result.options, stop);
         const Index differing = counts.differs + counts.nonFinite;
         result.pages.push_back({page.name, page.referenceSize, page.testSize, differing});
         result.compared += compared;
@@ -184,7 +184,7 @@ PairResult ImageComparer<M>::compare(const Options& options, const std::stop_tok
     result.options = options;
     for (std::size_t page = 0; page < state.pages.size(); ++page) {
         throwIfStopped(stop);
-        state.addPage(page, result);
+        state.addPage(page, result, stop);
     }
     state.maxError = result.maxError;
     if (options.minSsim)

@@ -80,7 +80,7 @@ void PageComparer<M>::measureLayer(MeasuredLayer& layer)
 }
 
 template <Memory M>
-kernels::StateCounts PageComparer<M>::classify(const Options& options)
+kernels::StateCounts PageComparer<M>::classify(const Options& options, const std::stop_token& stop)
 {
     m_evidence.reset();
     m_classified = false;
@@ -105,7 +105,10 @@ kernels::StateCounts PageComparer<M>::classify(const Options& options)
     }
     std::ignore = states();
     m_statesAreStale = true;
-    return kernels::classify<M>(m_context, compared, m_mask, options.shift, m_states.view());
+    const kernels::StateCounts counts =
+        kernels::classify<M>(m_context, compared, m_mask, options.shift, m_states.view(), stop);
+    throwIfStopped(stop);
+    return counts;
 }
 
 template <Memory M>

@@ -19,7 +19,8 @@ public:
     void measure(const ResidentMask<M>& mask, const Options& options, const std::stop_token& stop);
 
     /// Applies the tolerances to what measure() found.
-    [[nodiscard]] kernels::StateCounts classify(const Options& options);
+    [[nodiscard]] kernels::StateCounts classify(const Options& options,
+                                                const std::stop_token& stop);
 
     [[nodiscard]] std::optional<double> ssim(std::size_t layer, int channel);
 

@@ -56,9 +56,10 @@ void classifyBand(const ComparedLayer<T, host>& layer, Band& band)
     }
 }
 
-void excuseShifted(std::span<const AnyComparedLayer<host>> layers, int shift, Band& band)
+void excuseShifted(std::span<const AnyComparedLayer<host>> layers, int shift, Band& band,
+                   const std::stop_token& stop)
 {
-    for (Index y = band.top(); y < band.bottom(); ++y) {
+    for (Index y = band.top(); y < band.bottom() && !stop.stop_requested(); ++y) {
         for (Index x = 0; x < band.states.width; ++x) {
             PixelState& state = *band.states.pixel(x, y);
             if (state == PixelState::Differs && math::isShifted<host>(layers, {x, y}, shift))
@@ -71,16 +72,19 @@ void excuseShifted(std::span<const AnyComparedLayer<host>> layers, int shift, Ba
 
 template <>
 StateCounts classify(CpuContext& /*context*/, std::span<const AnyComparedLayer<host>> layers,
-                     MaskView<host> mask, int shift, HostView<PixelState> states)
+                     MaskView<host> mask, int shift, HostView<PixelState> states,
+                     const std::stop_token& stop)
 {
     constexpr Index costPerPixel = 8;
     std::vector<StateCounts> counts((states.height + tileSize.height - 1) / tileSize.height);
     cpu::parallelFor(std::ssize(counts), states.size().area() * costPerPixel, [&](Index tileRow) {
+        if (stop.stop_requested())
+            return;
         Band band{states, mask, tileRow, {}};
         for (const AnyComparedLayer<host>& layer : layers)
             std::visit([&](const auto& typed) { classifyBand(typed, band); }, layer);
         if (shift > 0 && band.counts.differs > 0)
-            excuseShifted(layers, shift, band);
+            excuseShifted(layers, shift, band, stop);
         counts[tileRow] = band.counts;
     });
 

@@ -128,7 +128,8 @@ void launch(const ComparedLayer<T, device>& layer, MaskView<device> mask, Target
 
 template <>
 StateCounts classify(CudaContext& context, std::span<const AnyComparedLayer<device>> layers,
-                     MaskView<device> mask, int shift, DeviceView<PixelState> states)
+                     MaskView<device> mask, int shift, DeviceView<PixelState> states,
+                     const std::stop_token& /*stop*/)
 {
     static_assert(std::is_trivially_copyable_v<AnyComparedLayer<device>>);
     constexpr const char* action = "classify pixels";

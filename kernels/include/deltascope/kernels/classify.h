@@ -3,6 +3,8 @@
 #include "deltascope/kernels/compare.h"
 #include "deltascope/kernels/pixel_state.h"
 
+#include <stop_token>
+
 namespace deltascope::kernels {
 
 /// What excuses an unequal pixel of one layer. The defaults excuse nothing.
@@ -45,10 +47,11 @@ struct StateCounts {
 /// Gives each pixel the gravest state that any layer gives it, visiting only tiles that differ.
 /// Then excuses a differing pixel if, both ways round, the other image has a pixel within `shift`
 /// that matches it in all layers. `states` has the size of the overlap and must be all Same.
-/// The result is the same on every back end.
+/// The result is the same on every back end, and means nothing once `stop` is requested.
 template <Memory M>
 [[nodiscard]] StateCounts
 classify(Context<M>& context, std::type_identity_t<std::span<const AnyComparedLayer<M>>> layers,
-         Input<std::uint8_t, M> mask, int shift, View<PixelState, M> states);
+         Input<std::uint8_t, M> mask, int shift, View<PixelState, M> states,
+         const std::stop_token& stop = {});
 
 } // namespace deltascope::kernels
