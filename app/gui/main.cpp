@@ -4,6 +4,7 @@
 #include "ui/style/theme.h"
 
 #include <QApplication>
+#include <QLoggingCategory>
 
 #include <cstdio>
 
@@ -34,6 +35,8 @@ void ensureDisplay(const gui::Arguments& arguments)
         throw core::Error("DISPLAY", "it is not set, so no window can open",
                           "Use deltascope compare, or add --screenshot FILE");
     qputenv("QT_QPA_PLATFORM", "offscreen");
+    // That platform warns of every call that it ignores.
+    QLoggingCategory::setFilterRules("default.warning=false");
 }
 
 ui::PresenterKind presenterFor(const gui::Arguments& arguments)

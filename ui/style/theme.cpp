@@ -22,7 +22,7 @@ constexpr auto roleColours = std::to_array<RoleColours>({
     {QPalette::AlternateBase, 0xf6f7f9, 0x1d2026},
     {QPalette::Text, 0x1c2027, 0xe6e8ec},
     {QPalette::PlaceholderText, 0x666e7b, 0x98a0ad},
-    {QPalette::Button, 0xffffff, 0x2d313a},
+    {QPalette::Button, 0xffffff, 0x2a2e36},
     {QPalette::ButtonText, 0x1c2027, 0xe6e8ec},
     {QPalette::Light, 0xffffff, 0x3b404b},
     {QPalette::Midlight, 0xe4e7ec, 0x343944},

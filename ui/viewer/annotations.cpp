@@ -16,11 +16,16 @@ constexpr double gridScale = 12;
 constexpr double valueScale = 56;
 constexpr QColor shade(0, 0, 0, 170);
 
+/// Far off the screen, dashes would take long and coordinates would overflow.
+QRect nearScreen(const QPainter& painter, const QRectF& box)
+{
+    return box.intersected(painter.clipBoundingRect().adjusted(-8, -8, 8, 8)).toRect();
+}
+
 /// Edged with dark, so that it shows on any picture.
 void drawOutline(QPainter& painter, const QRectF& box, const QPen& pen)
 {
-    // Far off the screen, dashes would take long and coordinates would overflow.
-    const QRect near = box.intersected(painter.clipBoundingRect().adjusted(-8, -8, 8, 8)).toRect();
+    const QRect near = nearScreen(painter, box);
     if (near.isEmpty())
         return;
     painter.setBrush(Qt::NoBrush);
@@ -46,6 +51,13 @@ void drawChip(QPainter& painter, const QString& text, QPointF corner, Qt::Alignm
     painter.fillRect(chip, shade);
     painter.setPen(Qt::white);
     painter.drawText(chip, Qt::AlignCenter, text);
+}
+
+/// So that a picture in the colour of the backdrop still has a visible extent.
+void drawEdge(QPainter& painter, const QRectF& picture)
+{
+    painter.setPen(linePen(QColor(128, 128, 128, 110)));
+    painter.drawRect(nearScreen(painter, picture).adjusted(-2, -2, 1, 1));
 }
 
 QRect visiblePixels(const PaneMapping& pane, core::Size extent)
@@ -187,6 +199,7 @@ void Annotations::paint(QPainter& painter) const
     for (const PaneMapping& pane : panes) {
         painter.save();
         painter.setClipRect(pane.area);
+        drawEdge(painter, pane.toWidget(toQt(core::rectOf(shown.extent()))));
         if (pane.scale() >= gridScale)
             drawGrid(painter, pane, visiblePixels(pane, shown.extent()));
         if (pane.scale() >= valueScale)

@@ -4,6 +4,7 @@
 #include "ui/viewer/imgui_overlay.h"
 
 #include <QOpenGLFunctions>
+#include <QOpenGLPaintDevice>
 #include <QOpenGLTexture>
 #include <QOpenGLTextureBlitter>
 #include <QOpenGLWidget>
@@ -103,10 +104,7 @@ protected:
     void paintGL() override
     {
         drawFrame();
-        {
-            QPainter painter(this);
-            m_hooks.annotate(painter);
-        }
+        annotate();
 #if DELTASCOPE_HAS_IMGUI
         if (const auto facts = m_hooks.overlay(); facts && m_resources->texture) {
             if (!m_resources->overlay)
@@ -139,6 +137,18 @@ private:
                          QRectF(0, 0, texture.width(), texture.height()), viewport),
                      QOpenGLTextureBlitter::OriginTopLeft);
         blitter.release();
+    }
+
+    /// Not with a painter on the widget, which QWidget::grab() would redirect.
+    void annotate()
+    {
+        QOpenGLPaintDevice device(size() * devicePixelRatioF());
+        device.setDevicePixelRatio(devicePixelRatioF());
+        device.setDotsPerMeterX(logicalDpiX() / 0.0254);
+        device.setDotsPerMeterY(logicalDpiY() / 0.0254);
+        QPainter painter(&device);
+        painter.setFont(font());
+        m_hooks.annotate(painter);
     }
 
     bool upload()

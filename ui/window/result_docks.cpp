@@ -4,13 +4,37 @@
 #include "ui/panels/histogram_view.h"
 #include "ui/panels/tolerance_panel.h"
 #include "ui/panels/verdict_panel.h"
+#include "ui/style/icons.h"
 #include "ui/style/widgets.h"
 
 #include <QDockWidget>
+#include <QHBoxLayout>
 #include <QMainWindow>
 #include <QMenu>
+#include <QToolButton>
 
 namespace deltascope::ui {
+
+namespace {
+
+QWidget* makeTitleBar(QDockWidget& dock)
+{
+    QLabel* title = makeLabel(dock.windowTitle(), Look::Secondary);
+    title->setContentsMargins(10, 4, 0, 4);
+    auto* close = new QToolButton;
+    close->setIcon(icon(Glyph::Close));
+    close->setIconSize({11, 11});
+    close->setAccessibleName(QObject::tr("Close the %1 panel").arg(dock.windowTitle()));
+    QObject::connect(close, &QToolButton::clicked, &dock, &QWidget::close);
+    auto* bar = new QWidget;
+    auto* layout = new QHBoxLayout(bar);
+    layout->setContentsMargins(0, 0, 4, 0);
+    layout->addWidget(title, 1);
+    layout->addWidget(close);
+    return bar;
+}
+
+} // namespace
 
 ResultDocks::ResultDocks(QMainWindow& window, CriteriaModel& criteria)
     : QObject(&window), m_window(window), m_verdict(new VerdictPanel),
@@ -40,18 +64,15 @@ void ResultDocks::addDock(const QString& title, QWidget* content)
     dock->setObjectName(title + " panel");
     dock->setFeatures(QDockWidget::DockWidgetMovable | QDockWidget::DockWidgetClosable);
     dock->setWidget(content);
+    dock->setTitleBarWidget(makeTitleBar(*dock));
     // In a stack the tab is the title.
-    connect(
-        dock, &QDockWidget::visibilityChanged, this,
-        [this, dock] {
-            const bool tabbed =
-                std::ranges::any_of(m_window.tabifiedDockWidgets(dock), &QWidget::isVisible);
-            if (tabbed != (dock->titleBarWidget() != nullptr)) {
-                delete dock->titleBarWidget();
-                dock->setTitleBarWidget(tabbed ? new QWidget : nullptr);
-            }
-        },
-        Qt::QueuedConnection);
+    const auto fitTitle = [this, dock] {
+        const bool tabbed =
+            std::ranges::any_of(m_window.tabifiedDockWidgets(dock), &QWidget::isVisible);
+        for (QWidget* part : dock->titleBarWidget()->findChildren<QWidget*>())
+            part->setVisible(!tabbed);
+    };
+    connect(dock, &QDockWidget::visibilityChanged, this, fitTitle, Qt::QueuedConnection);
     m_docks << dock;
 }
 
