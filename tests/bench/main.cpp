@@ -129,13 +129,18 @@ int main(int argc, char** argv)
         return 2;
     benchmark::AddCustomContext("SIMD target", kernels::simdTarget());
     bench::addCpuRows();
+    [[maybe_unused]] bool withDevice = true;
     try {
         benchmark::AddCustomContext("GPU", kernels::probeDevice().name);
         if constexpr (kernels::cudaBuilt)
             bench::addCudaRows();
     } catch (const kernels::CudaError& error) {
         std::fprintf(stderr, "No CUDA rows: %s\n", error.what());
+        withDevice = false;
     }
+#ifdef DELTASCOPE_BENCH_WINDOW
+    bench::addWindowRows(withDevice);
+#endif
     benchmark::RunSpecifiedBenchmarks();
     benchmark::ClearRegisteredBenchmarks(); // Frees device memory while CUDA is still up.
     bench::printSummary();

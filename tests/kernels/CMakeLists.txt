@@ -24,3 +24,5 @@ add_test(NAME kernels-package COMMAND ${CMAKE_COMMAND}
     -DCOMPILER=${CMAKE_CXX_COMPILER} -DCUDA_ROOT=${CUDAToolkit_BIN_DIR}/..
     -DFLAGS=$<$<BOOL:${DELTASCOPE_SANITIZE}>:-fsanitize=${DELTASCOPE_SANITIZE}>
     -P ${CMAKE_CURRENT_SOURCE_DIR}/package_test.cmake)
+
+deltascope_add_test(render GPU SOURCES render_test.cpp LIBRARIES deltascope_test_variants)

@@ -1,0 +1,37 @@
+if(NOT DELTASCOPE_GUI)
+    return()
+endif()
+
+add_library(deltascope_test_window STATIC window_driver.cpp)
+set_target_properties(deltascope_test_window PROPERTIES AUTOMOC ON)
+target_link_libraries(deltascope_test_window PUBLIC deltascope_ui deltascope_test_backend Qt6::Test)
+target_compile_options(deltascope_test_window PRIVATE -O1)
+target_precompile_headers(deltascope_test_window PRIVATE
+    <QApplication> <QClipboard> <QLabel> <QMainWindow> <QMimeData> <QTemporaryDir> <QTest>
+    <QThreadPool> <QTreeWidget> <QUndoStack> <filesystem> <span> <stop_token> <variant>)
+
+# Registers window-NAME for the raster presenter, and window-NAME-gl for OpenGL under Xvfb, because
+# QOpenGLWidget crashes on the offscreen platform. With a GPU, window-NAME-cuda uses the real display.
+function(deltascope_add_window_test name)
+    set(test window-${name})
+    deltascope_add_test(${test} GPU SOURCES ${name}_test.cpp LIBRARIES deltascope_test_window)
+    target_precompile_headers(test-${test} REUSE_FROM deltascope_test_window)
+    add_dependencies(test-${test} programs)
+    set_property(TEST ${test} APPEND PROPERTY ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+    if(NOT "RASTER_ONLY" IN_LIST ARGN)
+        add_test(NAME ${test}-gl COMMAND xvfb-run -a -s "-screen 0 2200x1300x24" $<TARGET_FILE:test-${test}>)
+        # Two of xvfb-run can pick the same display number.
+        set_tests_properties(${test}-gl PROPERTIES RESOURCE_LOCK xvfb
+            ENVIRONMENT "DELTASCOPE_TEST_PRESENTER=gl;QT_QPA_PLATFORM=xcb;LC_ALL=C.UTF-8")
+    endif()
+endfunction()
+
+deltascope_add_window_test(files)
+deltascope_add_window_test(viewer)
+deltascope_add_window_test(masks)
+deltascope_add_window_test(backends)
+deltascope_add_window_test(program RASTER_ONLY)
+
+add_test(NAME window-viewer-hidpi COMMAND xvfb-run -a -s "-screen 0 2200x1300x24" $<TARGET_FILE:test-window-viewer>)
+set_tests_properties(window-viewer-hidpi PROPERTIES RESOURCE_LOCK xvfb
+    ENVIRONMENT "DELTASCOPE_TEST_PRESENTER=gl;QT_QPA_PLATFORM=xcb;QT_SCALE_FACTOR=1.5;LC_ALL=C.UTF-8")

@@ -1,0 +1,265 @@
+#include "tests/ui/window_driver.h"
+#include "ui/style/theme.h"
+
+#include <QAccessible>
+#include <QApplication>
+#include <QBuffer>
+#include <QClipboard>
+#include <QDockWidget>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QLabel>
+#include <QPushButton>
+#include <QToolButton>
+
+using namespace deltascope;
+using ui::Side;
+
+/// Getting files into the window, and results out of it.
+class FilesTest : public testing::WindowDriver {
+    Q_OBJECT
+
+    QPushButton& button(const QString& text)
+    {
+        const auto buttons = window().findChildren<QPushButton*>();
+        return **std::ranges::find(buttons, text, &QPushButton::text);
+    }
+
+private slots:
+    void droppingTwoFilesShowsTheirFigures()
+    {
+        drop({write("a.png", flat()), write("b.png", changed())});
+        QCOMPARE(text("verdict"), "FAIL");
+        QCOMPARE(text("differing"), "13");
+        QCOMPARE(text("maxError"), "40");
+        QCOMPARE(text("relativeNorm"), "0.4");
+        QCOMPARE(row("Channels", 0).first(4), (QStringList{"R", "40", "0.4", "(10, 20)"}));
+        QCOMPARE(row("Channels", 1).first(3), (QStringList{"G", "0", "0"}));
+        QCOMPARE(row("Channels", 2).first(4), (QStringList{"B", "10", "0.05", "(100, 60)"}));
+    }
+
+    void namesDecideWhichFileIsTheReference()
+    {
+        drop({write("x-actual.png", changed()), write("x-expected.png", flat())});
+        QCOMPARE(window().paths().reference, path("x-expected.png"));
+        QCOMPARE(ui::guessSides("/new/a.png", "/old/a.png").reference, "/old/a.png");
+        QCOMPARE(ui::shortNames({"/x/old/a.png", "/x/new/a.png"}).test, "new/a.png");
+    }
+
+    void oneFileGoesToTheSideItIsDroppedOn()
+    {
+        drop({write("b.png", changed())}, Side::Test);
+        QCOMPARE(text("verdict"), "One file");
+        QCOMPARE(colourAt({11, 21}), qRgb(140, 150, 200));
+        drop({write("a.png", flat())}, Side::Reference);
+        QCOMPARE(text("differing"), "13");
+        drop({write("same.png", flat())}, Side::Test);
+        QCOMPARE(text("verdict"), "PASS");
+    }
+
+    void devNullMeansNewOrMissing()
+    {
+        open("/dev/null", write("a.png", flat()));
+        QCOMPARE(text("verdict"), "NEW");
+        press(Qt::Key_S);
+        QCOMPARE(text("verdict"), "MISSING");
+        QCOMPARE(colourAt({50, 50}), ground);
+    }
+
+    void anUnreadableFileLeavesThePairOnShow()
+    {
+        openUsualPair();
+        drop({write("<b>cut.png", read("b.png").first(60))}, Side::Test);
+        QVERIFY2(window().problem().contains("<b>cut.png") &&
+                     window().problem().contains("truncated"),
+                 qPrintable(window().problem()));
+        QCOMPARE(window().paths().test, path("b.png"));
+        QCOMPARE(text("differing"), "13");
+        QCOMPARE(colourAt({11, 21}), kernels::sequentialMap().back());
+        QVERIFY(!QApplication::activeModalWidget());
+        for (const QLabel* label : window().findChildren<QLabel*>())
+            QVERIFY(!label->text().contains("<b>cut") || label->textFormat() == Qt::PlainText);
+        press(Qt::Key_Escape);
+        QCOMPARE(window().problem(), "");
+    }
+
+    void takesAPictureFromABrowser()
+    {
+        drop({write("a.png", flat())});
+        QMimeData link;
+        link.setUrls({QUrl("https://example.invalid/b.png")});
+        drop(link, Side::Test);
+        QVERIFY(window().problem().contains("only a link"));
+
+        write("b.png", changed());
+        link.setData("application/octet-stream;name=\"b.png\"", read("b.png"));
+        drop(link, Side::Test);
+        QCOMPARE(text("differing"), "13");
+    }
+
+    void pastesTheReferenceAndThenTheTest()
+    {
+        for (const QImage& image : {flat(), changed()}) {
+            QApplication::clipboard()->setImage(image);
+            press(QKeySequence::Paste);
+        }
+        QCOMPARE(text("differing"), "13");
+        QCOMPARE(text("relativeNorm"), "0.4");
+    }
+
+    void opensThroughDialogsAndSwaps()
+    {
+        press(QKeySequence::Open);
+        chooseFile(write("a.png", flat()));
+        click(find<QToolButton>("Test file"));
+        chooseFile(write("b.png", changed()));
+        QCOMPARE(text("relativeNorm"), "0.4");
+        press(Qt::Key_S);
+        QCOMPARE(window().paths().reference, path("b.png"));
+        QCOMPARE(text("relativeNorm"), "0.2857");
+    }
+
+    void reloadsAChangedFile()
+    {
+        openUsualPair();
+        const QByteArray whole = read("a.png");
+        write("b.png", whole.first(whole.size() / 2));
+        QTRY_VERIFY(window().problem().contains("b.png"));
+        QCOMPARE(text("differing"), "13");
+        write("b.png", whole);
+        QTRY_COMPARE(text("verdict"), "PASS");
+        QCOMPARE(window().problem(), "");
+
+        for (const int red : {101, 102}) { // Twice, as a rename ends the watch on a file.
+            std::filesystem::rename(
+                write("next.png", flat(imageSize, qRgb(red, 150, 200))).toStdString(),
+                path("b.png").toStdString());
+            QTRY_COMPARE(text("maxError"), QString::number(red - 100));
+        }
+    }
+
+    void exportsWhatIsOnShow()
+    {
+        openUsualPair();
+        press(Qt::Key_C);
+        press(Qt::CTRL | Qt::Key_E);
+        chooseFile(path("result.json"));
+        const QJsonObject pair =
+            QJsonDocument::fromJson(read("result.json"))["pairs"][0].toObject();
+        QCOMPARE(pair["differing"].toInt(), 12);
+        QCOMPARE(pair["verdict"].toString(), "fail");
+
+        press(Qt::CTRL | Qt::Key_E);
+        chooseFile(path("report"));
+        QVERIFY(read("report.html").contains("data:image/png;base64,"));
+    }
+
+    void savesAndCopiesTheView()
+    {
+        openUsualPair();
+        press(QKeySequence::Save);
+        chooseFile(path("view.png"));
+        QImage expected = screen();
+        expected.setDevicePixelRatio(1);
+        QCOMPARE(QImage(path("view.png")).convertToFormat(QImage::Format_RGB32), expected);
+        press(Qt::CTRL | Qt::SHIFT | Qt::Key_C);
+        QCOMPARE(QApplication::clipboard()->image().size(), expected.size());
+    }
+
+    void remembersPairsLayoutAndTheme()
+    {
+        openUsualPair();
+        find<QDockWidget>("Channels panel").close();
+        press(Qt::CTRL | Qt::Key_T);
+        QVERIFY(qGray(screen().pixel(1, 1)) > 200);
+        window().close();
+        ui::applyTheme(ui::Theme::Dark);
+        QCOMPARE(ui::preferredTheme(), ui::Theme::Light);
+
+        start();
+        click(button("a.png ↔ b.png"));
+        QCOMPARE(text("differing"), "13");
+        QVERIFY(!find<QDockWidget>("Channels panel").isVisible());
+        press(Qt::ALT | Qt::Key_2);
+        QVERIFY(find<QDockWidget>("Channels panel").isVisible());
+        press(Qt::CTRL | Qt::Key_W);
+        QVERIFY(button("Screenshots").isVisible());
+    }
+
+    void theWelcomePageOffersSamples()
+    {
+        click(button("HDR renders"));
+        QCOMPARE(text("maxError"), "inf");
+        press(Qt::CTRL | Qt::Key_W);
+        click(button("Screenshots"));
+        QCOMPARE(result().regions.size(), 5U);
+    }
+
+    void everyControlHasANameAndFitsASmallScreen()
+    {
+        openUsualPair();
+        QCOMPARE(window().size(), QSize(1280, 720));
+        QVERIFY(viewer().width() > 800 && viewer().height() > 450);
+        for (QWidget* widget : window().findChildren<QWidget*>()) {
+            if (widget->objectName() == "qt_toolbar_ext_button")
+                QVERIFY2(!widget->isVisible(), qPrintable(widget->parent()->objectName()));
+            const bool partOfQt =
+                widget->objectName().startsWith("qt_") || widget->inherits("QTabBar") ||
+                widget->parent()->inherits("QTabBar") || widget->inherits("QComboBoxListView");
+            if (!partOfQt && (widget->focusPolicy() & Qt::TabFocus) != 0 && !widget->focusProxy()) {
+                const QString name =
+                    widget->accessibleName() +
+                    QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name);
+                QVERIFY2(!name.isEmpty(), widget->metaObject()->className());
+            }
+        }
+    }
+
+    void theKeySheetListsTheKeys()
+    {
+        openUsualPair();
+        press(Qt::Key_F1);
+        QStringList words;
+        for (const QLabel* label : find<ui::ShortcutSheet>().findChildren<QLabel*>())
+            words << label->text();
+        QCOMPARE(words.value(words.indexOf("Shift+E") + 1), "Lower exposure");
+        QVERIFY(words.contains("Hold Shift"));
+        QVERIFY(find<ui::ShortcutSheet>().height() < 700 &&
+                find<ui::ShortcutSheet>().width() < 1280);
+    }
+
+    void theLastOfManyRapidDropsWins()
+    {
+        const QString reference = write("a.png", flat({900, 700}));
+        QStringList tests;
+        for (int red = 101; red <= 106; ++red)
+            tests << write(QString("%1.png").arg(red), flat({900, 700}, qRgb(red, 150, 200)));
+        for (int round = 0; round < 36; ++round) {
+            window().open({reference, tests[round % tests.size()]});
+            QTest::qWait(round % 7);
+        }
+        settle();
+        QCOMPARE(text("maxError"), "6");
+    }
+
+    void closingDuringWorkStillFinishesAnExport()
+    {
+        open(write("a.png", flat({1500, 1200})), write("b.png", flat({1500, 1200}, qRgb(1, 2, 3))));
+        auto exporter = std::make_unique<ui::Exporter>();
+        const auto pair =
+            std::make_shared<core::AlignedPair>(*window().imagePage().controller().pair());
+        exporter->saveReport(path("late.json"), {window().paths(), pair}, {});
+        core::Options slow;
+        slow.shift = 3;
+        window().criteria().editOptions("", slow);
+        window().open({path("b.png"), path("a.png")});
+        QTest::qWait(5);
+        stop();
+        exporter.reset();
+        QVERIFY(read("late.json").contains("1800000"));
+    }
+};
+
+QTEST_MAIN(FilesTest)
+#include "files_test.moc"

@@ -1,0 +1,309 @@
+#include "tests/ui/window_driver.h"
+#include "ui/panels/histogram_view.h"
+#include "ui/panels/legend.h"
+#include "ui/panels/probe.h"
+#include "ui/viewer/minimap.h"
+
+#include <QApplication>
+#include <QCheckBox>
+#include <QClipboard>
+#include <QComboBox>
+#include <QWindow>
+
+#include <numeric>
+
+using namespace deltascope;
+using kernels::divergingMap;
+using kernels::sequentialMap;
+
+/// Looking at a pair.
+class ViewerTest : public testing::WindowDriver {
+    Q_OBJECT
+
+    static constexpr QPoint redder{11, 21};
+    static constexpr QPoint lessBlue{100, 60};
+    static constexpr QRgb redderColour = qRgb(140, 150, 200);
+
+    QPointF imagePointAt(QPointF inViewer) { return viewer().paneAt(inViewer).toImage(inViewer); }
+    QPointF middle() { return QRectF(viewer().rect()).center(); }
+
+    int pixelsOf(QRgb colour)
+    {
+        const QImage image = screen();
+        const std::span pixels(reinterpret_cast<const QRgb*>(image.constBits()),
+                               image.sizeInBytes() / 4);
+        return static_cast<int>(std::ranges::count(pixels, colour));
+    }
+
+private slots:
+    void eachViewHasAKey_data()
+    {
+        QTest::addColumn<QString>("key");
+        QTest::addColumn<QRgb>("atRedder");
+        QTest::addColumn<QRgb>("atLessBlue");
+        QTest::newRow("reference") << "1" << ground << ground;
+        QTest::newRow("test") << "2" << redderColour << qRgb(100, 150, 190);
+        QTest::newRow("wipe") << "4" << ground << qRgb(100, 150, 190);
+        QTest::newRow("blend") << "6" << qRgb(120, 150, 200) << qRgb(100, 150, 195);
+        QTest::newRow("difference") << "7" << sequentialMap()[255] << sequentialMap()[64];
+        QTest::newRow("signed") << "8" << divergingMap()[255] << divergingMap()[127 - 32];
+        QTest::newRow("relative") << "9" << sequentialMap()[255] << sequentialMap()[32];
+        QTest::newRow("highlight") << "0" << kernels::differingColour << kernels::differingColour;
+        QTest::newRow("min") << "[" << ground << qRgb(100, 150, 190);
+        QTest::newRow("max") << "]" << redderColour << ground;
+        QTest::newRow("ratio") << "/" << divergingMap()[128 + 51]
+                               << divergingMap()[127 - 6]; // 179 and 122 of 128.
+    }
+
+    void eachViewHasAKey()
+    {
+        QFETCH(QString, key);
+        openUsualPair();
+        press(Qt::Key_L);
+        press(Qt::Key_1);
+        press(key);
+        QTEST(colourAt(redder), "atRedder");
+        QTEST(colourAt(lessBlue), "atLessBlue");
+    }
+
+    void sidesAreLockedTogetherAndViewsKeepThePlace()
+    {
+        openUsualPair();
+        clickRow("Regions", 0);
+        const QPointF centre = viewer().viewport().visibleArea().center();
+        const double zoom = viewer().viewport().zoom();
+        press(Qt::Key_3);
+        QCOMPARE(viewer().viewport().visibleArea().center(), centre);
+        QCOMPARE(viewer().viewport().zoom(), zoom);
+        drag(spot(redder, 1), spot(redder, 1) + QPointF(40, 30));
+        QCOMPARE(colourAt(redder, 0), ground);
+        QCOMPARE(colourAt(redder, 1), redderColour);
+    }
+
+    void theWipeFollowsItsHandle()
+    {
+        openUsualPair();
+        press(Qt::Key_4);
+        drag(middle(), spot({3, 40}));
+        QCOMPARE(colourAt(redder), redderColour);
+    }
+
+    void flipsByShiftAndByTimer()
+    {
+        openUsualPair();
+        press(Qt::Key_5);
+        QTRY_COMPARE(colourAt(redder), ground);
+        QTRY_COMPARE(colourAt(redder), redderColour);
+        click(find<QCheckBox>("Flip twice a second"), QPoint(20, 8));
+        QTest::keyPress(window().windowHandle(), Qt::Key_Shift);
+        settle();
+        QCOMPARE(colourAt(redder), ground);
+        QTest::keyRelease(window().windowHandle(), Qt::Key_Shift);
+        settle();
+        QCOMPARE(colourAt(redder), redderColour);
+    }
+
+    void zoomsAtThePointerPansAndFits()
+    {
+        openUsualPair();
+        const kernels::Placement fitted = viewer().viewport().placement();
+        const QPointF pointer = spot({30, 30}).toPoint();
+        const QPointF before = imagePointAt(pointer);
+        wheel(pointer, 3);
+        QCOMPARE(viewer().viewport().zoom(), 2 * fitted.zoom);
+        QVERIFY(QLineF(imagePointAt(pointer), before).length() < 0.25);
+        drag(pointer, pointer + QPointF(50, 20));
+        QVERIFY(QLineF(imagePointAt(pointer + QPointF(50, 20)), before).length() < 0.25);
+        press(Qt::CTRL | Qt::Key_Right);
+        QVERIFY(imagePointAt(pointer + QPointF(50, 20)).x() > before.x() + 3);
+        press(Qt::Key_F);
+        QCOMPARE(viewer().viewport().placement(), fitted);
+    }
+
+    void actualSizeIsOneScreenPixelEach()
+    {
+        QImage stripes = flat();
+        for (int y = 0; y < stripes.height(); ++y) {
+            for (int x = y % 2; x < stripes.width(); x += 2)
+                stripes.setPixel(x, y, qRgb(255, 0, 0));
+        }
+        open(write("a.png", stripes), path("a.png"));
+        press(Qt::Key_2);
+        press(Qt::Key_Z);
+        const QPoint corner = (spot({0, 0}) * viewer().devicePixelRatioF()).toPoint();
+        QImage shown = screen().copy({corner, imageSize});
+        shown.setDevicePixelRatio(1);
+        QCOMPARE(shown, stripes);
+        QVERIFY(text("path").startsWith("100%"));
+    }
+
+    void closeUpShowsAGridAndValues()
+    {
+        open(write("a.png", flat()), path("a.png"));
+        press(Qt::Key_2);
+        const QRgb backing = qRgb(33, 50, 67); // The ground under the labels' shade.
+        QCOMPARE(pixelsOf(backing), 0);
+        wheel(middle(), 12);
+        QVERIFY(pixelsOf(backing) > 10'000);
+        QVERIFY(pixelsOf(qRgb(110, 142, 175)) + pixelsOf(qRgb(110, 142, 174)) > 1000);
+    }
+
+    void theProbeReadsAndCopies()
+    {
+        openUsualPair();
+        hover(spot({11.5, 21.5}));
+        const QString expected =
+            "(11, 21)\treference\ttest\terror\nR\t100\t140\t40\nG\t150\t150\t0\nB\t200\t200\t0\n";
+        QCOMPARE(find<ui::Probe>().text(), expected);
+        press(QKeySequence::Copy);
+        QCOMPARE(QApplication::clipboard()->text(), expected);
+        press(Qt::Key_Up);
+        press(Qt::Key_Up);
+        QVERIFY(find<ui::Probe>().text().startsWith(
+            "(11, 19)\treference\ttest\terror\nR\t100\t100\t0"));
+    }
+
+    void theProbeKeepsEachFilesOwnUnits()
+    {
+        open(write("a.png", flat()),
+             write("b.png", changed().convertToFormat(QImage::Format_RGBX64)));
+        hover(spot({12.5, 21.5}));
+        QVERIFY2(find<ui::Probe>().text().contains("R\t100\t35980\t0.1569"),
+                 qPrintable(find<ui::Probe>().text()));
+    }
+
+    void jumpsToRegionsAndToAChannelsWorstPixel()
+    {
+        openUsualPair();
+        QCOMPARE(row("Regions", 0), (QStringList{"1", "40", "12", "4x3", "(10, 20)"}));
+        for (const auto& [key, centre] : {std::pair(Qt::Key_N, QPointF(12, 21.5)),
+                                          {Qt::Key_N, {100.5, 60.5}},
+                                          {Qt::Key_P, {12, 21.5}}}) {
+            press(key);
+            QCOMPARE(viewer().viewport().visibleArea().center(), centre);
+        }
+        clickRow("Channels", 2);
+        QCOMPARE(viewer().viewport().visibleArea().center(), QPointF(100.5, 60.5));
+        QVERIFY(find<ui::Probe>().text().contains("B\t200\t190\t10"));
+    }
+
+    void theLegendFollowsRangeAndGain()
+    {
+        openUsualPair();
+        QCOMPARE(find<ui::Legend>().ticks(), (QStringList{"> 0", "20", "40"}));
+        press(Qt::Key_G);
+        QCOMPARE(find<ui::Legend>().ticks().back(), "20");
+        QCOMPARE(colourAt(lessBlue), sequentialMap()[128]);
+        press(Qt::Key_R);
+        click(find<QCheckBox>("End the colour map at the largest error"), QPoint(20, 8));
+        QCOMPARE(find<ui::Legend>().ticks().back(), "255");
+        QCOMPARE(colourAt(redder), sequentialMap()[40]);
+
+        const std::vector<core::Index>& counts = find<ui::HistogramView>().histogram()->counts;
+        QCOMPARE(counts.back(), 12);
+        QCOMPARE(std::reduce(counts.begin(), counts.end()), 13);
+    }
+
+    void theRatioHasRoundingAndScale()
+    {
+        openUsualPair();
+        press(Qt::Key_Slash);
+        type("Scale: the ratio is rounded in steps of 2 to this power", "-2\r");
+        QCOMPARE(colourAt(redder), divergingMap()[128 + 64]); // 1.4 becomes 1.5.
+        QTest::keyClick(&find<QComboBox>("Rounding"), Qt::Key_End);
+        settle();
+        QCOMPARE(colourAt(redder), divergingMap()[128 + 32]); // And now 1.25.
+    }
+
+    void hdrHasExposureOffsetCurveAndAColourForNan()
+    {
+        open(writeFloats("a.pfm", 0.25F),
+             writeFloats("b.pfm", 0.25F, {0.25F, 0.25F, std::nanf(""), 0.75F}));
+        press(Qt::Key_L);
+        QCOMPARE(colourAt({2, 0}), kernels::nonFiniteColour);
+        QCOMPARE(colourAt({3, 0}), sequentialMap().back());
+        press(Qt::Key_2);
+        QCOMPARE(qRed(colourAt({50, 50})), 137);
+        press(QKeySequence("E, E"));
+        QCOMPARE(qRed(colourAt({50, 50})), 188);
+        click(find<QCheckBox>("Show linear samples through the sRGB curve"), QPoint(20, 8));
+        press(QKeySequence("Shift+E, Shift+E, O"));
+        QCOMPARE(qRed(colourAt({50, 50})), 89);
+        press(Qt::Key_R);
+        QCOMPARE(qRed(colourAt({50, 50})), 137);
+    }
+
+    void alphaShowsACheckerboard()
+    {
+        QImage clear(imageSize, QImage::Format_ARGB32);
+        clear.fill(Qt::transparent);
+        open(write("a.png", clear), path("a.png"));
+        press(Qt::Key_2);
+        QVERIFY(pixelsOf(0xffcccccc) > 50'000 && pixelsOf(0xff999999) > 50'000);
+    }
+
+    void choosesPagesAndLayers()
+    {
+        const auto pageOf = [](std::uint8_t grey, std::uint8_t depth) {
+            const auto plane = [](std::uint8_t value) {
+                kernels::HostBuffer<std::uint8_t> buffer({120, 80});
+                std::fill_n(buffer.view().data, 120 * 80, value);
+                return core::Pixels(std::move(buffer));
+            };
+            core::Page page = core::pageOf(plane(grey), core::SampleType::UInt8);
+            page.groups.push_back({{"Z"}, core::SampleType::UInt8, plane(depth)});
+            return page;
+        };
+        openUsualPair();
+        window().imagePage().controller().setPair(std::make_shared<core::AlignedPair>(
+            core::alignImages({"a", "", {pageOf(1, 2), pageOf(3, 4)}, "", {}},
+                              {"b", "", {pageOf(1, 2), pageOf(3, 9)}, "", {}})));
+        press(Qt::Key_2);
+        QCOMPARE(qRed(colourAt({50, 50})), 1);
+        QTest::keyClick(&find<QComboBox>("Layer"), Qt::Key_Down);
+        settle();
+        QCOMPARE(qRed(colourAt({50, 50})), 2);
+        QTest::keyClick(&find<QComboBox>("Page"), Qt::Key_Down);
+        settle();
+        QCOMPARE(qRed(colourAt({50, 50})), 9);
+        press(Qt::Key_0);
+        QCOMPARE(colourAt({50, 50}), kernels::differingColour);
+    }
+
+    void oneWrongPixelInAHugePageIsObviousAndTheMinimapLeadsThere()
+    {
+        const QByteArray header = "P5\n3446 10728\n255\n";
+        QByteArray samples(3446 * 10728, '\xc8');
+        write("a.pgm", header + samples);
+        samples[9000 * 3446 + 1234] = '\xc9';
+        open(path("a.pgm"), write("b.pgm", header + samples));
+        QVERIFY(pixelsOf(sequentialMap().back()) >= 1);
+        QVERIFY(pixelsOf(0xffff7a8a) > 40); // Its outline.
+
+        auto& minimap = find<ui::Minimap>();
+        QVERIFY(!minimap.isVisible());
+        press(Qt::Key_Z);
+        const QImage overview = minimap.frame().image();
+        const std::span pixels(reinterpret_cast<const QRgb*>(overview.constBits()),
+                               overview.sizeInBytes() / 4);
+        const auto mark =
+            static_cast<int>(std::ranges::find(pixels, kernels::differingColour) - pixels.begin());
+        click(minimap, QPoint(mark % overview.width(), mark / overview.width()) /
+                           minimap.devicePixelRatioF());
+        QVERIFY(viewer().viewport().visibleArea().contains(1234, 9000));
+    }
+
+    void theOverlayNeedsOpenGl()
+    {
+        openUsualPair();
+        const QImage plain = screen();
+        press(Qt::Key_F3);
+        QCOMPARE(screen() != plain,
+                 DELTASCOPE_HAS_IMGUI && defaultOptions().presenter == ui::PresenterKind::OpenGl);
+        press(Qt::Key_F3);
+        QCOMPARE(screen(), plain);
+    }
+};
+
+QTEST_MAIN(ViewerTest)
+#include "viewer_test.moc"
