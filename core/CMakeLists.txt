@@ -77,3 +77,4 @@ target_link_libraries(deltascope_core
     PRIVATE nlohmann_json::nlohmann_json ${BASE64_LIBRARY})
 
 add_subdirectory(io/modules)
+add_subdirectory(trace)

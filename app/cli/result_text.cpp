@@ -2,6 +2,7 @@
 
 #include "app/cli/terminal.h"
 #include "core/data/text.h"
+#include "core/trace/units.h"
 
 #include <fmt/core.h>
 
@@ -33,10 +34,12 @@ std::string sentences(const PairResult& result)
     for (const std::string& reason : result.reasons)
         text += line(reason);
     if (result.verdict == Verdict::Pass)
-        text += line(fmt::format("{} compared, {} differing.", countText(result.compared, "pixel"),
+        text += line(fmt::format("{} compared, {} differing.",
+                                 countText(result.compared, countedNoun(result)),
                                  countText(result.differing)));
     if (result.excused > 0)
-        text += line(fmt::format("Tolerances excuse {}.", countText(result.excused, "pixel")));
+        text += line(
+            fmt::format("Tolerances excuse {}.", countText(result.excused, countedNoun(result))));
     if (result.ssim && (result.verdict == Verdict::Pass || !result.options.minSsim))
         text += line(fmt::format("SSIM is {}.", ssimText(*result.ssim)));
     if (result.diagnosis)
@@ -60,6 +63,43 @@ std::string channelTable(const PairResult& result)
     }
     const Index equal = std::ssize(result.channels) - std::ssize(rows) + 1;
     return table(rows) + (equal > 0 ? line("and " + countText(equal, "equal channel")) : "");
+}
+
+/// The worst signals that have an error.
+std::string signalTable(const PairResult& result)
+{
+    constexpr std::size_t longestList = 20;
+    std::vector<Row> rows{{"signal", "max error", "at", "rel. inf norm", "RMS", "differing"}};
+    Index equal = 0;
+    for (const std::size_t index : signalsWorstFirst(result)) {
+        const ChannelResult& channel = result.channels[index];
+        const std::string& unit = channel.signal->unit;
+        if (channel.maxError == 0)
+            ++equal;
+        else if (rows.size() <= longestList)
+            rows.push_back({channel.name, quantityText(channel.maxError, unit),
+                            worstPlaceText(result, channel), figureText(channel.relativeInfNorm),
+                            quantityText(channel.rmsError, unit),
+                            countText(channel.signal->differing)});
+    }
+    const Index more = std::ssize(result.channels) - equal - std::ssize(rows) + 1;
+    return table(rows) + (more > 0 ? line(fmt::format("and {} more", more)) : "") +
+           (equal > 0 ? line("and " + countText(equal, "equal signal")) : "");
+}
+
+std::string intervalTable(const PairResult& result)
+{
+    const Index shown = std::min<Index>(std::ssize(result.intervals), 5);
+    std::vector<Row> rows{{"outside tolerance", "from", "to", "rows", "max error"}};
+    for (const Interval& interval : std::span(result.intervals).first(shown)) {
+        const ChannelResult& channel = result.channels[interval.channel];
+        rows.push_back({channel.name, positionText(result.axis, interval.first.position),
+                        positionText(result.axis, interval.last.position),
+                        countText(interval.last.row - interval.first.row + 1),
+                        quantityText(interval.maxError, channel.signal->unit)});
+    }
+    const Index more = result.intervalCount - shown;
+    return table(rows) + (more > 0 ? line(fmt::format("and {} more", countText(more))) : "");
 }
 
 std::string regionTable(const PairResult& result)
@@ -86,7 +126,10 @@ std::string describe(const PairResult& result)
 {
     std::string text = headline(result) + sentences(result);
     if (result.maxError > 0)
-        text += '\n' + channelTable(result);
+        text +=
+            '\n' + (result.kind == PairKind::Trace ? signalTable(result) : channelTable(result));
+    if (!result.intervals.empty())
+        text += '\n' + intervalTable(result);
     if (!result.regions.empty())
         text += '\n' + regionTable(result);
     if (result.suggestion)

@@ -2,6 +2,8 @@
 
 #include "core/data/error.h"
 #include "core/data/text.h"
+#include "core/trace/read/numbers.h"
+#include "core/trace/samples.h"
 
 #include <fmt/core.h>
 
@@ -74,6 +76,43 @@ std::string_view parseName(std::string_view text, std::string_view option)
     return text;
 }
 
+constexpr std::array<std::string_view, 3> alignmentWords{"union", "reference", "test"};
+constexpr std::array<std::string_view, 2> interpolationWords{"linear", "hold"};
+
+template <class Enum>
+Enum parseWord(std::string_view text, std::string_view option,
+               std::span<const std::string_view> words)
+{
+    const auto found = std::ranges::find(words, text);
+    if (found == words.end())
+        reject(option, text, "one of " + joined(Texts(words.begin(), words.end())));
+    return static_cast<Enum>(found - words.begin());
+}
+
+std::string_view checkedSpan(std::string_view text)
+{
+    if (!parseSpan(text))
+        reject("--span", text, "A:B with A up to B, as numbers or ISO dates, such as 0.5:2 or 10:");
+    return text;
+}
+
+std::string_view checkedType(std::string_view text)
+{
+    if (!signalTypeNamed(text))
+        reject("--raw", text,
+               "one of 8u, 8s, 16u, 16s, 32u, 32s, 64u, 64s, 32f, 64f, or for complex samples "
+               "16sc, 32sc, 64sc, 32fc, 64fc");
+    return text;
+}
+
+std::string spelling(Alignment alignment)
+{
+    return std::string(alignmentWords.at(static_cast<std::size_t>(alignment)));
+}
+std::string spelling(Interpolation interpolation)
+{
+    return std::string(interpolationWords.at(static_cast<std::size_t>(interpolation)));
+}
 std::string spelling(Amount amount)
 {
     return toText(amount);
@@ -116,6 +155,8 @@ Texts each(const Options& options)
 }
 
 using Text = std::string_view;
+constexpr AppliesTo images = AppliesTo::Images;
+constexpr AppliesTo traces = AppliesTo::Traces;
 
 constexpr std::array specs = std::to_array<OptionSpec>({
     {"abs", "X|P%", "Allow this error, in the errors' units or as a share of full scale", false,
@@ -125,42 +166,72 @@ constexpr std::array specs = std::to_array<OptionSpec>({
     {"rel-inf", "X", "Allow this fraction of the channel's largest reference sample", false,
      [](Options& to, Text text) { to.relInf = parseFactor(text, "--rel-inf"); },
      single<&Options::relInf>},
-    {"max-differing", "N|P%", "Allow this many pixels to differ", false,
+    {"max-differing", "N|P%", "Allow this many pixels or rows to differ", false,
      [](Options& to, Text text) { to.maxDiffering = parseCount(text, "--max-differing"); },
      single<&Options::maxDiffering>},
-    {"channel", "NAME", "Compare only this channel", true,
+    {"channel", "NAME", "Compare only this channel or signal", true,
      [](Options& to, Text text) { to.channels.emplace_back(parseName(text, "--channel")); },
      each<&Options::channels>},
-    {"mask", "FILE", "Compare only where this image is neither black nor transparent", false,
+    {"mask", "FILE", "Compare only where this file is not black, transparent or zero", false,
      [](Options& to, Text text) { to.mask = parseName(text, "--mask"); }, single<&Options::mask>},
     {"roi", "X,Y,W,H", "Compare only inside this box", true,
-     [](Options& to, Text text) { to.roi.push_back(parseBox(text, "--roi")); },
-     each<&Options::roi>},
+     [](Options& to, Text text) { to.roi.push_back(parseBox(text, "--roi")); }, each<&Options::roi>,
+     images},
     {"ignore", "X,Y,W,H", "Do not compare inside this box", true,
      [](Options& to, Text text) { to.ignore.push_back(parseBox(text, "--ignore")); },
-     each<&Options::ignore>},
+     each<&Options::ignore>, images},
     {"ignore-hidden", "", "Excuse colour where both images are fully transparent", false,
-     [](Options& to, Text) { to.ignoreHidden = true; }, single<&Options::ignoreHidden>},
+     [](Options& to, Text) { to.ignoreHidden = true; }, single<&Options::ignoreHidden>, images},
     {"yiq", "T", "Excuse colours within pixelmatch's perceptual threshold, 0 to 1", false,
-     [](Options& to, Text text) { to.yiq = parseFraction(text, "--yiq"); }, single<&Options::yiq>},
+     [](Options& to, Text text) { to.yiq = parseFraction(text, "--yiq"); }, single<&Options::yiq>,
+     images},
     {"ignore-antialiasing", "", "Excuse anti-aliased edges, as pixelmatch does", false,
-     [](Options& to, Text) { to.ignoreAntialiasing = true; }, single<&Options::ignoreAntialiasing>},
+     [](Options& to, Text) { to.ignoreAntialiasing = true; }, single<&Options::ignoreAntialiasing>,
+     images},
     {"min-ssim", "X", "Judge by the worst channel's SSIM instead of the differing pixels", false,
      [](Options& to, Text text) { to.minSsim = parseFraction(text, "--min-ssim"); },
-     single<&Options::minSsim>},
+     single<&Options::minSsim>, images},
     {"shift", "N", "Excuse pixels that have a match within N pixels, both ways round", false,
      [](Options& to, Text text) {
          to.shift = parseNumber(text, "--shift", maxShift, fmt::format("0 to {} pixels", maxShift));
      },
-     single<&Options::shift>},
+     single<&Options::shift>, images},
     {"size-slack", "N", "Allow width and height to differ by N pixels", false,
      [](Options& to, Text text) {
          to.sizeSlack = parseNumber(text, "--size-slack", largestCoordinate, "a number of pixels");
      },
-     single<&Options::sizeSlack>},
-    {"also-accept", "FILE", "Accept values between the reference and this image", true,
+     single<&Options::sizeSlack>, images},
+    {"also-accept", "FILE", "Accept values between the reference and this file", true,
      [](Options& to, Text text) { to.alsoAccept.emplace_back(parseName(text, "--also-accept")); },
      each<&Options::alsoAccept>},
+    {"time-tol", "X|P%",
+     "Allow this distance along the axis, or this share of the reference's span", false,
+     [](Options& to, Text text) { to.timeTol = parseAmount(text, "--time-tol"); },
+     single<&Options::timeTol>, traces},
+    {"range-tol", "X", "Allow this fraction of the reference signal's max - min", false,
+     [](Options& to, Text text) { to.rangeTol = parseFactor(text, "--range-tol"); },
+     single<&Options::rangeTol>, traces},
+    {"span", "A:B", "Compare only this part of the axis", false,
+     [](Options& to, Text text) { to.span = checkedSpan(text); }, single<&Options::span>, traces},
+    {"align", "union|reference|test", "At whose times traces are compared; union by default", false,
+     [](Options& to, Text text) {
+         to.align = parseWord<Alignment>(text, "--align", alignmentWords);
+     },
+     single<&Options::align>, traces},
+    {"interpolate", "linear|hold", "How a trace runs between its samples; linear by default", false,
+     [](Options& to, Text text) {
+         to.interpolate = parseWord<Interpolation>(text, "--interpolate", interpolationWords);
+     },
+     single<&Options::interpolate>, traces},
+    {"axis", "NAME|NUMBER|none", "The column that holds a trace's axis, counted from 1", false,
+     [](Options& to, Text text) { to.axis = parseName(text, "--axis"); }, single<&Options::axis>,
+     traces, true},
+    {"raw", "TYPE", "Read headerless little-endian samples, such as 16s, 32f or 16sc", false,
+     [](Options& to, Text text) { to.raw = checkedType(text); }, single<&Options::raw>, traces,
+     true},
+    {"encoding", "NAME", "The encoding of text that is not Unicode, such as windows-1252", false,
+     [](Options& to, Text text) { to.encoding = parseName(text, "--encoding"); },
+     single<&Options::encoding>, traces, true},
 });
 
 std::string shellWord(const std::string& word)
@@ -180,6 +251,36 @@ std::string shellWord(const std::string& word)
 std::span<const OptionSpec> optionSpecs()
 {
     return specs;
+}
+
+bool needsRereading(const Options& before, const Options& after)
+{
+    return std::ranges::any_of(specs, [&](const OptionSpec& spec) {
+        return spec.affectsReading && spec.values(before) != spec.values(after);
+    });
+}
+
+std::vector<std::string> unusedOptions(const Options& options, PairKind kind,
+                                       std::string_view subject)
+{
+    const bool trace = kind == PairKind::Trace;
+    const std::string_view kinds = trace ? "traces" : "images";
+    const bool selects =
+        trace ? !options.roi.empty() || !options.ignore.empty() : !options.span.empty();
+    const bool shares = options.relInf > 0 || (trace && options.rangeTol > 0) ||
+                        (options.maxDiffering.percent && options.maxDiffering.value > 0);
+    if (selects && shares)
+        throw Error(subject,
+                    fmt::format("{} cannot select a part of {}, and a tolerance that is a share of "
+                                "the compared part would grow without it",
+                                trace ? "--roi and --ignore" : "--span", kinds),
+                    fmt::format("Use {} for {}", trace ? "--span" : "--roi", kinds));
+    Texts notes;
+    for (const OptionSpec& spec : specs) {
+        if (!spec.fits(kind) && !spec.values(options).empty())
+            notes.push_back(fmt::format("--{} does not apply to {}.", spec.name, kinds));
+    }
+    return notes;
 }
 
 std::vector<std::string> toArguments(const Options& options)

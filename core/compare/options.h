@@ -17,12 +17,18 @@ struct Amount {
     friend bool operator==(const Amount&, const Amount&) = default;
 };
 
+enum class PairKind { Image, Trace };
+
+/// At which times traces with different axes are compared.
+enum class Alignment { Union, Reference, Test };
+enum class Interpolation { Linear, Hold };
+
 /// Everything that can change a verdict. The defaults compare exactly.
 struct Options {
     Amount abs;          ///< In the units of the errors, or a percentage of full scale.
     double rel = 0;      ///< Times each |reference| sample.
     double relInf = 0;   ///< Times the channel's largest |reference|.
-    Amount maxDiffering; ///< Pixels, or a percentage of the compared ones.
+    Amount maxDiffering; ///< Pixels or rows, or a percentage of the compared ones.
 
     std::vector<std::string> channels; ///< Empty for all.
     std::filesystem::path mask;
@@ -39,10 +45,21 @@ struct Options {
     Index sizeSlack = 0;
     std::vector<std::filesystem::path> alsoAccept;
 
+    std::string axis; ///< A column's name, its number from 1, or "none". Empty to detect it.
+    std::string span; ///< "A:B", where either end may be left out. Empty for everything.
+    Alignment align = Alignment::Union;
+    Interpolation interpolate = Interpolation::Linear;
+    Amount timeTol;      ///< In the units of the axis, or a percentage of the reference's span.
+    double rangeTol = 0; ///< Times the reference signal's max - min.
+    std::string raw;     ///< The type of headerless samples, such as "16sc".
+    std::string encoding;
+
     friend bool operator==(const Options&, const Options&) = default;
 };
 
 inline constexpr int maxShift = 64;
+
+enum class AppliesTo { Both, Images, Traces };
 
 /// One member of Options as users spell it. Whatever parses or prints options works from these.
 struct OptionSpec {
@@ -54,9 +71,25 @@ struct OptionSpec {
     void (*apply)(Options& options, std::string_view text) = nullptr;
     /// Nothing at the default, and one empty string for a flag that is set.
     std::vector<std::string> (*values)(const Options& options) = nullptr;
+    AppliesTo appliesTo = AppliesTo::Both;
+    bool affectsReading = false; ///< It changes what is read from a file.
+
+    [[nodiscard]] bool fits(PairKind kind) const
+    {
+        return appliesTo != (kind == PairKind::Image ? AppliesTo::Traces : AppliesTo::Images);
+    }
 };
 
 [[nodiscard]] std::span<const OptionSpec> optionSpecs();
+
+/// Whether files read under `before` must be read again for `after`.
+[[nodiscard]] bool needsRereading(const Options& before, const Options& after);
+
+/// A note for each given option that pairs of this kind have no use for. Leaving such an option out
+/// only makes a comparison stricter, except that a tolerance may be a share of the part that it
+/// selects: that throws Error, which names `subject`.
+[[nodiscard]] std::vector<std::string> unusedOptions(const Options& options, PairKind kind,
+                                                     std::string_view subject);
 
 /// The arguments that give these options, such as {"--abs", "5%"}. Painted maskPixels have no
 /// spelling: save them and set `mask`.

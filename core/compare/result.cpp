@@ -1,6 +1,9 @@
 #include "core/compare/result.h"
 
+#include "core/data/text.h"
+
 #include <array>
+#include <numeric>
 
 namespace deltascope::core {
 
@@ -40,6 +43,33 @@ std::size_t worstPage(const PairResult& result)
 {
     return std::ranges::max_element(result.pages, {}, &PageSummary::differing) -
            result.pages.begin();
+}
+
+std::string_view countedNoun(const PairResult& result)
+{
+    return result.kind == PairKind::Image ? "pixel" : "row";
+}
+
+std::string worstPlaceText(const PairResult& result, const ChannelResult& channel)
+{
+    if (!channel.signal)
+        return toText(channel.at);
+    const Place worst = channel.signal->worst;
+    const std::string row = "row " + std::to_string(worst.row);
+    return result.axis.kind == Axis::Kind::Rows
+               ? row
+               : row + ", " + positionText(result.axis, worst.position);
+}
+
+std::vector<std::size_t> signalsWorstFirst(const PairResult& result)
+{
+    std::vector<std::size_t> order(result.channels.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater{}, [&](std::size_t index) {
+        const ChannelResult& channel = result.channels[index];
+        return std::pair(channel.signal->differing > 0, channel.relativeInfNorm);
+    });
+    return order;
 }
 
 std::string labelOf(const PairResult& result, const ChannelResult& channel)

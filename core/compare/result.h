@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/compare/options.h"
+#include "core/trace/axis.h"
 
 #include <array>
 
@@ -10,12 +11,53 @@ enum class Verdict { Pass, Fail, New, Missing, Error };
 inline constexpr std::array allVerdicts{Verdict::Pass, Verdict::Fail, Verdict::New,
                                         Verdict::Missing, Verdict::Error};
 
-enum class PairKind { Image, Trace };
-
 /// The words of the JSON result: "pass", "image", "cpu" and so on.
 [[nodiscard]] std::string_view nameOf(Verdict verdict);
 [[nodiscard]] std::string_view nameOf(PairKind kind);
 [[nodiscard]] std::string_view nameOf(Memory backend);
+
+/// A row of the compared grid, from 0, and its position on PairResult::axis.
+struct Place {
+    Index row = 0;
+    double position = 0;
+};
+
+/// The first place of a signal's least or greatest compared sample; for complex ones, by magnitude.
+struct Extreme {
+    double value = 0; ///< NaN if there is nothing else.
+    Place at;
+};
+
+/// What a trace's signal has beyond the figures of any channel.
+struct SignalFigures {
+    std::string unit;
+    bool complex = false;
+    Index differing = 0;
+    Place worst; ///< The first place of the largest error.
+    Extreme referenceMin;
+    Extreme referenceMax;
+    Extreme testMin;
+    Extreme testMax;
+};
+
+/// Consecutive rows in which one signal is outside its tolerance.
+struct Interval {
+    std::size_t channel = 0; ///< An index into PairResult::channels.
+    Place first;
+    Place last; ///< Included.
+    double maxError = 0;
+    Place worst;
+};
+
+inline constexpr std::size_t maxIntervals = 1000;
+
+/// A signal as a picture: SVG Tiny with no XML declaration, which HTML can inline.
+struct Plot {
+    std::size_t channel = 0;
+    std::string caption; ///< Plain text, not escaped.
+    Size size;
+    std::string svg;
+};
 
 /// Errors are in reported units, and no tolerance reduces them.
 struct ChannelResult {
@@ -25,13 +67,14 @@ struct ChannelResult {
     int channel = 0;
 
     double maxError = 0;
-    Point at; ///< The first position of maxError.
+    Point at; ///< The first position of maxError. For a signal, x is its row.
     double maxReference = 0;
     double relativeInfNorm = 0;
     double meanError = 0;
     double rmsError = 0;
     double psnr = 0; ///< In dB against full scale; infinite with no error.
     std::optional<double> ssim;
+    std::optional<SignalFigures> signal; ///< For traces only.
 };
 
 /// A box around differing pixels that lie close together.
@@ -43,7 +86,7 @@ struct Region {
     Point at; ///< A position of maxError.
 };
 
-/// What the pixels prove about a difference. It never changes a verdict.
+/// What the samples prove about a difference. It never changes a verdict.
 struct Diagnosis {
     enum class Kind {
         NonFinite,
@@ -59,6 +102,9 @@ struct Diagnosis {
         Flipped,
         Moved,
         Antialiasing,
+        Delay,
+        SignFlip,
+        EndedEarly,
     };
 
     Kind kind = Kind::NonFinite;
@@ -108,8 +154,13 @@ struct PairResult {
     Index nonFinite = 0;
     double maxError = 0;
     double relativeInfNorm = 0;
-    std::vector<PageSummary> pages;
+    std::vector<PageSummary> pages; ///< Traces have one, of rows by signals.
     std::vector<ChannelResult> channels;
+
+    // For traces only. Their counts above are of rows.
+    Axis axis;
+    std::vector<Interval> intervals; ///< The worst maxIntervals, worst first.
+    Index intervalCount = 0;         ///< Of all intervals, listed or not.
 
     // Present only where the matching Extra was asked for.
     std::optional<double> ssim;  ///< The worst channel's. Options::minSsim asks for it too.
@@ -118,6 +169,7 @@ struct PairResult {
     std::optional<Options> suggestion; ///< The options, widened just enough for a pass.
     std::optional<ErrorHistogram> histogram;
     std::vector<Pictures> pictures; ///< The worst page, then crops of the worst regions.
+    std::vector<Plot> plots; ///< A trace's Extra::Pictures: its worst signals, and a close-up.
 };
 
 /// The costly parts of a result, each computed only on request.
@@ -131,6 +183,15 @@ enum class Extra { Ssim, Regions, Diagnosis, Suggestion, Histogram, Pictures };
 
 /// The index of the first page with the most differing pixels.
 [[nodiscard]] std::size_t worstPage(const PairResult& result);
+
+/// What `compared` and `differing` count: "pixel" or "row".
+[[nodiscard]] std::string_view countedNoun(const PairResult& result);
+
+/// Where a channel's largest error is: "(3, 1)", "row 40" or "row 40, 125 ms".
+[[nodiscard]] std::string worstPlaceText(const PairResult& result, const ChannelResult& channel);
+
+/// The indices of a trace's channels: those that fail first, then by relative infinity norm.
+[[nodiscard]] std::vector<std::size_t> signalsWorstFirst(const PairResult& result);
 
 /// A channel's name for tables, led by its page's if there are several.
 [[nodiscard]] std::string labelOf(const PairResult& result, const ChannelResult& channel);

@@ -179,7 +179,8 @@ void addChannels(PairResult& result, const AlignedPair& pair, std::size_t page, 
                           .meanError = source.reported(measured.sumErrors / pixels),
                           .rmsError = source.reported(rms),
                           .psnr = 20 * std::log10(source.white / rms),
-                          .ssim = {}});
+                          .ssim = {},
+                          .signal = {}});
         result.maxError = std::max(result.maxError, channel.maxError);
         result.relativeInfNorm = std::max(result.relativeInfNorm, channel.relativeInfNorm);
     }

@@ -14,15 +14,18 @@ using Json = nlohmann::ordered_json;
 constexpr int formatVersion = 1;
 
 /// JSON has no NaN or Inf, and whole numbers read better without ".0".
-Json number(double value)
+Json number(long double value)
 {
     if (std::isnan(value))
         return "nan";
     if (std::isinf(value))
         return value > 0 ? "inf" : "-inf";
-    if (value == std::trunc(value) && std::abs(value) < 0x1p53)
-        return static_cast<std::int64_t>(value);
-    return value;
+    // Long integers are written in full where a double would round them.
+    const bool rounds = static_cast<double>(value) != value;
+    if (value == std::trunc(value) && (std::abs(value) < 0x1p53 || rounds))
+        return value < 0 ? Json(static_cast<std::int64_t>(value))
+                         : Json(static_cast<std::uint64_t>(value));
+    return static_cast<double>(value);
 }
 
 Json pairOf(Index first, Index second)
@@ -32,10 +35,11 @@ Json pairOf(Index first, Index second)
 
 std::string_view nameOf(Diagnosis::Kind kind)
 {
-    constexpr std::array names{"non_finite",    "rows_inserted",    "rows_removed", "size_change",
-                               "hidden_colour", "alpha_only",       "offset",       "rounding",
-                               "gain",          "channels_swapped", "flipped",      "moved",
-                               "antialiasing"};
+    constexpr std::array names{
+        "non_finite", "rows_inserted", "rows_removed", "size_change", "hidden_colour",
+        "alpha_only", "offset",        "rounding",     "gain",        "channels_swapped",
+        "flipped",    "moved",         "antialiasing", "delay",       "sign_flip",
+        "ended_early"};
     return names.at(static_cast<std::size_t>(kind));
 }
 
@@ -90,6 +94,63 @@ Json listOf(const std::vector<T>& items, bool paged)
     return list;
 }
 
+/// The time is left out where there is no axis.
+void addPlace(Json& json, const std::string& rowKey, const std::string& timeKey, const Axis& axis,
+              Place place)
+{
+    json[rowKey] = place.row;
+    if (axis.kind == Axis::Kind::Date)
+        json[timeKey] = exactText(axis, place.position);
+    else if (axis.kind == Axis::Kind::Number)
+        json[timeKey] = number(axis.origin + static_cast<long double>(place.position));
+}
+
+Json extremesJson(const Axis& axis, const Extreme& min, const Extreme& max)
+{
+    Json json;
+    json["min"] = number(min.value);
+    addPlace(json, "min_at", "min_time", axis, min.at);
+    json["max"] = number(max.value);
+    addPlace(json, "max_at", "max_time", axis, max.at);
+    return json;
+}
+
+Json signalJson(const Axis& axis, const ChannelResult& channel)
+{
+    const SignalFigures& signal = *channel.signal;
+    Json json = toJson(channel, false);
+    addPlace(json, "at", "time", axis, signal.worst);
+    json["unit"] = signal.unit;
+    json["complex"] = signal.complex;
+    json["differing"] = signal.differing;
+    json["reference"] = extremesJson(axis, signal.referenceMin, signal.referenceMax);
+    json["test"] = extremesJson(axis, signal.testMin, signal.testMax);
+    return json;
+}
+
+void addSignals(const PairResult& result, Json& json)
+{
+    const Axis& axis = result.axis;
+    json["reference_rows"] = result.pages.front().referenceSize.width;
+    json["test_rows"] = result.pages.front().testSize.width;
+    if (axis.kind != Axis::Kind::Rows) {
+        json["axis"]["name"] = axis.name;
+        json["axis"]["unit"] = axis.unit;
+    }
+    for (const ChannelResult& channel : result.channels)
+        json["channels"].push_back(signalJson(axis, channel));
+    json["interval_count"] = result.intervalCount;
+    json["intervals"] = Json::array();
+    for (const Interval& interval : result.intervals) {
+        Json& entry = json["intervals"].emplace_back();
+        entry["channel"] = result.channels[interval.channel].name;
+        addPlace(entry, "first", "first_time", axis, interval.first);
+        addPlace(entry, "last", "last_time", axis, interval.last);
+        entry["max_error"] = number(interval.maxError);
+        addPlace(entry, "at", "time", axis, interval.worst);
+    }
+}
+
 void addFigures(const PairResult& result, Json& json)
 {
     const bool paged = !result.pages.front().name.empty();
@@ -101,9 +162,13 @@ void addFigures(const PairResult& result, Json& json)
     json["relative_inf_norm"] = number(result.relativeInfNorm);
     if (result.ssim)
         json["ssim"] = number(*result.ssim);
-    json["pages"] = listOf(result.pages, paged);
-    json["channels"] = listOf(result.channels, paged);
-    json["regions"] = listOf(result.regions, paged);
+    if (result.kind == PairKind::Trace) {
+        addSignals(result, json);
+    } else {
+        json["pages"] = listOf(result.pages, paged);
+        json["channels"] = listOf(result.channels, paged);
+        json["regions"] = listOf(result.regions, paged);
+    }
     if (result.diagnosis) {
         json["diagnosis"]["kind"] = nameOf(result.diagnosis->kind);
         json["diagnosis"]["sentence"] = result.diagnosis->sentence;
@@ -156,15 +221,18 @@ std::string jsonStatistics(std::span<const ChannelStatistics> channels)
     Json json;
     json["format"] = formatVersion;
     for (const ChannelStatistics& channel : channels) {
+        const auto placeOf = [&](Point at) {
+            return channel.isSignal ? Json(at.x) : pairOf(at.x, at.y);
+        };
         Json& entry = json["channels"].emplace_back();
         entry["name"] = channel.name;
         if (channel.page)
             entry["page"] = *channel.page;
         entry["count"] = channel.count;
         entry["min"] = number(channel.min);
-        entry["min_at"] = pairOf(channel.minAt.x, channel.minAt.y);
+        entry["min_at"] = placeOf(channel.minAt);
         entry["max"] = number(channel.max);
-        entry["max_at"] = pairOf(channel.maxAt.x, channel.maxAt.y);
+        entry["max_at"] = placeOf(channel.maxAt);
     }
     return textOf(json);
 }

@@ -10,10 +10,11 @@ struct ChannelStatistics {
     std::string name;
     std::optional<std::size_t> page; ///< Only if the file has several.
     Index count = 0;
-    double min = 0;
+    long double min = 0;
     Point minAt;
-    double max = 0;
+    long double max = 0;
     Point maxAt;
+    bool isSignal = false; ///< Of a trace: x is a row, and complex samples count by magnitude.
 };
 
 /// Every channel of every page. Backend::Auto means the CPU. Throws kernels::CudaError.

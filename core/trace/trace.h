@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/trace/samples.h"
+
+namespace deltascope::core {
+
+/// Limits on what one trace may hold.
+inline constexpr Index maxColumns = 100'000;
+inline constexpr Index maxLineBytes = Index{16} << 20;
+
+/// A column of a trace.
+struct Signal {
+    std::string name; ///< Without its unit. Its number, from 1, if the file gives no name.
+    std::string unit; ///< As the file spells it, or empty.
+    Samples samples;
+    bool dates = false; ///< The samples are nanoseconds since 1970.
+};
+
+/// How audio is stored: (sample - zero) / scale runs from -1 to 1.
+struct AudioCoding {
+    double zero = 0;
+    double scale = 1;
+    friend bool operator==(const AudioCoding&, const AudioCoding&) = default;
+};
+
+/// Signals of one length. A value that is cheap to copy, since copies share their samples.
+struct Trace {
+    std::string name;            ///< The path as the user gave it, for messages.
+    std::string format;          ///< Such as "CSV".
+    std::vector<Signal> columns; ///< At least one besides the axis.
+    bool named = false;          ///< The file names its columns.
+    std::optional<std::size_t> axisColumn;
+    double rate = 0; ///< Samples a second, where that is the axis; else 0.
+    std::optional<AudioCoding> audio;
+    std::vector<std::string> notes;
+
+    [[nodiscard]] Index rows() const { return columns.front().samples.size(); }
+    [[nodiscard]] bool hasAxis() const { return axisColumn || rate > 0; }
+    /// The columns without the axis.
+    [[nodiscard]] std::vector<Signal> signalColumns() const;
+};
+
+} // namespace deltascope::core
