@@ -105,6 +105,32 @@ std::string_view checkedType(std::string_view text)
     return text;
 }
 
+/// Names may hold colons too, so the split is at the first one that an option's name follows.
+ChannelRule parseChannelRule(std::string_view text)
+{
+    for (auto colon = text.find(':', 1); colon < text.size(); colon = text.find(':', colon + 1)) {
+        const std::string_view rest = text.substr(colon + 1);
+        const OptionSpec* spec = optionNamed(rest.substr(0, rest.find('=')));
+        if (!spec)
+            continue;
+        constexpr std::array wholePair{"channel", "per-channel", "size-slack", "also-accept"};
+        if (spec->affectsReading || std::ranges::count(wholePair, spec->name) > 0)
+            throw Error("--" + std::string(spec->name), "it cannot differ between channels",
+                        "Give it for the whole pair");
+        const std::string_view value = rest.substr(std::min(spec->name.size() + 1, rest.size()));
+        if (spec->valueName.empty() && !value.empty())
+            break;
+        Options trial;
+        spec->apply(trial, value);
+        return {std::string(text.substr(0, colon)), std::string(spec->name), std::string(value)};
+    }
+    reject("--per-channel", text, "NAME:OPTION=VALUE or NAME:FLAG, such as Z:abs=0.5");
+}
+
+std::string spelling(const ChannelRule& rule)
+{
+    return rule.channel + ':' + rule.option + (rule.value.empty() ? "" : '=' + rule.value);
+}
 std::string spelling(Alignment alignment)
 {
     return std::string(alignmentWords.at(static_cast<std::size_t>(alignment)));
@@ -204,6 +230,9 @@ constexpr std::array specs = std::to_array<OptionSpec>({
     {"also-accept", "FILE", "Accept values between the reference and this file", true,
      [](Options& to, Text text) { to.alsoAccept.emplace_back(parseName(text, "--also-accept")); },
      each<&Options::alsoAccept>},
+    {"per-channel", "NAME:OPTION=VALUE", "Give an option to the matching channels or signals only",
+     true, [](Options& to, Text text) { to.channelRules.push_back(parseChannelRule(text)); },
+     each<&Options::channelRules>},
     {"time-tol", "X|P%",
      "Allow this distance along the axis, or this share of the reference's span", false,
      [](Options& to, Text text) { to.timeTol = parseAmount(text, "--time-tol"); },
@@ -251,6 +280,12 @@ std::string shellWord(const std::string& word)
 std::span<const OptionSpec> optionSpecs()
 {
     return specs;
+}
+
+const OptionSpec* optionNamed(std::string_view name)
+{
+    const auto* found = std::ranges::find(specs, name, &OptionSpec::name);
+    return found == specs.end() ? nullptr : found;
 }
 
 bool needsRereading(const Options& before, const Options& after)

@@ -23,6 +23,15 @@ enum class PairKind { Image, Trace };
 enum class Alignment { Union, Reference, Test };
 enum class Interpolation { Linear, Hold };
 
+/// One option's value for the channels or signals whose names match a glob.
+struct ChannelRule {
+    std::string channel;
+    std::string option; ///< Its name in optionSpecs().
+    std::string value;
+
+    friend bool operator==(const ChannelRule&, const ChannelRule&) = default;
+};
+
 /// Everything that can change a verdict. The defaults compare exactly.
 struct Options {
     Amount abs;          ///< In the units of the errors, or a percentage of full scale.
@@ -54,6 +63,8 @@ struct Options {
     std::string raw;     ///< The type of headerless samples, such as "16sc".
     std::string encoding;
 
+    std::vector<ChannelRule> channelRules; ///< See compareByChannel().
+
     friend bool operator==(const Options&, const Options&) = default;
 };
 
@@ -81,6 +92,8 @@ struct OptionSpec {
 };
 
 [[nodiscard]] std::span<const OptionSpec> optionSpecs();
+/// Null if there is no such option.
+[[nodiscard]] const OptionSpec* optionNamed(std::string_view name);
 
 /// Whether files read under `before` must be read again for `after`.
 [[nodiscard]] bool needsRereading(const Options& before, const Options& after);

@@ -23,6 +23,12 @@ std::string_view nameOf(Memory backend)
     return backend == Memory::Host ? "cpu" : "cuda";
 }
 
+std::string_view nameOf(Decision decision)
+{
+    constexpr std::array names{"undecided", "approved", "rejected"};
+    return names.at(static_cast<std::size_t>(decision));
+}
+
 int exitCode(std::span<const PairResult> results)
 {
     int code = 0;

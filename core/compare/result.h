@@ -118,7 +118,7 @@ struct ErrorHistogram {
     std::vector<Index> counts;
 };
 
-/// A part of a page as three PNG files of one size, for reports.
+/// A part of a page as three PNG files of one size, for reports. illustrate() may make them JPEG.
 struct Pictures {
     std::size_t page = 0;
     Rect area;
@@ -135,6 +135,19 @@ struct PageSummary {
     Index differing = 0;
 };
 
+enum class Decision { Undecided, Approved, Rejected };
+
+/// The words of the JSON result: "undecided", "approved" and "rejected".
+[[nodiscard]] std::string_view nameOf(Decision decision);
+
+/// What a person made of a result. It never changes a verdict.
+struct Review {
+    Decision decision = Decision::Undecided;
+    std::string comment;
+
+    friend bool operator==(const Review&, const Review&) = default;
+};
+
 /// The outcome for one pair of files: a plain value that refers to no pixels.
 struct PairResult {
     std::string name;
@@ -143,6 +156,12 @@ struct PairResult {
     PairKind kind = PairKind::Image;
     Memory backend = Memory::Host;
     Options options;
+
+    // Set by compareEntry(). A hash is empty for an absent file, and for a pipe.
+    std::string referenceHash;
+    std::string testHash;
+    std::string baseline; ///< See Entry::baseline.
+    Review review;
 
     Verdict verdict = Verdict::Error;
     std::vector<std::string> reasons; ///< Why it did not pass, in sentences.

@@ -135,7 +135,7 @@ Data pairData(const PairResult& result)
 
 } // namespace
 
-std::string htmlReport(std::span<const PairResult> results)
+std::string htmlReport(std::span<const PairResult> results, const RunInfo& /*info*/)
 {
     Data data = fields({{"version", std::string(version())},
                         {"time", timestamp()},

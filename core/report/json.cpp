@@ -201,7 +201,7 @@ std::string textOf(const Json& json)
 
 } // namespace
 
-std::string jsonReport(std::span<const PairResult> results)
+std::string jsonReport(std::span<const PairResult> results, const RunInfo& /*info*/)
 {
     Json json;
     json["format"] = formatVersion;

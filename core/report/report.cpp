@@ -13,7 +13,7 @@ namespace {
 struct ReportKind {
     std::string extension;
     std::vector<Extra> extras;
-    std::string (*render)(std::span<const PairResult>);
+    std::string (*render)(std::span<const PairResult>, const RunInfo&);
 };
 
 ReportKind kindOf(const std::filesystem::path& path)
@@ -54,9 +54,10 @@ std::vector<Extra> extrasOfReport(const std::filesystem::path& path)
     return kindOf(path).extras;
 }
 
-void writeReport(const std::filesystem::path& path, std::span<const PairResult> results)
+void writeReport(const std::filesystem::path& path, std::span<const PairResult> results,
+                 const RunInfo& info, const std::stop_token& /*stop*/)
 {
-    writeFile(path, kindOf(path).render(results));
+    writeFile(path, kindOf(path).render(results, info));
 }
 
 } // namespace deltascope::core

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/compare/result.h"
+
+/// `folder` is RunInfo::referenceFolder throughout. All is safe on any thread and in any process.
+namespace deltascope::core {
+
+struct Refusal {
+    std::string name;
+    std::string message; ///< With the file, the cause and the remedy.
+};
+
+/// What became of each pair, by name.
+struct Changes {
+    std::vector<std::string> done;
+    std::vector<Refusal> refused;
+};
+
+/// Makes the reviewed bytes of each test file its reference: a new pair gains one, and a missing
+/// pair loses its own. Each file is replaced in one step, after the old one is safely kept. Records
+/// Decision::Approved with each result's comment, also for the passing pair that it becomes.
+/// Throws Error only if nothing was changed.
+[[nodiscard]] Changes approve(const std::filesystem::path& folder,
+                              std::span<const PairResult> results);
+
+[[nodiscard]] bool canUndo(const std::filesystem::path& folder);
+
+/// Takes back the latest approve() that still stands, also one that was cut short, and leaves its
+/// pairs undecided. A reference that has changed since stays. Throws Error if there is none.
+[[nodiscard]] Changes undoApproval(const std::filesystem::path& folder);
+
+/// Where approve() keeps the replaced reference with this hash.
+[[nodiscard]] std::filesystem::path keptReference(const std::filesystem::path& folder,
+                                                  const std::string& hash);
+
+/// The file that approving this pair writes. For a framework's copy, that is the one file in the
+/// project with the right name and the same bytes. Throws Error, which says why there is none.
+[[nodiscard]] std::filesystem::path findBaseline(const PairResult& result);
+
+} // namespace deltascope::core

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/compare/options.h"
+
+namespace deltascope::core {
+
+inline constexpr std::string_view configName = "deltascope.toml";
+/// Beside a config, the folder of the masks that saveRule() writes.
+inline constexpr std::string_view maskFolderName = "deltascope-masks";
+
+/// One value of one option, by its name in optionSpecs().
+struct Setting {
+    std::string name;
+    std::string value;
+};
+
+[[nodiscard]] std::vector<Setting> settingsOf(const Options& options);
+
+/// Later settings replace earlier ones, or add to them where the option is repeatable.
+void applySettings(Options& options, std::span<const Setting> settings);
+
+/// The defaults and rules of one deltascope.toml. Immutable, and so safe on any thread.
+class Config {
+public:
+    struct Rule {
+        std::vector<std::string> files;   ///< Globs. Empty for every pair.
+        bool inherit = true;              ///< False drops the defaults and all earlier rules.
+        std::vector<std::string> cleared; ///< Options that it sets to false or to an empty list.
+        std::vector<Setting> settings;
+        std::vector<std::size_t> lines; ///< From 1, those that hold its keys and values.
+    };
+
+    /// Throws Error, with the line.
+    explicit Config(const std::filesystem::path& file);
+    /// The same for a text that is to be saved as `file`.
+    Config(std::filesystem::path file, std::string_view text);
+
+    [[nodiscard]] const std::filesystem::path& file() const { return m_file; }
+    [[nodiscard]] const std::vector<Rule>& rules() const { return m_rules; }
+
+    /// The name by which rules know a reference: its path from the config's folder, or `otherwise`
+    /// if it lies elsewhere.
+    [[nodiscard]] std::string nameOf(const std::filesystem::path& reference,
+                                     const std::string& otherwise) const;
+
+    /// What the rules give a pair that goes by any of these names, less the options that its kind
+    /// has no use for. With no kind, nothing is left out.
+    [[nodiscard]] Options optionsFor(std::span<const std::string> names,
+                                     std::optional<PairKind> kind) const;
+
+private:
+    std::filesystem::path m_file;
+    std::vector<Rule> m_rules;
+};
+
+/// The nearest deltascope.toml in this folder or above it, up to the root of a Git checkout.
+[[nodiscard]] std::optional<std::filesystem::path> findConfig(const std::filesystem::path& folder);
+
+/// Makes `options` the rule for the pair with this name (Entry::ruleName), in a config that is
+/// created if need be. All the user's text stays. `maskPng`, unless empty, is saved beside the
+/// config and takes the place of Options::mask. Returns the options as saved. Throws Error.
+Options saveRule(const std::filesystem::path& config, const std::string& name, Options options,
+                 std::string_view maskPng = {});
+
+} // namespace deltascope::core

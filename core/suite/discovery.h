@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/report/run_info.h"
+#include "core/suite/config.h"
+
+#include <stop_token>
+
+namespace deltascope::core {
+
+/// One pair to compare.
+struct Entry {
+    std::string name;
+    std::filesystem::path reference; ///< /dev/null for a new file.
+    std::filesystem::path test;      ///< /dev/null for a missing one.
+    /// What an approval writes: the reference, or the place for a new one. Empty where the
+    /// reference is a framework's copy, whose original findBaseline() looks for.
+    std::filesystem::path baseline;
+    PairKind kind = PairKind::Image; ///< By the look of the file. Reading it has the last word.
+    std::string problem;             ///< Unless empty, why it cannot be compared.
+
+    Options options;              ///< The config's, then the overrides.
+    std::filesystem::path config; ///< The one that applies, or else where a new one belongs.
+    std::string ruleName;         ///< The pair's name in that config.
+};
+
+struct Search {
+    /// Two folders; one folder in a test framework's layout; or two files, one of which may be
+    /// /dev/null.
+    std::vector<std::filesystem::path> paths;
+    std::filesystem::path config{};  ///< Empty for the nearest to each reference.
+    bool ignoreConfigs = false;
+    std::vector<Setting> overrides{}; ///< From the command line; see settingsOf().
+    std::vector<std::filesystem::path> outputs{}; ///< Files and folders that are no inputs.
+};
+
+struct Suite {
+    std::vector<Entry> entries; ///< Sorted by name. Never empty, except for a shard.
+    RunInfo info;
+    std::vector<std::string> skipped;           ///< The files that are part of no pair.
+    std::vector<std::filesystem::path> configs; ///< Those that were read.
+};
+
+/// Finds the pairs and their options. Throws Error for an absent folder, a bad config or no pairs,
+/// and Cancelled. Safe on any thread.
+[[nodiscard]] Suite discover(const Search& search, const std::stop_token& stop = {});
+
+} // namespace deltascope::core
