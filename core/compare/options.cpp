@@ -78,6 +78,7 @@ std::string_view parseName(std::string_view text, std::string_view option)
 
 constexpr std::array<std::string_view, 3> alignmentWords{"union", "reference", "test"};
 constexpr std::array<std::string_view, 2> interpolationWords{"linear", "hold"};
+constexpr std::array<std::string_view, 3> decimalWords{"auto", "point", "comma"};
 
 template <class Enum>
 Enum parseWord(std::string_view text, std::string_view option,
@@ -138,6 +139,10 @@ std::string spelling(Alignment alignment)
 std::string spelling(Interpolation interpolation)
 {
     return std::string(interpolationWords.at(static_cast<std::size_t>(interpolation)));
+}
+std::string spelling(Decimal decimal)
+{
+    return std::string(decimalWords.at(static_cast<std::size_t>(decimal)));
 }
 std::string spelling(Amount amount)
 {
@@ -261,6 +266,11 @@ constexpr std::array specs = std::to_array<OptionSpec>({
     {"encoding", "NAME", "The encoding of text that is not Unicode, such as windows-1252", false,
      [](Options& to, Text text) { to.encoding = parseName(text, "--encoding"); },
      single<&Options::encoding>, traces, true},
+    {"decimal", "auto|point|comma", "The decimal sign in text, where the file leaves doubt", false,
+     [](Options& to, Text text) {
+         to.decimal = parseWord<Decimal>(text, "--decimal", decimalWords);
+     },
+     single<&Options::decimal>, traces, true},
 });
 
 std::string shellWord(const std::string& word)

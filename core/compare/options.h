@@ -22,6 +22,8 @@ enum class PairKind { Image, Trace };
 /// At which times traces with different axes are compared.
 enum class Alignment { Union, Reference, Test };
 enum class Interpolation { Linear, Hold };
+/// The decimal sign of numbers in text.
+enum class Decimal { Auto, Point, Comma };
 
 /// One option's value for the channels or signals whose names match a glob.
 struct ChannelRule {
@@ -62,6 +64,7 @@ struct Options {
     double rangeTol = 0; ///< Times the reference signal's max - min.
     std::string raw;     ///< The type of headerless samples, such as "16sc".
     std::string encoding;
+    Decimal decimal = Decimal::Auto;
 
     std::vector<ChannelRule> channelRules; ///< See compareByChannel().
 

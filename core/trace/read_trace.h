@@ -16,7 +16,7 @@ namespace deltascope::core {
                                   const Options& options);
 
 /// Reads a trace into memory, so that a later change to the file does no harm. Of the options only
-/// axis, raw and encoding count. Throws Error. Safe on any thread.
+/// those that affect reading count. Throws Error. Safe on any thread.
 [[nodiscard]] Trace readTrace(const std::filesystem::path& path, const Options& options = {});
 
 /// The same, except that the samples of NPY and raw files stay where the source has them: a file is
