@@ -29,6 +29,17 @@ Argument jsonArgument(std::filesystem::path& target)
             intoPath("--json", target)};
 }
 
+void addReadingArguments(std::vector<Argument>& arguments, core::Options& target)
+{
+    for (const core::OptionSpec& spec : core::optionSpecs()) {
+        if (spec.affectsReading)
+            arguments.push_back(
+                {"--" + std::string(spec.name), std::string(spec.valueName), std::string(spec.help),
+                 [&spec, &target](const std::string& text) { spec.apply(target, text); },
+                 Argument::Count::Optional, "Reading traces"});
+    }
+}
+
 std::function<void(const std::string&)> intoPath(std::string option, std::filesystem::path& target)
 {
     return [option = std::move(option), &target](const std::string& text) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/compare/backend.h"
+#include "core/compare/options.h"
 #include "core/data/text.h"
 
 #include <filesystem>
@@ -47,6 +48,9 @@ struct Command {
 // The targets must outlive the argument.
 [[nodiscard]] Argument backendArgument(core::Backend& target);
 [[nodiscard]] Argument jsonArgument(std::filesystem::path& target);
+
+/// Adds the options that say how a file is read.
+void addReadingArguments(std::vector<Argument>& arguments, core::Options& target);
 
 /// For Argument::take. Refuses an empty path, such as an unset shell variable leaves.
 [[nodiscard]] std::function<void(const std::string&)> intoPath(std::string option,

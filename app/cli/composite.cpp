@@ -3,6 +3,9 @@
 #include "app/cli/command.h"
 #include "core/io/read_image.h"
 #include "core/io/write_image.h"
+#include "core/trace/read_trace.h"
+#include "core/trace/tools.h"
+#include "core/trace/write_trace.h"
 
 #include <fmt/core.h>
 
@@ -18,6 +21,7 @@ struct Request {
     core::Compositing how;
     std::vector<std::filesystem::path> files;
     std::filesystem::path output;
+    core::Options reading;
     bool scaled = false; ///< --round or --scale was given.
 
     void takeOperation(const std::string& text)
@@ -56,11 +60,20 @@ int run(const Request& request)
                           "Name the dividend and then the divisor");
     if (!ratio && request.scaled)
         throw core::Error("composite", "--round and --scale apply only to ratio", "Leave them out");
+    const core::Source first(request.files.front());
     std::vector<core::Image> images;
-    images.reserve(request.files.size());
-    for (const std::filesystem::path& file : request.files)
-        images.push_back(core::readImage(file));
-    core::writeImage(request.output, core::composite(images, request.how));
+    std::vector<core::Trace> traces;
+    for (const std::filesystem::path& file : request.files) {
+        const core::Source source = file == request.files.front() ? first : core::Source(file);
+        if (kindOfPair(first, source, request.reading) == core::PairKind::Trace)
+            traces.push_back(core::readTrace(source, request.reading));
+        else
+            images.push_back(core::readImage(source.inMemory().bytes(), source.name()));
+    }
+    if (images.empty())
+        core::writeTrace(request.output, core::composite(traces, request.how));
+    else
+        core::writeImage(request.output, core::composite(images, request.how));
     return 0;
 }
 
@@ -70,24 +83,28 @@ Command compositeCommand()
 {
     using Count = Argument::Count;
     const auto request = std::make_shared<Request>();
-    return {"composite",
-            "Combine images sample by sample",
-            "Examples:\n"
-            "  deltascope composite max run1.exr run2.exr run3.exr -o brightest.exr\n"
-            "  deltascope composite ratio actual.png expected.png --scale -7 -o ratio.png",
-            {{"OPERATION", "", "min, max, or ratio: the first file divided by the second",
-              std::bind_front(&Request::takeOperation, request), Count::Required},
-             {"FILE", "", "Images of one size",
-              [request](const std::string& text) { request->files.emplace_back(text); },
-              Count::OneOrMore},
-             {"-o,--output", "FILE", "The image to write, in the format of its extension",
-              intoPath("--output", request->output), Count::Required},
-             {"--round", "even|away|zero", "How a ratio of integers is rounded; even by default",
-              std::bind_front(&Request::takeRounding, request)},
-             {"--scale", "N", "Multiply the ratio by 2^-N before rounding",
-              std::bind_front(&Request::takeScale, request)},
-             backendArgument(request->how.backend)},
-            [request] { return run(*request); }};
+    Command command{
+        "composite",
+        "Combine images or traces sample by sample",
+        "Examples:\n"
+        "  deltascope composite max run1.exr run2.exr run3.exr -o brightest.exr\n"
+        "  deltascope composite min run1.csv run2.csv -o lowest.csv\n"
+        "  deltascope composite ratio actual.png expected.png --scale -7 -o ratio.png",
+        {{"OPERATION", "", "min, max, or ratio: the first file divided by the second",
+          std::bind_front(&Request::takeOperation, request), Count::Required},
+         {"FILE", "", "Images of one size, or traces of the same signals",
+          [request](const std::string& text) { request->files.emplace_back(text); },
+          Count::OneOrMore},
+         {"-o,--output", "FILE", "The file to write, in the format of its extension",
+          intoPath("--output", request->output), Count::Required},
+         {"--round", "even|away|zero", "How a ratio of integers is rounded; even by default",
+          std::bind_front(&Request::takeRounding, request)},
+         {"--scale", "N", "Multiply the ratio by 2^-N before rounding",
+          std::bind_front(&Request::takeScale, request)},
+         backendArgument(request->how.backend)},
+        [request] { return run(*request); }};
+    addReadingArguments(command.arguments, request->reading);
+    return command;
 }
 
 } // namespace deltascope::cli

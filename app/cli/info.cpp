@@ -2,6 +2,7 @@
 #include "app/cli/terminal.h"
 #include "core/io/module.h"
 #include "core/report/report.h"
+#include "core/trace/read_trace.h"
 
 #include <fmt/core.h>
 
@@ -35,11 +36,13 @@ int run()
                       "  CUDA back end  {}\n"
                       "  Image formats  {}\n"
                       "                 and, by extension, OpenImageIO's other still formats\n"
+                      "  Trace formats  {}\n"
                       "  Modules        {}\n"
                       "                 {}\n",
                       core::version(), kernels::simdTarget(),
                       core::countText(std::thread::hardware_concurrency(), "thread"), cudaText(),
-                      core::joined(core::imageFormatNames()), moduleText(core::Decoder::Codecs),
+                      core::joined(core::imageFormatNames()),
+                      core::joined(core::traceFormatNames()), moduleText(core::Decoder::Codecs),
                       moduleText(core::Decoder::OpenImageIo)));
     return 0;
 }

@@ -2,9 +2,12 @@
 #include "app/cli/terminal.h"
 #include "core/io/read_image.h"
 #include "core/report/report.h"
-#include "core/tools/statistics.h"
+#include "core/trace/read_trace.h"
+#include "core/trace/tools.h"
 
 #include <fmt/core.h>
+
+#include <cmath>
 
 namespace deltascope::cli {
 
@@ -13,34 +16,67 @@ namespace {
 struct Request {
     std::filesystem::path file;
     std::filesystem::path json;
+    core::Options reading;
     core::Backend backend = core::Backend::Auto;
 };
 
 std::string tableOf(const std::vector<core::ChannelStatistics>& channels)
 {
-    // Nine digits tell any two floats apart, and ten show any 32-bit integer.
-    const auto sample = [](double value) { return fmt::format("{:.10g}", value); };
-    std::vector<Row> rows{{"channel", "count", "min", "at", "max", "at"}};
+    // Nine digits tell any two floats apart, and integers are shown in full.
+    const auto sample = [](long double value) {
+        const bool whole = value == std::trunc(value) && std::abs(value) < 1e20;
+        return whole ? fmt::format("{:.0f}", value) : fmt::format("{:.10g}", value);
+    };
+    std::vector<Row> rows{
+        {channels.front().isSignal ? "signal" : "channel", "count", "min", "at", "max", "at"}};
     for (const core::ChannelStatistics& channel : channels) {
+        const auto place = [&](core::Point at) {
+            return channel.isSignal ? fmt::format("row {}", at.x) : core::toText(at);
+        };
         const std::string page = channel.page ? fmt::format("page {}/", *channel.page + 1) : "";
         rows.push_back({page + channel.name, core::countText(channel.count), sample(channel.min),
-                        core::toText(channel.minAt), sample(channel.max),
-                        core::toText(channel.maxAt)});
+                        place(channel.minAt), sample(channel.max), place(channel.maxAt)});
     }
     return table(rows);
+}
+
+struct Summary {
+    std::string headline;
+    std::vector<core::ChannelStatistics> channels;
+};
+
+Summary ofImage(const core::Source& source, const Request& request)
+{
+    const core::Image image = core::readImage(source.inMemory().bytes(), source.name());
+    const core::Page& page = image.pages.front();
+    return {fmt::format("{}, {}, {}", image.format, core::toText(page.size),
+                        nameOf(page.groups.front().type)),
+            core::statisticsOf(image, request.backend)};
+}
+
+Summary ofTrace(const core::Source& source, const Request& request)
+{
+    const core::Trace trace = core::readTrace(source, request.reading);
+    for (const std::string& note : trace.notes)
+        printError(note);
+    const std::string axis = trace.axisColumn ? "axis " + trace.columns[*trace.axisColumn].name
+                             : trace.rate > 0 ? fmt::format("{} Hz", trace.rate)
+                                              : "no axis";
+    return {fmt::format("{}, {}, {}, {}", trace.format, core::countText(trace.rows(), "row"),
+                        core::nameOf(trace.columns.back().samples.type()), axis),
+            core::statisticsOf(trace, request.backend)};
 }
 
 int run(const Request& request)
 {
     protectInputs(request.json, {&request.file, 1});
-    const core::Image image = core::readImage(request.file);
-    const auto channels = core::statisticsOf(image, request.backend);
-    if (!isStandardOutput(request.json)) {
-        const core::Page& page = image.pages.front();
-        print(fmt::format("{}: {}, {}, {}\n{}", printable(image.name), image.format,
-                          core::toText(page.size), nameOf(page.groups.front().type),
+    const core::Source source(request.file);
+    const auto [headline, channels] = kindOf(source, request.reading) == core::PairKind::Trace
+                                          ? ofTrace(source, request)
+                                          : ofImage(source, request);
+    if (!isStandardOutput(request.json))
+        print(fmt::format("{}: {}\n{}", printable(source.name()), printable(headline),
                           tableOf(channels)));
-    }
     if (!request.json.empty())
         printOrWrite(request.json, core::jsonStatistics(channels));
     return 0;
@@ -51,13 +87,17 @@ int run(const Request& request)
 Command statsCommand()
 {
     const auto request = std::make_shared<Request>();
-    return {"stats",
-            "Show each channel's least and greatest sample, and where they first occur",
-            "Example:\n  deltascope stats render.exr --json -",
-            {{"FILE", "", "An image", intoPath("FILE", request->file), Argument::Count::Required},
-             jsonArgument(request->json),
-             backendArgument(request->backend)},
-            [request] { return run(*request); }};
+    Command command{"stats",
+                    "Show each channel's least and greatest sample, and where they first occur",
+                    "Examples:\n  deltascope stats render.exr --json -\n  deltascope stats "
+                    "capture.bin --raw 16sc",
+                    {{"FILE", "", "An image or a trace", intoPath("FILE", request->file),
+                      Argument::Count::Required},
+                     jsonArgument(request->json),
+                     backendArgument(request->backend)},
+                    [request] { return run(*request); }};
+    addReadingArguments(command.arguments, request->reading);
+    return command;
 }
 
 } // namespace deltascope::cli

@@ -2,6 +2,8 @@
 
 #include "core/compare/image_comparer.h"
 #include "core/io/read_image.h"
+#include "core/trace/read_trace.h"
+#include "core/trace/trace_pair.h"
 
 #include <fmt/core.h>
 
@@ -28,13 +30,24 @@ PairResult withoutFigures(const Job& job, Verdict verdict, std::string reason)
     return result;
 }
 
+Image imageIn(const Source& source)
+{
+    return readImage(source.inMemory().bytes(), source.name());
+}
+
 PairResult oneSided(const Job& job)
 {
     const bool isNew = isAbsent(job.reference);
+    const Source source(isNew ? job.test : job.reference);
+    PairResult result = isNew ? withoutFigures(job, Verdict::New, "There is no reference.")
+                              : withoutFigures(job, Verdict::Missing, "There is no test file.");
     // The side that exists must be sound, or a damaged file could be approved as new.
-    std::ignore = readImage(isNew ? job.test : job.reference);
-    return isNew ? withoutFigures(job, Verdict::New, "There is no reference.")
-                 : withoutFigures(job, Verdict::Missing, "There is no test file.");
+    result.kind = kindOf(source, job.options);
+    if (result.kind == PairKind::Trace)
+        std::ignore = readTrace(source, job.options);
+    else
+        std::ignore = imageIn(source);
+    return result;
 }
 
 /// Starting CUDA and uploading take longer than any single pass on the CPU. Only SSIM, at ten
@@ -76,9 +89,13 @@ PairResult compareOn(bool cuda, const AlignedPair& pair, const Job& job)
     });
 }
 
-PairResult compareImages(const Job& job)
+PairResult compareImages(const Job& job, const Source& reference, const Source& test)
 {
-    const AlignedPair pair = loadPair(job.reference, job.test, job.options.alsoAccept);
+    // A pipe has been read to tell its kind, and cannot be read again.
+    const AlignedPair pair = reference.isInMemory() || test.isInMemory()
+                                 ? withAccepted(alignImages(imageIn(reference), imageIn(test), {}),
+                                                job.options.alsoAccept)
+                                 : loadPair(job.reference, job.test, job.options.alsoAccept);
     const bool automatic = job.backend == Backend::Auto;
     try {
         return compareOn(automatic ? isFasterOnCuda(pair, job) && hasDevice()
@@ -93,11 +110,36 @@ PairResult compareImages(const Job& job)
     }
 }
 
+/// Uploading a trace takes longer than the CPU needs to compare it, so Backend::Auto is the CPU.
+PairResult compareTraces(const Job& job, const Source& reference, const Source& test)
+try {
+    const Trace expected = readTrace(reference, job.options);
+    const Trace actual = readTrace(test, job.options);
+    PairResult result = runOn(job.backend == Backend::Cuda, [&](auto& context) {
+        return TracePair(context, expected, actual, job.options, job.extras).result();
+    });
+    if (result.verdict == Verdict::Fail && !job.difference.empty())
+        result.notes.emplace_back(
+            "Traces have no difference picture; an HTML or PDF report plots them.");
+    return result;
+} catch (const kernels::CudaError& error) {
+    throw cudaRefusal(error);
+}
+
+PairResult twoSided(const Job& job)
+{
+    const Source reference(job.reference);
+    const Source test(job.test);
+    return kindOfPair(reference, test, job.options) == PairKind::Trace
+               ? compareTraces(job, reference, test)
+               : compareImages(job, reference, test);
+}
+
 } // namespace
 
 PairResult compareFiles(const Job& job)
 try {
-    return isAbsent(job.reference) || isAbsent(job.test) ? oneSided(job) : compareImages(job);
+    return isAbsent(job.reference) || isAbsent(job.test) ? oneSided(job) : twoSided(job);
 } catch (const Error& error) {
     return withoutFigures(job, Verdict::Error, error.what());
 } catch (const std::bad_alloc&) {

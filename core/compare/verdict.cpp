@@ -71,17 +71,23 @@ Names loneChannels(const AlignedPair& pair, const Options& options, bool ofInter
     return sentences;
 }
 
+bool judgesBySsim(const PairResult& result)
+{
+    return result.options.minSsim && result.kind == PairKind::Image;
+}
+
 std::string pixelReason(const PairResult& result)
 {
     const Options& options = result.options;
-    if (options.minSsim)
+    if (judgesBySsim(result))
         return fmt::format("SSIM is {}, below the required {}.", ssimText(*result.ssim),
                            *options.minSsim);
     const std::string allowed = options.maxDiffering.value > 0
                                     ? fmt::format(", and {} may", toText(options.maxDiffering))
                                     : "";
     return fmt::format("{} of {} differ{} ({}){}.", countText(result.differing),
-                       countText(result.compared, "pixel"), result.differing == 1 ? "s" : "",
+                       countText(result.compared, countedNoun(result)),
+                       result.differing == 1 ? "s" : "",
                        shareText(result.differing, result.compared), allowed);
 }
 
@@ -204,7 +210,7 @@ Index sizeDifference(const AlignedPair& pair)
 bool pixelsPass(const PairResult& result)
 {
     const Options& options = result.options;
-    if (options.minSsim)
+    if (judgesBySsim(result))
         return result.ssim && *result.ssim >= *options.minSsim;
     const auto differing = static_cast<double>(result.differing);
     return (options.maxDiffering.percent ? 100 * differing / result.compared : differing) <=
@@ -220,15 +226,21 @@ void judge(const AlignedPair& pair, PairResult& result)
                     "Leave at least one pixel of the " + toText(pair.pages.front().overlap()));
     result.notes = pair.notes;
     std::ranges::move(loneChannels(pair, options, false), std::back_inserter(result.notes));
+    std::ranges::move(unusedOptions(options, PairKind::Image, pair.test.name),
+                      std::back_inserter(result.notes));
     judgeSizes(pair, result);
-
-    if (result.nonFinite > 0)
-        result.reasons.push_back(
-            fmt::format("NaN or Inf meets another value in {}, which no tolerance excuses.",
-                        countText(result.nonFinite, "pixel")));
     if (result.compared > 0 && options.minSsim && !result.ssim)
         throw Error(pair.reference.name, "SSIM needs an image of at least 7x7 pixels",
                     "Use another tolerance than --min-ssim");
+    judgeCounts(result);
+}
+
+void judgeCounts(PairResult& result)
+{
+    if (result.nonFinite > 0)
+        result.reasons.push_back(
+            fmt::format("NaN or Inf meets another value in {}, which no tolerance excuses.",
+                        countText(result.nonFinite, countedNoun(result))));
     if (result.compared > 0 && !pixelsPass(result))
         result.reasons.push_back(pixelReason(result));
     result.verdict = result.reasons.empty() ? Verdict::Pass : Verdict::Fail;

@@ -34,4 +34,7 @@ void addChannels(PairResult& result, const AlignedPair& pair, std::size_t page, 
 /// compared and nothing else fails the pair.
 void judge(const AlignedPair& pair, PairResult& result);
 
+/// Adds the reasons that the counts of pixels or rows give, and sets the verdict from all reasons.
+void judgeCounts(PairResult& result);
+
 } // namespace deltascope::core

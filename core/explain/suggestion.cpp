@@ -10,19 +10,6 @@ namespace deltascope::core {
 
 namespace {
 
-/// The least number of three significant digits that is not below `value`; whole numbers stay.
-double roundedUp(double value)
-{
-    if (value == std::trunc(value))
-        return value;
-    const auto rounded = [](double exact) {
-        return parseAmount(fmt::format("{:.3g}", exact), "--abs").value;
-    };
-    const double nearest = rounded(value);
-    return nearest >= value ? nearest
-                            : rounded(nearest + std::pow(10.0, std::floor(std::log10(value)) - 2));
-}
-
 /// Rules that excuse only the diagnosed kind of change, narrowest first.
 std::vector<Options> narrowCandidates(Options options, Diagnosis::Kind kind)
 {
@@ -58,6 +45,18 @@ bool isErrorTheSmallerGrant(const AlignedPair& pair, const PairResult& result, d
 }
 
 } // namespace
+
+double roundedUp(double value)
+{
+    if (value == std::trunc(value))
+        return value;
+    const auto rounded = [](double exact) {
+        return parseAmount(fmt::format("{:.3g}", exact), "--abs").value;
+    };
+    const double nearest = rounded(value);
+    return nearest >= value ? nearest
+                            : rounded(nearest + std::pow(10.0, std::floor(std::log10(value)) - 2));
+}
 
 std::optional<Options> suggest(const AlignedPair& pair, const PairResult& result,
                                std::span<const Region> regions,

@@ -7,6 +7,9 @@
 
 namespace deltascope::core {
 
+/// The least number of three significant digits that is not below `value`; whole numbers stay.
+[[nodiscard]] double roundedUp(double value);
+
 /// The failed result's options, widened as little as makes the pair pass. Nothing if no tolerance
 /// can. `passes` compares the pair anew, and is asked only where the figures cannot tell.
 [[nodiscard]] std::optional<Options> suggest(const AlignedPair& pair, const PairResult& result,

@@ -188,4 +188,14 @@ std::string folded(std::string_view name)
     return text;
 }
 
+bool isCalled(std::string_view name, std::string_view unit, std::string_view wanted)
+{
+    const std::string key = folded(wanted);
+    const std::string own = folded(name);
+    if (!key.starts_with(own))
+        return false;
+    const std::string_view rest = trimmed(std::string_view(key).substr(own.size()));
+    return rest.empty() || rest == '(' + folded(unit) + ')' || rest == '[' + folded(unit) + ']';
+}
+
 } // namespace deltascope::core

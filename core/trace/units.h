@@ -27,4 +27,7 @@ struct UnitScale {
 /// Trimmed and in lower case, for comparing names.
 [[nodiscard]] std::string folded(std::string_view name);
 
+/// Whether a user's `wanted` means this column: its name in any case, with or without its unit.
+[[nodiscard]] bool isCalled(std::string_view name, std::string_view unit, std::string_view wanted);
+
 } // namespace deltascope::core

@@ -1,0 +1,320 @@
+#include "core/trace/compare/aligned_traces.h"
+
+#include "core/data/error.h"
+#include "core/data/parallel.h"
+#include "core/data/text.h"
+#include "core/trace/read/numbers.h"
+#include "core/trace/read/readers.h"
+#include "core/trace/read_trace.h"
+#include "core/trace/units.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace deltascope::core {
+
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+/// A trace's samples as audio stored with `coding`; others stay as they are.
+Samples recoded(const Samples& samples, const Trace& trace, AudioCoding coding)
+{
+    if (!trace.audio || *trace.audio == coding)
+        return samples;
+    Values values = valuesOf(samples, Part::Real, samples.size());
+    for (double& value : values)
+        value = (value - trace.audio->zero) / trace.audio->scale * coding.scale + coding.zero;
+    return Samples(values);
+}
+
+/// A file of Options::alsoAccept.
+struct Accepted {
+    Trace trace;
+    Grid grid;
+    std::vector<Pick> picks; ///< For each row of the pair's grid.
+    std::vector<Signal> signals;
+    Partners partners;
+};
+
+class Aligner {
+public:
+    Aligner(Trace reference, Trace test, const Options& options)
+        : m_reference(std::move(reference)), m_test(std::move(test)), m_options(options)
+    {
+    }
+
+    AlignedTraces run(const std::stop_token& stop)
+    {
+        m_out.notes = m_reference.notes;
+        m_out.notes.insert(m_out.notes.end(), m_test.notes.begin(), m_test.notes.end());
+        reconcileAxes(m_reference, m_test, m_options, m_out.notes);
+        const std::vector<SignalPair> pairs =
+            pairSignals(m_reference, m_test, m_options, m_out.faults, m_out.notes);
+        chooseAxis();
+        chooseGrid();
+        chooseRows();
+        if (!m_options.mask.empty())
+            readMask();
+        for (const std::filesystem::path& path : m_options.alsoAccept)
+            accept(path);
+        m_out.channels.resize(pairs.size());
+        parallelFor(std::ssize(pairs), [&](Index index) {
+            if (stop.stop_requested())
+                throw Cancelled();
+            m_out.channels[index] = alignSignal(pairs[index]);
+        });
+        return std::move(m_out);
+    }
+
+private:
+    void chooseAxis()
+    {
+        Axis& axis = m_out.axis = axisOf(m_reference);
+        const Axis other = axisOf(m_test);
+        if (!unitsAgree(axis.unit, other.unit))
+            m_out.faults.push_back(
+                fmt::format("The axis is in {} in the reference and in {} in the test.", axis.unit,
+                            other.unit));
+        if (!m_reference.named && m_test.named)
+            axis.name = other.name;
+        if (axis.unit.empty())
+            axis.unit = other.unit;
+    }
+
+    void chooseGrid()
+    {
+        m_referenceGrid = gridOf(m_reference, m_out.axis);
+        m_testGrid = gridOf(m_test, m_out.axis);
+        if (m_referenceGrid.runsWith(m_testGrid)) {
+            m_out.grid = m_reference.rows() < m_test.rows() ? m_testGrid : m_referenceGrid;
+            m_out.end = std::min(m_reference.rows(), m_test.rows());
+            return;
+        }
+        m_merged = mergeGrids(m_referenceGrid, m_testGrid, m_options.align, m_options.interpolate);
+        m_out.grid = m_merged->grid;
+        const auto shared = [&](Index row) {
+            return m_merged->reference[row].row >= 0 && m_merged->test[row].row >= 0;
+        };
+        for (m_out.end = m_out.grid.size(); m_out.end > 0 && !shared(m_out.end - 1);)
+            --m_out.end;
+        while (m_out.first < m_out.end && !shared(m_out.first))
+            ++m_out.first;
+    }
+
+    /// A number on an axis of dates counts seconds from the reference's start.
+    [[nodiscard]] double positionOf(SpanEnd end) const
+    {
+        const Axis& axis = m_out.axis;
+        if (end.date && axis.kind != Axis::Kind::Date)
+            throw Error(m_reference.name, "--span names a date, and its axis holds none",
+                        "Give --span two numbers");
+        if (end.date)
+            return static_cast<double>((end.value - axis.origin * 1e9L) / 1e9L);
+        return static_cast<double>(axis.kind == Axis::Kind::Date ? end.value + m_referenceGrid[0]
+                                                                 : end.value - axis.origin);
+    }
+
+    void chooseRows()
+    {
+        AxisRange span{-infinity, infinity};
+        if (!m_options.span.empty()) {
+            const SpanEnds ends = parseSpan(m_options.span).value();
+            span = {positionOf(ends.from), positionOf(ends.to)};
+        }
+        const Grid& grid = m_out.grid;
+        const auto slackNear = [&](double position) {
+            return grid.slackAt(std::min(grid.firstFrom(position), grid.size() - 1));
+        };
+        const bool covered = checkCoverage(span);
+        m_out.first = std::max(m_out.first, grid.firstFrom(span.from - slackNear(span.from)));
+        m_out.end = std::min(m_out.end, grid.firstAfter(span.to + slackNear(span.to)));
+        if (m_out.first >= m_out.end)
+            m_out.first = m_out.end = 0;
+        if (m_out.first == m_out.end && covered)
+            throw Error(m_reference.name,
+                        fmt::format("--span {} leaves nothing to compare", m_options.span),
+                        fmt::format("Choose a part of {}:{}", exactText(m_out.axis, grid[0]),
+                                    exactText(m_out.axis, grid.extent().to)));
+    }
+
+    /// Whether both traces cover the same part of `span`.
+    bool checkCoverage(AxisRange span)
+    {
+        const AxisRange first = m_referenceGrid.extent();
+        const AxisRange second = m_testGrid.extent();
+        const auto gap = [&](double a, double b) {
+            return std::clamp(b, span.from, span.to) - std::clamp(a, span.from, span.to);
+        };
+        const double startSlack = std::min(m_referenceGrid.slackAt(0), m_testGrid.slackAt(0));
+        const double endSlack = std::min(m_referenceGrid.slackAt(m_reference.rows() - 1),
+                                         m_testGrid.slackAt(m_test.rows() - 1));
+        const bool startsAlike = std::abs(gap(first.from, second.from)) <= startSlack;
+        const bool meet = m_out.first < m_out.end || span.from != span.to;
+        if (startsAlike && meet && std::abs(gap(first.to, second.to)) <= endSlack)
+            return true;
+        if (startsAlike && second.to < first.to)
+            m_out.earlyEnd = second.to;
+        const auto text = [&](AxisRange range) {
+            return fmt::format("{} to {}", positionText(m_out.axis, range.from),
+                               positionText(m_out.axis, range.to));
+        };
+        m_out.faults.push_back(m_out.axis.kind == Axis::Kind::Rows
+                                   ? fmt::format("The reference has {} and the test has {}.",
+                                                 countText(m_reference.rows(), "row"),
+                                                 countText(m_test.rows()))
+                                   : fmt::format("The reference covers {} and the test {}.",
+                                                 text(first), text(second)));
+        return false;
+    }
+
+    /// Between two rows of the reference, the test is compared if either row is.
+    void readMask()
+    {
+        Options plain;
+        plain.encoding = m_options.encoding;
+        Trace trace = readTrace(m_options.mask, plain);
+        if (trace.rows() != m_reference.rows())
+            throw Error(trace.name,
+                        fmt::format("the mask has {} and the reference has {}",
+                                    countText(trace.rows(), "row"), countText(m_reference.rows())),
+                        "Give the mask a row for each of the reference's");
+        Trace reference = m_reference;
+        Sentences ignored;
+        if (!trace.hasAxis() && trace.columns.size() > 1)
+            reconcileAxes(reference, trace, plain, ignored);
+        std::vector<std::uint8_t> lit(trace.rows());
+        for (const Signal& signal : trace.signalColumns()) {
+            const Values values =
+                valuesOf(recoded(signal.samples, trace, {}), Part::Real, trace.rows());
+            for (Index row = 0; row < trace.rows(); ++row)
+                lit[row] |= values[row] != 0 ? 1 : 0;
+        }
+        m_out.mask.resize(m_out.grid.size());
+        for (Index row = m_out.first; row < m_out.end; ++row) {
+            const Pick pick = m_merged ? m_merged->reference[row] : Pick{row};
+            m_out.mask[row] = lit[pick.row] | lit[pick.row + (pick.fraction > 0 ? 1 : 0)];
+        }
+        if (m_out.first < m_out.end && std::ranges::count(m_out.mask, 1) == 0)
+            throw Error(trace.name, "the mask leaves nothing to compare",
+                        "Put a value other than 0 in the rows to compare");
+    }
+
+    void accept(const std::filesystem::path& path)
+    {
+        Accepted accepted;
+        Trace reference = m_reference;
+        accepted.trace = readTrace(path, m_options);
+        Sentences faults;
+        Sentences ignored;
+        reconcileAxes(reference, accepted.trace, m_options, ignored);
+        Options selection;
+        selection.channels = m_options.channels;
+        std::ignore = pairSignals(reference, accepted.trace, selection, faults, ignored);
+        if (reference.hasAxis() != m_reference.hasAxis() ||
+            !unitsAgree(axisOf(accepted.trace).unit, m_out.axis.unit))
+            faults.emplace_back("Its axis is not like the reference's.");
+        if (!m_reference.hasAxis() && accepted.trace.rows() != m_reference.rows())
+            faults.emplace_back("It has another number of rows.");
+        if (!faults.empty())
+            throw Error(path.string(),
+                        "it does not match the reference, with which it is compared as the test",
+                        faults.front() + " Give --also-accept another run of the same signals");
+        accepted.grid = gridOf(accepted.trace, m_out.axis);
+        accepted.picks =
+            mergeGrids(m_out.grid, accepted.grid, Alignment::Reference, m_options.interpolate).test;
+        accepted.signals = accepted.trace.signalColumns();
+        accepted.partners = findPartners(reference, accepted.trace);
+        m_accepted.push_back(std::move(accepted));
+    }
+
+    [[nodiscard]] AlignedSignal alignSignal(const SignalPair& pair) const
+    {
+        // Errors are in native units only if both sides are stored alike.
+        const SignalType type = pair.reference.samples.type();
+        const bool alike =
+            type == pair.test.samples.type() &&
+            (!m_reference.audio || !m_test.audio || m_reference.audio == m_test.audio);
+        const auto audio = m_reference.audio ? m_reference.audio : m_test.audio;
+        const AudioCoding coding = alike ? audio.value_or(AudioCoding{}) : AudioCoding{};
+        const Samples reference = recoded(pair.reference.samples, m_reference, coding);
+
+        AlignedSignal signal;
+        signal.name = pair.reference.name;
+        signal.unit = pair.reference.unit.empty() ? pair.test.unit : pair.reference.unit;
+        signal.reference = reference;
+        signal.test = recoded(pair.test.samples, m_test, coding);
+        if (alike && m_reference.format != textFormat)
+            signal.fullScale = audio ? audio->scale : fullScale(type);
+        const Options options = m_options;
+        signal.tolerance = {options.abs.of(signal.fullScale), options.rel, options.relInf,
+                            options.rangeTol};
+
+        const double width = options.timeTol.of(m_referenceGrid.extent().length());
+        const bool inDoubles = width > 0 || !m_accepted.empty() || (m_merged && signal.parts() > 1);
+        if (inDoubles && (exceedsDoubles(reference) || exceedsDoubles(signal.test)))
+            throw Error(
+                m_reference.name,
+                fmt::format("{} holds integers beyond 2^53, which would be rounded", signal.name),
+                "Compare it without --time-tol and --also-accept, or leave it out with --channel");
+        if (m_merged)
+            std::tie(signal.reference, signal.test) =
+                resample(*m_merged, m_referenceGrid, reference, m_testGrid, signal.test);
+
+        for (int index = 0; (width > 0 || !m_accepted.empty()) && index < signal.parts(); ++index) {
+            const auto part = static_cast<Part>(index);
+            std::vector<Curve> curves{{m_referenceGrid, reference, part}};
+            for (const Accepted& accepted : m_accepted) {
+                const Signal& own = accepted.signals[accepted.partners.ofReference[pair.index]];
+                curves.emplace_back(accepted.grid, recoded(own.samples, accepted.trace, coding),
+                                    part);
+            }
+            if (!m_accepted.empty())
+                signal.envelope.push_back(envelopeOf(signal.reference, part, curves));
+            if (width > 0) {
+                Band& tube = signal.tube.emplace_back(m_out.grid.size());
+                for (const Curve& curve : curves)
+                    tube.includeTube(curve, m_out.grid, width, m_options.interpolate);
+            }
+        }
+        return signal;
+    }
+
+    /// `curves` are the reference's and then those of the accepted files.
+    [[nodiscard]] Band envelopeOf(const Samples& reference, Part part,
+                                  const std::vector<Curve>& curves) const
+    {
+        Band band(m_out.grid.size());
+        band.include(valuesOf(reference, part, m_out.grid.size()));
+        for (std::size_t i = 0; i < m_accepted.size(); ++i) {
+            const Curve& curve = curves[i + 1];
+            for (const double side : {-1.0, 1.0}) {
+                Values values;
+                for (const Pick pick : m_accepted[i].picks)
+                    values.push_back(curve.at(pick) + side * curve.roundOff(pick));
+                band.include(std::move(values));
+            }
+        }
+        return band;
+    }
+
+    Trace m_reference;
+    Trace m_test;
+    const Options& m_options;
+    Grid m_referenceGrid;
+    Grid m_testGrid;
+    std::optional<MergedGrid> m_merged; ///< Unless the rows pair as they are.
+    std::vector<Accepted> m_accepted;
+    AlignedTraces m_out;
+};
+
+} // namespace
+
+AlignedTraces alignTraces(Trace reference, Trace test, const Options& options,
+                          const std::stop_token& stop)
+{
+    return Aligner(std::move(reference), std::move(test), options).run(stop);
+}
+
+} // namespace deltascope::core

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/trace/compare/pairing.h"
+#include "core/trace/compare/resample.h"
+
+#include <stop_token>
+
+namespace deltascope::core {
+
+/// What one signal is allowed.
+struct SignalTolerance {
+    double abs = 0;
+    double rel = 0;
+    double relInf = 0;
+    double rangeTol = 0;
+    /// The largest of those that are the same for every sample. measure() works it out.
+    double floor = 0;
+};
+
+/// A signal of both traces, on their common grid. The shorter side may end before the grid does.
+struct AlignedSignal {
+    std::string name;
+    std::string unit;
+    Samples reference;
+    Samples test;
+    double fullScale = 1;
+    SignalTolerance tolerance;
+    // Empty, or a band for each Part that the signal has.
+    std::vector<Band> envelope; ///< Errors are measured from it.
+    std::vector<Band> tube;     ///< Samples are judged by their distance from it.
+
+    [[nodiscard]] int parts() const
+    {
+        return isComplex(reference.type()) || isComplex(test.type()) ? 2 : 1;
+    }
+};
+
+struct AlignedTraces {
+    Axis axis;
+    Grid grid; ///< Over all that either trace covers.
+    /// The rows from `first` up to `end` are compared, except where the mask has a 0.
+    Index first = 0;
+    Index end = 0;
+    std::vector<std::uint8_t> mask; ///< Empty, or a byte for each row of the grid.
+    std::vector<AlignedSignal> channels;
+
+    Sentences faults; ///< Each fails the pair, whatever its samples.
+    Sentences notes;
+    std::optional<double> earlyEnd; ///< Where the test ends, if that is before the reference does.
+
+    [[nodiscard]] bool isCompared(Index row) const
+    {
+        return row >= first && row < end && (mask.empty() || mask[row] != 0);
+    }
+};
+
+/// Reads the files of Options::mask and Options::alsoAccept. Throws Error and Cancelled.
+[[nodiscard]] AlignedTraces alignTraces(Trace reference, Trace test, const Options& options,
+                                        const std::stop_token& stop = {});
+
+} // namespace deltascope::core

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/compare/options.h"
+#include "core/trace/axis.h"
+#include "core/trace/trace.h"
+
+namespace deltascope::core {
+
+/// Positions that never decrease. Copies share them.
+class Grid {
+public:
+    Grid() = default;
+    /// Row / rate.
+    Grid(Index size, double rate) : m_size(size), m_rate(rate) {}
+    explicit Grid(std::vector<double> positions);
+
+    [[nodiscard]] Index size() const { return m_size; }
+    [[nodiscard]] double operator[](Index row) const
+    {
+        return m_positions ? (*m_positions)[row] : static_cast<double>(row) / m_rate;
+    }
+    [[nodiscard]] AxisRange extent() const { return {(*this)[0], (*this)[m_size - 1]}; }
+
+    /// The first row at or after `position`; size() if there is none.
+    [[nodiscard]] Index firstFrom(double position) const;
+    /// The first row after `position`.
+    [[nodiscard]] Index firstAfter(double position) const;
+
+    /// How near another position must be to that of `row` to be the same: a billionth of a step.
+    [[nodiscard]] double slackAt(Index row) const;
+
+    /// Whether the rows that both have are at the same positions, and no event straddles the end of
+    /// the shorter.
+    [[nodiscard]] bool runsWith(const Grid& other) const;
+
+private:
+    Index m_size = 0;
+    double m_rate = 1;
+    std::shared_ptr<const std::vector<double>> m_positions;
+};
+
+/// What the positions of this trace, and of any compared with it, mean.
+[[nodiscard]] Axis axisOf(const Trace& trace);
+
+/// Throws Error if the trace's axis runs backwards, has a gap, or is of another kind than `axis`.
+[[nodiscard]] Grid gridOf(const Trace& trace, const Axis& axis);
+
+/// Where a trace is read for one row of another grid: `fraction` of the way from `row` to the next.
+struct Pick {
+    Index row = -1; ///< Negative where the trace does not reach.
+    double fraction = 0;
+};
+
+struct MergedGrid {
+    Grid grid;
+    std::vector<Pick> reference;
+    std::vector<Pick> test;
+};
+
+/// Rows at a repeated position pair in order, and the side with fewer repeats its last.
+[[nodiscard]] MergedGrid mergeGrids(const Grid& reference, const Grid& test, Alignment alignment,
+                                    Interpolation interpolation);
+
+} // namespace deltascope::core

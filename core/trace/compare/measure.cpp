@@ -1,0 +1,334 @@
+#include "core/trace/compare/measure.h"
+
+#include "core/data/error.h"
+#include "core/data/parallel.h"
+#include "core/trace/compare/failing_runs.h"
+#include "core/trace/compare/signal_rows.h"
+#include "deltascope/kernels/norms.h"
+
+#include <cmath>
+
+namespace deltascope::core {
+
+namespace {
+
+using Extremes = kernels::Extremes<Exact>;
+
+/// The rows of one task.
+constexpr Index stretchRows = 32 * blockRows;
+
+/// What the signals make of a row, the worst last.
+enum class RowState : std::uint8_t { Equal, Excused, Differing, NonFinite };
+
+struct RowCounts {
+    Index unequal = 0;
+    Index differing = 0;
+    Index nonFinite = 0;
+
+    void add(const RowCounts& other)
+    {
+        unequal += other.unequal;
+        differing += other.differing;
+        nonFinite += other.nonFinite;
+    }
+};
+
+/// The figures of one signal over some rows.
+struct Tally {
+    Extremes reference = noExtremes;
+    Extremes test = noExtremes;
+    Extremes finiteReference = noExtremes;
+    Extremes errors = noExtremes;
+    Exact sum = 0;
+    Exact squares = 0;
+    double needed = 0; ///< The largest distance that fails.
+    RowCounts rows;
+    FailingRuns runs;
+
+    void append(const Tally& later)
+    {
+        mergeExtremes(reference, later.reference, 0);
+        mergeExtremes(test, later.test, 0);
+        mergeExtremes(finiteReference, later.finiteReference, 0);
+        mergeExtremes(errors, later.errors, 0);
+        sum += later.sum;
+        squares += later.squares;
+        needed = std::max(needed, later.needed);
+        rows.add(later.rows);
+        runs.append(later.runs);
+    }
+
+    [[nodiscard]] double maxReference() const
+    {
+        return std::fmax(std::fmax(-finiteReference.min, finiteReference.max), 0);
+    }
+};
+
+/// Measures the blocks of one stretch.
+class Meter {
+public:
+    Meter(Reducer& reducer, const AlignedTraces& traces) : m_reducer(reducer), m_traces(traces) {}
+
+    /// With `referenceOnly`, only what the tolerances need.
+    RowCounts measureBlock(Index first, Index count, std::span<Tally> tallies, bool referenceOnly)
+    {
+        m_first = first;
+        m_count = count;
+        m_states.assign(tallies.size() > 1 ? count : 0, RowState::Equal);
+        RowCounts counts;
+        for (std::size_t i = 0; i < tallies.size(); ++i) {
+            const AlignedSignal& signal = m_traces.channels[i];
+            m_rows.load(m_traces, signal, first, count);
+            const Extremes reference = addReference(signal, tallies[i]);
+            if (referenceOnly)
+                continue;
+            const bool equal = m_rows.reference().index() == m_rows.test().index() &&
+                               m_reducer.maximumError(m_rows.reference(), m_rows.test()) == 0;
+            mergeExtremes(tallies[i].test,
+                          equal ? reference : extremesOf(m_rows.test(), signal.test, false), first);
+            if (!equal)
+                counts.add(addErrors(tallies[i]));
+        }
+        return m_states.empty() || counts.unequal == 0 ? counts : countStates();
+    }
+
+private:
+    Extremes addReference(const AlignedSignal& signal, Tally& tally)
+    {
+        const Extremes all = extremesOf(m_rows.reference(), signal.reference, false);
+        const bool finite = std::isfinite(all.min) && std::isfinite(all.max);
+        mergeExtremes(tally.reference, all, m_first);
+        mergeExtremes(tally.finiteReference,
+                      finite ? all : extremesOf(m_rows.reference(), signal.reference, true),
+                      m_first);
+        return all;
+    }
+
+    /// Samples that do not count are turned into NaN, which the primitive skips.
+    Extremes extremesOf(Block block, const Samples& samples, bool finiteOnly)
+    {
+        const auto mask = m_rows.mask();
+        if (mask.empty() && !finiteOnly)
+            return m_reducer.extremes(block);
+        Values values(m_count);
+        Values imaginary(isComplex(samples.type()) ? m_count : 0);
+        samples.read(m_first, values);
+        samples.read(m_first, imaginary, Part::Imaginary);
+        for (Index i = 0; i < m_count; ++i) {
+            if (!imaginary.empty())
+                values[i] = std::hypot(values[i], imaginary[i]);
+            if ((!mask.empty() && mask[i] == 0) || (finiteOnly && std::isinf(values[i])))
+                values[i] = std::numeric_limits<double>::quiet_NaN();
+        }
+        return m_reducer.extremes(std::span<const double>(values));
+    }
+
+    RowCounts addErrors(Tally& tally)
+    {
+        m_rows.judge();
+        const double* const errors = m_rows.errors().data();
+        const double* const distances = m_rows.distances().data();
+        const double* const allowed = m_rows.allowed().data();
+        // Counts are doubles too, so that the loop vectorises without shuffles.
+        double sum = 0;
+        double squares = 0;
+        double unequal = 0;
+        double differing = 0;
+#pragma omp simd reduction(+ : sum, squares, unequal, differing)
+        for (Index i = 0; i < m_count; ++i) {
+            sum += errors[i];
+            squares += errors[i] * errors[i];
+            unequal += errors[i] != 0 ? 1.0 : 0.0;
+            differing += distances[i] > allowed[i] ? 1.0 : 0.0;
+        }
+        const Extremes largest = m_reducer.extremes(m_rows.errors());
+        mergeExtremes(tally.errors, largest, m_first);
+        tally.sum += sum;
+        tally.squares += std::isnormal(squares) || sum == 0 ? squares : exactSquares();
+
+        RowCounts counts{static_cast<Index>(unequal), static_cast<Index>(differing), 0};
+        if (std::isinf(largest.max))
+            counts.nonFinite =
+                std::ranges::count(m_rows.errors(), static_cast<double>(largest.max));
+        tally.rows.add(counts);
+        if (counts.differing > 0)
+            addRuns(tally);
+        for (std::size_t i = 0; i < m_states.size(); ++i) {
+            const int state =
+                (errors[i] != 0) + (distances[i] > allowed[i]) + std::isinf(errors[i]);
+            m_states[i] = std::max(m_states[i], static_cast<RowState>(state));
+        }
+        return counts;
+    }
+
+    /// For errors whose squares are too large or too small for a double.
+    [[nodiscard]] Exact exactSquares() const
+    {
+        Exact squares = 0;
+        for (const Exact error : m_rows.errors())
+            squares += error * error;
+        return squares;
+    }
+
+    void addRuns(Tally& tally) const
+    {
+        const auto errors = m_rows.errors();
+        const auto distances = m_rows.distances();
+        const auto allowed = m_rows.allowed();
+        double needed = tally.needed;
+        for (Index i = 0; i < m_count; ++i) {
+            const Index first = i;
+            Index worst = i;
+            double maxError = 0;
+            for (; i < m_count && distances[i] > allowed[i]; ++i) {
+                if (errors[i] > maxError || distances[i] > needed) [[unlikely]] {
+                    worst = errors[i] > maxError ? i : worst;
+                    maxError = errors[worst];
+                    needed = std::max(needed, distances[i]);
+                }
+            }
+            if (i > first)
+                tally.runs.add(
+                    {0, {m_first + first}, {m_first + i - 1}, maxError, {m_first + worst}});
+        }
+        tally.needed = needed;
+    }
+
+    [[nodiscard]] RowCounts countStates() const
+    {
+        RowCounts counts;
+        for (const RowState state : m_states)
+            counts.add({state >= RowState::Excused, state >= RowState::Differing,
+                        state == RowState::NonFinite});
+        return counts;
+    }
+
+    Reducer& m_reducer;
+    const AlignedTraces& m_traces;
+    Index m_first = 0;
+    Index m_count = 0;
+    SignalRows m_rows;
+    std::vector<RowState> m_states; ///< Only for several signals.
+};
+
+struct Totals {
+    std::vector<Tally> tallies;
+    RowCounts rows;
+};
+
+Totals sweep(Reducer& reducer, const AlignedTraces& traces, bool referenceOnly,
+             const std::stop_token& stop)
+{
+    const Totals empty{std::vector<Tally>(traces.channels.size()), {}};
+    std::vector<Totals> stretches((traces.end - traces.first + stretchRows - 1) / stretchRows,
+                                  empty);
+    parallelFor(std::ssize(stretches), [&](Index index) {
+        Meter meter(reducer, traces);
+        Totals& own = stretches[index];
+        const Index first = traces.first + index * stretchRows;
+        const Index end = std::min(first + stretchRows, traces.end);
+        for (Index row = first; row < end; row += blockRows) {
+            if (stop.stop_requested())
+                throw Cancelled();
+            own.rows.add(meter.measureBlock(row, std::min(blockRows, end - row), own.tallies,
+                                            referenceOnly));
+        }
+    });
+    Totals totals = empty;
+    for (const Totals& stretch : stretches) {
+        totals.rows.add(stretch.rows);
+        for (std::size_t i = 0; i < totals.tallies.size(); ++i)
+            totals.tallies[i].append(stretch.tallies[i]);
+    }
+    return totals;
+}
+
+void settleTolerances(Reducer& reducer, AlignedTraces& traces, const std::stop_token& stop)
+{
+    const bool scaled = std::ranges::any_of(traces.channels, [](const AlignedSignal& signal) {
+        return signal.tolerance.relInf > 0 || signal.tolerance.rangeTol > 0;
+    });
+    const std::vector<Tally> tallies = scaled ? sweep(reducer, traces, true, stop).tallies
+                                              : std::vector<Tally>(traces.channels.size());
+    for (std::size_t i = 0; i < tallies.size(); ++i) {
+        SignalTolerance& tolerance = traces.channels[i].tolerance;
+        const Extremes& finite = tallies[i].finiteReference;
+        const auto share = static_cast<double>(tolerance.rangeTol * (finite.max - finite.min));
+        tolerance.floor =
+            std::fmax(std::max(tolerance.abs, tolerance.relInf * tallies[i].maxReference()), share);
+    }
+}
+
+ChannelResult channelOf(const AlignedTraces& traces, std::size_t index, const Tally& tally,
+                        Index compared)
+{
+    const AlignedSignal& signal = traces.channels[index];
+    const auto placeOf = [&](Index row) { return Place{row, traces.grid[row]}; };
+    const auto extreme = [&](Exact value, Index row) {
+        return Extreme{static_cast<double>(value), placeOf(row)};
+    };
+    ChannelResult channel;
+    channel.name = signal.name;
+    channel.channel = static_cast<int>(index);
+    channel.maxError = std::fmax(tally.errors.max, 0);
+    channel.at.x = channel.maxError > 0 ? tally.errors.maxIndex : traces.first;
+    channel.maxReference = tally.maxReference();
+    channel.relativeInfNorm = kernels::RelativeError{channel.maxError, channel.maxReference}.norm();
+    channel.meanError = static_cast<double>(tally.sum / std::max<Index>(compared, 1));
+    channel.rmsError = static_cast<double>(std::sqrt(tally.squares / std::max<Index>(compared, 1)));
+    channel.psnr = 20 * std::log10(signal.fullScale / channel.rmsError);
+    channel.signal = {signal.unit,
+                      signal.parts() > 1,
+                      tally.rows.differing,
+                      placeOf(channel.at.x),
+                      extreme(tally.reference.min, tally.reference.minIndex),
+                      extreme(tally.reference.max, tally.reference.maxIndex),
+                      extreme(tally.test.min, tally.test.minIndex),
+                      extreme(tally.test.max, tally.test.maxIndex)};
+    return channel;
+}
+
+/// Signals have their own units, so intervals rank by their share of the signal's largest value.
+void rankIntervals(const Grid& grid, PairResult& result)
+{
+    std::ranges::stable_sort(result.intervals, std::greater{}, [&](const Interval& interval) {
+        return interval.maxError / result.channels[interval.channel].maxReference;
+    });
+    result.intervals.resize(std::min(result.intervals.size(), maxIntervals));
+    for (Interval& interval : result.intervals) {
+        for (Place* place : {&interval.first, &interval.last, &interval.worst})
+            place->position = grid[place->row];
+    }
+}
+
+} // namespace
+
+Values measure(Reducer& reducer, AlignedTraces& traces, PairResult& result,
+               const std::stop_token& stop)
+{
+    settleTolerances(reducer, traces, stop);
+    const Totals totals = sweep(reducer, traces, false, stop);
+    if (!traces.channels.empty())
+        result.compared =
+            traces.mask.empty() ? traces.end - traces.first : std::ranges::count(traces.mask, 1);
+    result.differing = totals.rows.differing;
+    result.excused = totals.rows.unequal - totals.rows.differing;
+    result.nonFinite = totals.rows.nonFinite;
+
+    Values needed;
+    for (std::size_t i = 0; i < totals.tallies.size(); ++i) {
+        const Tally& tally = totals.tallies[i];
+        const ChannelResult& channel =
+            result.channels.emplace_back(channelOf(traces, i, tally, result.compared));
+        result.maxError = std::max(result.maxError, channel.maxError);
+        result.relativeInfNorm = std::max(result.relativeInfNorm, channel.relativeInfNorm);
+        result.intervalCount += tally.runs.count();
+        for (const Interval& interval : tally.runs.worst())
+            result.intervals.emplace_back(interval).channel = i;
+        needed.push_back(tally.needed);
+    }
+    rankIntervals(traces.grid, result);
+    return needed;
+}
+
+} // namespace deltascope::core

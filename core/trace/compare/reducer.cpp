@@ -1,0 +1,94 @@
+#include "core/trace/compare/reducer.h"
+
+#include "deltascope/kernels/norms.h"
+#include "kernels/math/sample_error.h"
+
+namespace deltascope::core {
+
+using kernels::signalView;
+
+#if DELTASCOPE_HAS_CUDA
+struct Reducer::Uploads {
+    template <class T>
+    kernels::DeviceView<const T> put(kernels::CudaContext& context, std::span<const T> block,
+                                     int slot)
+    {
+        kernels::DeviceBuffer<std::uint8_t>& buffer = buffers.at(slot);
+        if (std::cmp_less(buffer.size().width, block.size_bytes()))
+            buffer.reshape({static_cast<Index>(block.size_bytes()), 1});
+        const auto target =
+            signalView<Memory::Device>(reinterpret_cast<T*>(buffer.view().data), std::ssize(block));
+        copy(context, signalView<Memory::Host>(block.data(), std::ssize(block)), target);
+        return target;
+    }
+
+    std::array<kernels::DeviceBuffer<std::uint8_t>, 2> buffers;
+};
+#endif
+
+template <class T, class Work>
+auto Reducer::run(std::span<const T> first, std::span<const T> second, const Work& work)
+{
+#if DELTASCOPE_HAS_CUDA
+    if (m_device) {
+        const std::scoped_lock turn(m_turn);
+        if (!m_uploads)
+            m_uploads = std::make_shared<Uploads>();
+        return work(*m_device, m_uploads->put(*m_device, first, 0),
+                    m_uploads->put(*m_device, second, 1));
+    }
+#endif
+    kernels::CpuContext context;
+    return work(context, signalView<Memory::Host>(first.data(), std::ssize(first)),
+                signalView<Memory::Host>(second.data(), std::ssize(second)));
+}
+
+double Reducer::maximumError(Block reference, Block test)
+{
+    return std::visit(
+        [&]<class T>(std::span<const T> first) {
+            return run(
+                first, std::get<std::span<const T>>(test),
+                [](auto& context, auto a, auto b) { return kernels::maximumError(context, a, b); });
+        },
+        reference);
+}
+
+kernels::Extremes<Exact> Reducer::extremes(Block block)
+{
+    return std::visit(
+        [&]<class T>(std::span<const T> samples) -> kernels::Extremes<Exact> {
+            if constexpr (kernels::ComplexSample<T>) {
+                std::vector<double> magnitudes(samples.size());
+                std::ranges::transform(samples, magnitudes.begin(), [](T sample) {
+                    return kernels::math::modulus(std::abs(static_cast<double>(sample.re)),
+                                                  std::abs(static_cast<double>(sample.im)));
+                });
+                return extremes(std::span<const double>(magnitudes));
+            } else {
+                const auto found = run(samples, {}, [](auto& context, auto view, auto) {
+                    return kernels::minMaxIndex(context, view)[0];
+                });
+                return {static_cast<Exact>(found.min), found.minIndex,
+                        static_cast<Exact>(found.max), found.maxIndex};
+            }
+        },
+        block);
+}
+
+void mergeExtremes(kernels::Extremes<Exact>& into, const kernels::Extremes<Exact>& later,
+                   Index first)
+{
+    if (std::isnan(later.min))
+        return;
+    if (std::isnan(into.min) || later.min < into.min) {
+        into.min = later.min;
+        into.minIndex = first + later.minIndex;
+    }
+    if (std::isnan(into.max) || later.max > into.max) {
+        into.max = later.max;
+        into.maxIndex = first + later.maxIndex;
+    }
+}
+
+} // namespace deltascope::core

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/trace/samples.h"
+#include "deltascope/kernels/extremes.h"
+
+#include <mutex>
+
+namespace deltascope::core {
+
+/// The signal primitives of one back end, for blocks in host memory. Safe on any thread: calls to
+/// the device take turns. Each may throw kernels::CudaError.
+class Reducer {
+public:
+    explicit Reducer(kernels::CpuContext& /*context*/) {}
+    explicit Reducer(kernels::CudaContext& context) : m_device(&context) {}
+
+    /// The blocks have one type and one length.
+    [[nodiscard]] double maximumError(Block reference, Block test);
+
+    /// Of a block that is not empty; of complex samples, by magnitude. NaN is skipped.
+    [[nodiscard]] kernels::Extremes<Exact> extremes(Block block);
+
+private:
+    struct Uploads;
+
+    template <class T, class Work>
+    auto run(std::span<const T> first, std::span<const T> second, const Work& work);
+
+    kernels::CudaContext* m_device = nullptr;
+    std::shared_ptr<Uploads> m_uploads;
+    std::mutex m_turn;
+};
+
+/// Lets the extremes of later rows, whose indices count from `first`, join those so far.
+void mergeExtremes(kernels::Extremes<Exact>& into, const kernels::Extremes<Exact>& later,
+                   Index first);
+
+inline constexpr kernels::Extremes<Exact> noExtremes{std::numeric_limits<Exact>::quiet_NaN(), 0,
+                                                     std::numeric_limits<Exact>::quiet_NaN(), 0};
+
+} // namespace deltascope::core

@@ -1,0 +1,140 @@
+#include "core/trace/compare/signal_rows.h"
+
+#include "kernels/math/sample_error.h"
+
+namespace deltascope::core {
+
+namespace {
+
+namespace math = kernels::math;
+
+template <class T>
+void measureErrors(std::span<const T> reference, std::span<const T> test, double* errors)
+{
+    if constexpr (std::is_floating_point_v<T>) {
+        // Without NaN the rule is a plain difference, which vectorises.
+        double sum = 0;
+#pragma omp simd reduction(+ : sum)
+        for (std::size_t i = 0; i < reference.size(); ++i) {
+            errors[i] = std::abs(static_cast<double>(test[i]) - static_cast<double>(reference[i]));
+            sum += errors[i];
+        }
+        if (!std::isnan(sum))
+            return;
+    }
+    for (std::size_t i = 0; i < reference.size(); ++i)
+        errors[i] = math::sampleError(reference[i], test[i]);
+}
+
+} // namespace
+
+void SignalRows::load(const AlignedTraces& traces, const AlignedSignal& signal, Index first,
+                      Index count)
+{
+    m_signal = &signal;
+    m_first = first;
+    m_count = count;
+    m_mask = traces.mask.empty() ? std::span<const std::uint8_t>()
+                                 : std::span(traces.mask).subspan(first, count);
+    if (std::ranges::count(m_mask, 0) == 0)
+        m_mask = {};
+    m_reference = signal.reference.block(first, count, m_scratch[0]);
+    m_test = signal.test.block(first, count, m_scratch[1]);
+}
+
+void SignalRows::judge()
+{
+    m_errors.resize(m_count);
+    measurePlainErrors();
+    for (std::size_t i = 0; i < m_mask.size(); ++i)
+        m_errors[i] = m_mask[i] == 0 ? 0 : m_errors[i];
+    if (!m_signal->envelope.empty())
+        measureFrom(m_signal->envelope, false, m_errors);
+    if (!m_signal->tube.empty()) {
+        m_distances = m_errors;
+        measureFrom(m_signal->tube, true, m_distances);
+    }
+    measureAllowed();
+}
+
+void SignalRows::measurePlainErrors()
+{
+    if (m_reference.index() == m_test.index()) {
+        std::visit(
+            [&]<class T>(std::span<const T> reference) {
+                measureErrors(reference, std::get<std::span<const T>>(m_test), m_errors.data());
+            },
+            m_reference);
+    } else if (std::max(fullScale(m_signal->reference.type()), fullScale(m_signal->test.type())) <
+               0x1p63) {
+        measureMixedErrors<double>();
+    } else {
+        measureMixedErrors<Exact>();
+    }
+}
+
+template <class Number>
+void SignalRows::measureMixedErrors()
+{
+    std::vector<Number> reference(m_count);
+    std::vector<Number> test(m_count);
+    for (int part = 0; part < m_signal->parts(); ++part) {
+        m_signal->reference.read(m_first, reference, static_cast<Part>(part));
+        m_signal->test.read(m_first, test, static_cast<Part>(part));
+        for (Index i = 0; i < m_count; ++i) {
+            auto error = static_cast<double>(std::abs(test[i] - reference[i]));
+            if (std::isnan(error))
+                error = math::sampleError<double>(reference[i], test[i]);
+            m_errors[i] = part == 0 ? error : math::modulus(m_errors[i], error);
+        }
+    }
+}
+
+/// Lowers each distance to that of the test from the bands.
+void SignalRows::measureFrom(const std::vector<Band>& bands, bool finiteOnly, Values& distances)
+{
+    for (std::size_t part = 0; part < bands.size(); ++part) {
+        Values& outside = m_parts.at(part);
+        outside.resize(m_count);
+        m_signal->test.read(m_first, outside, static_cast<Part>(part));
+        for (Index i = 0; i < m_count; ++i) {
+            const double below = bands[part].low[m_first + i] - outside[i];
+            const double above = outside[i] - bands[part].high[m_first + i];
+            outside[i] = std::isnan(below) ? math::infinity : std::max({below, above, 0.0});
+        }
+    }
+    for (Index i = 0; i < m_count; ++i) {
+        const double outside =
+            bands.size() == 1 ? m_parts[0][i] : math::modulus(m_parts[0][i], m_parts[1][i]);
+        if (!finiteOnly || std::isfinite(distances[i]))
+            distances[i] = std::min(distances[i], outside);
+    }
+}
+
+void SignalRows::measureAllowed()
+{
+    constexpr double largest = std::numeric_limits<double>::max();
+    const SignalTolerance& tolerance = m_signal->tolerance;
+    const double floor = std::min(tolerance.floor, largest);
+    if (tolerance.rel == 0) {
+        if (m_sameAllowed != floor || std::ssize(m_allowed) != m_count)
+            m_allowed.assign(m_count, floor);
+        m_sameAllowed = floor;
+        return;
+    }
+    m_sameAllowed.reset();
+    m_allowed.resize(m_count);
+    m_signal->reference.read(m_first, m_allowed);
+    const bool complex = m_signal->parts() > 1;
+    if (complex) {
+        m_parts[1].resize(m_count);
+        m_signal->reference.read(m_first, m_parts[1], Part::Imaginary);
+    }
+    for (Index i = 0; i < m_count; ++i) {
+        const double real = std::abs(m_allowed[i]);
+        const double magnitude = complex ? math::modulus(real, std::abs(m_parts[1][i])) : real;
+        m_allowed[i] = std::clamp(tolerance.rel * math::finiteMagnitude(magnitude), floor, largest);
+    }
+}
+
+} // namespace deltascope::core

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/trace/compare/aligned_traces.h"
+
+namespace deltascope::core {
+
+/// Rows few enough to stay in the cache.
+inline constexpr Index blockRows = 1 << 14;
+
+/// The rule for each sample of a signal, applied to consecutive rows that both traces have. The
+/// comparison and the plots share it. It keeps its memory from one load() to the next.
+class SignalRows {
+public:
+    void load(const AlignedTraces& traces, const AlignedSignal& signal, Index first, Index count);
+
+    [[nodiscard]] Block reference() const { return m_reference; }
+    [[nodiscard]] Block test() const { return m_test; }
+    /// Empty unless some of the rows are masked out.
+    [[nodiscard]] std::span<const std::uint8_t> mask() const { return m_mask; }
+
+    /// Works out what follows. A masked row has no error.
+    void judge();
+
+    [[nodiscard]] std::span<const double> errors() const { return m_errors; }
+    /// A sample differs if this is above allowed(). It is the error, less what a tube excuses.
+    [[nodiscard]] std::span<const double> distances() const
+    {
+        return m_signal->tube.empty() ? m_errors : m_distances;
+    }
+    /// Always finite.
+    [[nodiscard]] std::span<const double> allowed() const { return m_allowed; }
+
+private:
+    void measurePlainErrors();
+    template <class Number>
+    void measureMixedErrors();
+    void measureFrom(const std::vector<Band>& bands, bool finiteOnly, Values& distances);
+    void measureAllowed();
+
+    const AlignedSignal* m_signal = nullptr;
+    Index m_first = 0;
+    Index m_count = 0;
+    std::span<const std::uint8_t> m_mask;
+    Block m_reference;
+    Block m_test;
+    std::array<Samples::Scratch, 2> m_scratch;
+    std::array<Values, 2> m_parts;
+    Values m_errors;
+    Values m_distances;
+    Values m_allowed;
+    std::optional<double> m_sameAllowed; ///< What all of m_allowed holds, if it is one value.
+};
+
+} // namespace deltascope::core

@@ -1,0 +1,146 @@
+#include "core/trace/plot/ticks.h"
+
+#include "core/trace/units.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace deltascope::core {
+
+namespace {
+
+/// The least of 1, 2 and 5 times a power of ten that is not below `least`.
+Exact roundStep(double least)
+{
+    const Exact power = std::pow(10.0L, std::floor(std::log10(least)));
+    for (const int factor : {1, 2, 5}) {
+        if (factor * power >= least * (1 - 1e-9))
+            return factor * power;
+    }
+    return 10 * power;
+}
+
+/// The multiples of `step` from `from` to `to`.
+std::vector<Exact> multiples(Exact from, Exact to, Exact step, int most)
+{
+    std::vector<Exact> values;
+    const Exact first = std::ceil(from / step - 1e-9L);
+    for (int i = 0; i < most && (first + i) * step <= to + step * 1e-9L; ++i)
+        values.push_back((first + i) * step + 0.0L);
+    return values;
+}
+
+int decimalsOf(Exact step)
+{
+    return std::max(0, -static_cast<int>(std::floor(std::log10(step) + 1e-9L)));
+}
+
+/// Of values that are `origin` more than their positions.
+Ticks numberTicks(AxisRange range, Exact origin, std::string_view unit, int most, double leastStep)
+{
+    const Exact step = roundStep(std::max(range.length() / std::max(most - 1, 1), leastStep));
+    const Exact from = origin + range.from;
+    const Exact to = origin + range.to;
+    Ticks ticks;
+    // Digits that all labels would share are shown once.
+    Exact offset = 0;
+    if (std::max(std::abs(from), std::abs(to)) > 1e7 * step) {
+        const Exact coarse = std::pow(10.0L, std::ceil(std::log10(step * most)));
+        offset = std::floor(from / coarse) * coarse;
+        ticks.offset =
+            fmt::format("{:+.{}f}{}{}", offset, decimalsOf(coarse), unit.empty() ? "" : " ", unit);
+    }
+    const auto largest =
+        static_cast<double>(std::max(std::abs(from - offset), std::abs(to - offset)));
+    const UnitScale scale = scaleFor(largest, unit);
+    const Exact shown = largest / scale.factor;
+    const int decimals = decimalsOf(step / scale.factor);
+    for (const Exact value : multiples(from - offset, to - offset, step, most)) {
+        const auto scaled = static_cast<double>(value / scale.factor);
+        const bool plain = shown < 1e9 && shown >= 1e-3;
+        ticks.ticks.push_back(
+            {static_cast<double>(offset - origin + value),
+             (plain ? fmt::format("{:.{}f}", scaled, decimals) : fmt::format("{:.8g}", scaled)) +
+                 scale.suffix});
+    }
+    return ticks;
+}
+
+Ticks dateTicks(const Axis& axis, AxisRange range, int most)
+{
+    constexpr int minute = 60;
+    constexpr int hour = 60 * minute;
+    constexpr int day = 24 * hour;
+    const double least = std::max(range.length() / std::max(most - 1, 1), 1e-9);
+    constexpr std::array steps{1,           2,           5,          10,         15,
+                               30,          minute,      2 * minute, 5 * minute, 10 * minute,
+                               15 * minute, 30 * minute, hour,       2 * hour,   3 * hour,
+                               6 * hour,    12 * hour,   day};
+    const Exact step = least < 1     ? roundStep(least)
+                       : least > day ? roundStep(least / day) * day
+                                     : *std::ranges::lower_bound(steps, least);
+    // Counting from midnight puts ticks on round hours, and keeps the nanoseconds.
+    const std::int64_t sinceMidnight = (axis.origin % day + day) % day;
+    constexpr std::size_t dateLength = 10;
+    constexpr std::size_t timeAt = 11;
+    const std::string start = positionText(axis, range.from);
+    const bool oneDay =
+        start.compare(0, dateLength, positionText(axis, range.to), 0, dateLength) == 0;
+
+    Ticks ticks;
+    ticks.offset = step >= day ? "" : start.substr(0, dateLength);
+    for (const Exact value : multiples(Exact{range.from} + sinceMidnight,
+                                       Exact{range.to} + sinceMidnight, step, most)) {
+        const auto position = static_cast<double>(value - sinceMidnight);
+        const std::string text = positionText(axis, position);
+        const std::string label = step >= day     ? text.substr(0, dateLength)
+                                  : step < minute ? text.substr(timeAt)
+                                  : oneDay        ? text.substr(timeAt, 5)
+                                                  : text.substr(5, 11);
+        ticks.ticks.push_back({position, label});
+    }
+    return ticks;
+}
+
+bool isDrawable(AxisRange range, int most)
+{
+    return most > 0 && std::isnormal(range.length()) && range.length() > 0;
+}
+
+} // namespace
+
+Ticks axisTicks(const Axis& axis, AxisRange range, int most)
+{
+    if (!isDrawable(range, most))
+        return {};
+    if (axis.kind == Axis::Kind::Date)
+        return dateTicks(axis, range, most);
+    const bool whole = axis.kind == Axis::Kind::Rows || axis.origin != 0;
+    return numberTicks(range, axis.origin, axis.unit, most, whole ? 1 : 0);
+}
+
+Ticks valueTicks(Bounds range, std::string_view unit, int most)
+{
+    const AxisRange values{range.min, range.max};
+    return isDrawable(values, most) ? numberTicks(values, 0, unit, most, 0) : Ticks{};
+}
+
+Bounds withMargin(Bounds bounds)
+{
+    constexpr double limit = std::numeric_limits<double>::max() / 4;
+    if (bounds.empty())
+        return {0, 1};
+    const double min = std::clamp(bounds.min, -limit, limit);
+    const double max = std::clamp(bounds.max, -limit, limit);
+    const double size = std::max(std::abs(min), std::abs(max));
+    const double margin = min < max ? std::max((max - min) / 20, size * 1e-15) : size / 10;
+    return std::isnormal(margin) ? Bounds{min - margin, max + margin} : Bounds{min - 1, max + 1};
+}
+
+std::string_view unitOf(Component component, std::string_view unit)
+{
+    return component == Component::Phase ? "°" : unit;
+}
+
+} // namespace deltascope::core

@@ -1,0 +1,219 @@
+#include "core/trace/read/layout.h"
+
+#include "core/data/error.h"
+#include "core/trace/read/headings.h"
+#include "core/trace/trace.h"
+#include "core/trace/units.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+namespace deltascope::core {
+
+namespace {
+
+using Lines = std::span<const HeadLine>;
+using Kind = Cell::Kind;
+
+/// The most common number of cells in rows of data.
+std::size_t usualWidth(Lines lines)
+{
+    std::map<std::size_t, int> counts;
+    std::size_t usual = 0;
+    for (const HeadLine& line : lines) {
+        if (line.isData() && ++counts[line.cells.size()] >= counts[usual])
+            usual = line.cells.size();
+    }
+    return usual;
+}
+
+/// Text in every cell, or the name of an axis before numbered channels.
+bool looksLikeHeader(const HeadLine& line)
+{
+    if (std::ranges::any_of(line.cells, isSpreadsheetError))
+        return false;
+    return line.values() == 0 || (line.isText(0) && isAxisHeading(line.cells[0]));
+}
+
+/// Whether a line with text directly above the rows is one of them, gone wrong. It must then be
+/// reported: to skip it as a setting would leave a sample uncompared.
+bool isDamagedRow(Lines above, std::size_t width, char separator)
+{
+    const HeadLine& line = above.back();
+    if (line.comment || looksLikeHeader(line))
+        return false;
+    if (std::ranges::any_of(line.cells, isSpreadsheetError))
+        return true;
+    if (line.cells.size() != width)
+        return false;
+    if (line.isValue(0))
+        return true;
+    if (above.size() == 1)
+        return std::ranges::count(line.kinds, Kind::Real) > 0 && separator != ' ';
+    const HeadLine& previous = above[above.size() - 2];
+    return (looksLikeHeader(previous) && previous.cells.size() == width && !previous.comment) ||
+           (line.values() > 1 && std::ranges::count(line.kinds, Kind::Real) > 0 &&
+            isDamagedRow(above.first(above.size() - 1), width, separator));
+}
+
+/// The index of the first row of the table.
+std::size_t findFirstRow(Lines lines, char separator)
+{
+    const std::size_t width = usualWidth(lines);
+    if (width == 0) {
+        const auto mixed = std::ranges::find_if(lines, [](const HeadLine& line) {
+            return !line.comment && !looksLikeHeader(line) &&
+                   2 * line.values() >= line.cells.size();
+        });
+        if (mixed == lines.end())
+            throw DecodeError("it holds no rows of numbers",
+                              "Check the step that writes it. For text that is not UTF-8 give "
+                              "--encoding, and for binary samples --raw");
+        return mixed - lines.begin();
+    }
+    std::size_t first = std::ranges::find_if(lines, &HeadLine::isData) - lines.begin();
+    // A lone number or date among the titles is no row if a header follows it.
+    bool headed = false;
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+        const bool fits = lines[i].cells.size() >= width;
+        if (lines[i].isData() && (fits || headed)) {
+            first = headed ? i : first;
+            break;
+        }
+        headed |= fits && !lines[i].comment && looksLikeHeader(lines[i]);
+    }
+    while (first > 0 && isDamagedRow(lines.first(first), width, separator))
+        --first;
+    return first;
+}
+
+bool isRule(const HeadLine& line)
+{
+    return line.text.find_first_not_of("-=_*#+|,; \t\r") == std::string_view::npos;
+}
+
+/// A comment that holds neither names nor units.
+bool isRemark(const HeadLine& line, const HeadLine* previous, std::size_t width, char separator)
+{
+    if (!line.comment)
+        return false;
+    if (headerCells(line, separator, width).size() != width || !looksLikeHeader(line))
+        return true;
+    const bool underHeader = previous && !previous->comment && previous->cells.size() == width &&
+                             isAxisHeading(previous->cells[0]);
+    return underHeader && !isUnitRow({""}, line.cells);
+}
+
+struct Header {
+    Cells names;
+    Cells units;
+    std::optional<TimeBase> timeBase;
+};
+
+Header findHeader(Lines above, std::size_t width, char separator)
+{
+    std::vector<const HeadLine*> nearest;
+    for (auto line = above.rbegin(); line != above.rend() && nearest.size() < 2; ++line) {
+        const HeadLine* previous = line + 1 == above.rend() ? nullptr : &line[1];
+        if (!isRule(*line) && !isRemark(*line, previous, width, separator))
+            nearest.push_back(&*line);
+    }
+    if (nearest.empty())
+        return {};
+    Header header{headerCells(*nearest[0], separator, width), {}, {}};
+    if (nearest.size() > 1) {
+        Header two{headerCells(*nearest[1], separator, width), header.names, {}};
+        two.timeBase = takeTimeBase(two.names, two.units);
+        const bool names =
+            two.names.size() >= std::max(width, two.units.size()) && looksLikeHeader(*nearest[1]);
+        if (two.timeBase || (names && isUnitRow(two.names, two.units)))
+            return two;
+    }
+    header.timeBase = takeTimeBase(header.names, header.units);
+    // Blanks split titles too, so only an exact fit counts there. Elsewhere the last columns may be
+    // empty or cut off.
+    const bool fits =
+        header.names.size() == width ||
+        (header.names.size() > width && separator != ' ' && nearest[0]->values() == 0);
+    const bool setting =
+        std::ranges::count(nearest[0]->kinds, Kind::Real) > 0 && !looksLikeHeader(*nearest[0]);
+    return fits && !setting ? header : Header{};
+}
+
+/// Lines such as 1,234 that have no header to tell one column from two.
+void checkLoneComma(Lines rows, Layout& layout)
+{
+    bool thousands = true;
+    bool leadingZero = false;
+    for (const HeadLine& row : rows) {
+        if (row.comment)
+            continue;
+        if (parseCell(trimmed(row.text), {noSeparator, ','}).kind == Kind::Text)
+            return;
+        const std::string_view second = row.cells.size() == 2 ? row.cells[1] : "";
+        thousands &= second.size() == 3;
+        leadingZero |= second.empty() || (second.size() > 1 && second[0] == '0');
+    }
+    if (thousands || leadingZero)
+        throw DecodeError(fmt::format("'{}' in line {} may be one number or two",
+                                      trimmed(rows[0].text), rows[0].number),
+                          "Give --decimal comma for one, or --decimal point for two");
+    layout.notes.emplace_back("its comma is taken to separate two columns; if it is a decimal "
+                              "sign, give --decimal comma");
+}
+
+/// A header of one name over rows such as 1,5 shows that their comma is a decimal sign.
+bool isOneColumn(Lines above, Lines rows)
+{
+    const auto isOneNumber = [](const HeadLine& row) {
+        return row.comment || parseCell(trimmed(row.text), {noSeparator, ','}).kind != Kind::Text;
+    };
+    return !above.empty() && !above.back().comment && above.back().cells.size() == 1 &&
+           std::ranges::all_of(rows, isOneNumber);
+}
+
+} // namespace
+
+Layout findLayout(std::string_view text, Decimal decimal)
+{
+    const Head head = readHead(text, decimal);
+    const std::size_t first = findFirstRow(head.lines, head.separator);
+    const Lines above = Lines(head.lines).first(first);
+    const Lines rows = Lines(head.lines).subspan(first);
+    const bool loneComma = head.separator == ',' && decimal == Decimal::Auto;
+    if (loneComma && isOneColumn(above, rows) && text.find('"') == std::string_view::npos)
+        return findLayout(text, Decimal::Comma);
+
+    Layout layout;
+    layout.body = {rows[0].text.begin(), text.end()};
+    layout.firstLine = rows[0].number;
+    layout.skipped = head.skipped;
+    layout.dialect = {head.separator, decimal == Decimal::Comma ? ',' : '.'};
+    if (decimal == Decimal::Auto)
+        layout.dialect.decimal = findDecimalSign(layout.body, layout.firstLine, head.separator);
+
+    const std::size_t usual = usualWidth(rows);
+    const Header header =
+        findHeader(above, usual > 0 ? usual : rows[0].cells.size(), head.separator);
+    layout.named = !header.names.empty();
+    layout.timeBase = header.timeBase;
+    layout.columns = headingsOf(header.names, header.units);
+    if (loneComma && !layout.named)
+        checkLoneComma(rows, layout);
+    for (const HeadLine& row : rows) {
+        if (row.comment)
+            continue;
+        if (!layout.named && row.cells.size() > layout.columns.size())
+            layout.columns.resize(row.cells.size());
+        layout.complex.resize(layout.columns.size());
+        for (std::size_t i = 0; i < std::min(row.cells.size(), layout.complex.size()); ++i)
+            layout.complex[i] = layout.complex[i] || row.kinds[i] == Kind::Complex;
+    }
+    if (std::ssize(layout.columns) > maxColumns)
+        throw DecodeError(fmt::format("it has more than {} columns", maxColumns),
+                          "Split the table");
+    return layout;
+}
+
+} // namespace deltascope::core

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/compare/options.h"
+#include "core/trace/read/cells.h"
+
+namespace deltascope::core {
+
+struct Heading {
+    std::string name; ///< Empty if the file gives none.
+    std::string unit;
+};
+
+/// An axis that the header gives as start + row * increment.
+struct TimeBase {
+    double start = 0;
+    double increment = 0;
+    bool indexed = false; ///< The first column counts the rows.
+};
+
+/// Where the table of a text file is, and what its header says.
+struct Layout {
+    Dialect dialect;
+    std::string_view body;     ///< From the first row of data to the end.
+    Index firstLine = 1;       ///< The number of the body's first line.
+    std::vector<bool> skipped; ///< Cells of each line that are settings, not columns.
+    std::vector<Heading> columns;
+    std::vector<bool> complex; ///< For each column.
+    bool named = false;
+    std::optional<TimeBase> timeBase;
+    std::vector<std::string> notes;
+};
+
+/// Throws DecodeError if there is no table, or if it can be read in two ways.
+[[nodiscard]] Layout findLayout(std::string_view text, Decimal decimal);
+
+} // namespace deltascope::core

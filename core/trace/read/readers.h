@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/compare/options.h"
+#include "core/trace/trace.h"
+
+/// One reader for each format. Each throws DecodeError, and leaves it to its caller to fill in the
+/// trace's name, to number unnamed columns and to apply Options::axis. Notes are clauses about
+/// "it".
+namespace deltascope::core {
+
+inline constexpr std::string_view textFormat = "text";
+inline constexpr std::string_view npyMagic = "\x93NUMPY";
+
+[[nodiscard]] Trace readText(const Source& source, const Options& options);
+[[nodiscard]] Trace readNpy(const Source& source);
+[[nodiscard]] Trace readAudio(const Source& source);
+[[nodiscard]] Trace readRaw(const Source& source, SignalType type);
+
+/// Whether text starts with the byte order mark of UTF-16 or UTF-32.
+[[nodiscard]] bool hasWideMark(std::string_view text);
+
+} // namespace deltascope::core

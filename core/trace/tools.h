@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/tools/composite.h"
+#include "core/tools/statistics.h"
+#include "core/trace/trace.h"
+
+/// What `stats` and `composite` do with traces. Backend::Auto means the CPU.
+namespace deltascope::core {
+
+/// Every signal but the axis. Throws Error and kernels::CudaError.
+[[nodiscard]] std::vector<ChannelStatistics> statisticsOf(const Trace& trace, Backend backend);
+
+/// Signals pair and are aligned as in a comparison. Throws Error unless the traces have the same
+/// real signals over the same span; and kernels::CudaError.
+[[nodiscard]] Trace composite(std::span<const Trace> traces, const Compositing& how);
+
+} // namespace deltascope::core
