@@ -129,6 +129,7 @@ int main(int argc, char** argv)
         return 2;
     benchmark::AddCustomContext("SIMD target", kernels::simdTarget());
     bench::addCpuRows();
+    bench::addTraceRows();
     [[maybe_unused]] bool withDevice = true;
     try {
         benchmark::AddCustomContext("GPU", kernels::probeDevice().name);

@@ -51,6 +51,7 @@ inline constexpr kernels::Rect changedBox{1000, 500, 200, 100};
 
 void addCpuRows();
 void addCudaRows();
+void addTraceRows();
 /// Those on the device also need a display.
 void addWindowRows(bool withDevice);
 

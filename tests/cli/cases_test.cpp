@@ -18,23 +18,22 @@ private slots:
             QSKIP(obstacle.c_str());
     }
 
-    void imageCasesHold_data()
+    void casesHold_data()
     {
-        QTest::addColumn<QString>("only");
-        for (const char* folder : {"made", "pngsuite", "screenshots"})
-            QTest::newRow(folder) << "^(image|perceptual)/";
+        QTest::addColumn<QString>("folder");
+        for (const char* folder : {"made", "pngsuite", "screenshots", "traces"})
+            QTest::newRow(folder) << folder;
     }
 
-    void imageCasesHold()
+    void casesHold()
     {
-        QFETCH(QString, only);
-        const QString folder = QTest::currentDataTag();
+        QFETCH(QString, folder);
         QProcess checker;
         checker.setProcessChannelMode(QProcess::MergedChannels);
         checker.start("python3", {m_shared.filePath("tools/check-cases"),
                                   QCoreApplication::applicationDirPath() + "/deltascope",
-                                  m_shared.filePath("cases/" + folder + "/cases.json"), "--only",
-                                  only, "--backend", onCuda() ? "cuda" : "cpu"});
+                                  m_shared.filePath("cases/" + folder + "/cases.json"), "--backend",
+                                  onCuda() ? "cuda" : "cpu"});
         QVERIFY(checker.waitForFinished(-1));
         const QByteArray output = checker.readAll();
         QVERIFY2(checker.exitCode() == 0 && output.contains("cases hold"), output.constData());

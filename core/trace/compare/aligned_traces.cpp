@@ -10,6 +10,8 @@
 
 #include <fmt/core.h>
 
+#include <fnmatch.h>
+
 #include <cmath>
 
 namespace deltascope::core {
@@ -27,6 +29,18 @@ Samples recoded(const Samples& samples, const Trace& trace, AudioCoding coding)
     for (double& value : values)
         value = (value - trace.audio->zero) / trace.audio->scale * coding.scale + coding.zero;
     return Samples(values);
+}
+
+/// With the Options::channelRules that match `name` applied.
+Options optionsOfSignal(const Options& options, const std::string& name)
+{
+    Options own = options;
+    for (const ChannelRule& rule : options.channelRules) {
+        if (rule.channel == name || fnmatch(rule.channel.c_str(), name.c_str(), FNM_CASEFOLD) == 0)
+            std::ranges::find(optionSpecs(), rule.option, &OptionSpec::name)
+                ->apply(own, rule.value);
+    }
+    return own;
 }
 
 /// A file of Options::alsoAccept.
@@ -247,7 +261,7 @@ private:
         signal.test = recoded(pair.test.samples, m_test, coding);
         if (alike && m_reference.format != textFormat)
             signal.fullScale = audio ? audio->scale : fullScale(type);
-        const Options options = m_options;
+        const Options options = optionsOfSignal(m_options, signal.name);
         signal.tolerance = {options.abs.of(signal.fullScale), options.rel, options.relInf,
                             options.rangeTol};
 
@@ -271,7 +285,7 @@ private:
                                     part);
             }
             if (!m_accepted.empty())
-                signal.envelope.push_back(envelopeOf(signal.reference, part, curves));
+                signal.envelope.push_back(envelopeOf(signal, part, curves));
             if (width > 0) {
                 Band& tube = signal.tube.emplace_back(m_out.grid.size());
                 for (const Curve& curve : curves)
@@ -282,19 +296,21 @@ private:
     }
 
     /// `curves` are the reference's and then those of the accepted files.
-    [[nodiscard]] Band envelopeOf(const Samples& reference, Part part,
+    [[nodiscard]] Band envelopeOf(const AlignedSignal& signal, Part part,
                                   const std::vector<Curve>& curves) const
     {
         Band band(m_out.grid.size());
-        band.include(valuesOf(reference, part, m_out.grid.size()));
+        band.include(valuesOf(signal.reference, part, m_out.grid.size()));
         for (std::size_t i = 0; i < m_accepted.size(); ++i) {
             const Curve& curve = curves[i + 1];
-            for (const double side : {-1.0, 1.0}) {
-                Values values;
-                for (const Pick pick : m_accepted[i].picks)
-                    values.push_back(curve.at(pick) + side * curve.roundOff(pick));
-                band.include(std::move(values));
+            Values values = valuesOf(signal.test, part, m_out.grid.size());
+            for (std::size_t row = 0; row < values.size(); ++row) {
+                // The test's value stays where only round-off tells them apart.
+                const Pick pick = m_accepted[i].picks[row];
+                if (!(std::abs(curve.at(pick) - values[row]) <= curve.roundOff(pick)))
+                    values[row] = curve.at(pick);
             }
+            band.include(std::move(values));
         }
         return band;
     }

@@ -64,6 +64,33 @@ struct Tally {
     }
 };
 
+/// Counts are doubles too, so that the loop that adds them vectorises without shuffles.
+struct Sums {
+    double errors = 0;
+    double squares = 0;
+    double unequal = 0;
+    double differing = 0;
+};
+
+Sums sumsOf(const SignalRows& rows, Index first, Index end)
+{
+    const double* const errors = rows.errors().data();
+    const double* const distances = rows.distances().data();
+    const double* const allowed = rows.allowed().data();
+    double sum = 0;
+    double squares = 0;
+    double unequal = 0;
+    double differing = 0;
+#pragma omp simd reduction(+ : sum, squares, unequal, differing)
+    for (Index i = first; i < end; ++i) {
+        sum += errors[i];
+        squares += errors[i] * errors[i];
+        unequal += errors[i] != 0 ? 1.0 : 0.0;
+        differing += distances[i] > allowed[i] ? 1.0 : 0.0;
+    }
+    return {sum, squares, unequal, differing};
+}
+
 /// Measures the blocks of one stretch.
 class Meter {
 public:
@@ -126,39 +153,49 @@ private:
     RowCounts addErrors(Tally& tally)
     {
         m_rows.judge();
-        const double* const errors = m_rows.errors().data();
-        const double* const distances = m_rows.distances().data();
-        const double* const allowed = m_rows.allowed().data();
-        // Counts are doubles too, so that the loop vectorises without shuffles.
-        double sum = 0;
-        double squares = 0;
-        double unequal = 0;
-        double differing = 0;
-#pragma omp simd reduction(+ : sum, squares, unequal, differing)
-        for (Index i = 0; i < m_count; ++i) {
-            sum += errors[i];
-            squares += errors[i] * errors[i];
-            unequal += errors[i] != 0 ? 1.0 : 0.0;
-            differing += distances[i] > allowed[i] ? 1.0 : 0.0;
-        }
-        const Extremes largest = m_reducer.extremes(m_rows.errors());
+        const auto errors = m_rows.errors();
+        const Extremes largest = m_reducer.extremes(errors);
         mergeExtremes(tally.errors, largest, m_first);
-        tally.sum += sum;
-        tally.squares += std::isnormal(squares) || sum == 0 ? squares : exactSquares();
 
-        RowCounts counts{static_cast<Index>(unequal), static_cast<Index>(differing), 0};
+        // Only slices in which some rows fail and others pass are walked row by row.
+        constexpr Index sliceRows = 512;
+        Sums sums;
+        Index failingFrom = 0;
+        for (Index first = 0; first < m_count; first += sliceRows) {
+            const Index end = std::min(first + sliceRows, m_count);
+            const Sums slice = sumsOf(m_rows, first, end);
+            sums = {sums.errors + slice.errors, sums.squares + slice.squares,
+                    sums.unequal + slice.unequal, sums.differing + slice.differing};
+            if (static_cast<Index>(slice.differing) == end - first)
+                continue;
+            addRun(failingFrom, first, largest, tally);
+            failingFrom = end;
+            if (slice.differing > 0)
+                addRuns(first, end, tally);
+        }
+        addRun(failingFrom, m_count, largest, tally);
+        tally.sum += sums.errors;
+        tally.squares +=
+            std::isnormal(sums.squares) || sums.errors == 0 ? sums.squares : exactSquares();
+
+        RowCounts counts{static_cast<Index>(sums.unequal), static_cast<Index>(sums.differing), 0};
         if (std::isinf(largest.max))
-            counts.nonFinite =
-                std::ranges::count(m_rows.errors(), static_cast<double>(largest.max));
+            counts.nonFinite = std::ranges::count(errors, static_cast<double>(largest.max));
         tally.rows.add(counts);
-        if (counts.differing > 0)
-            addRuns(tally);
+        raiseStates();
+        return counts;
+    }
+
+    void raiseStates()
+    {
+        const auto errors = m_rows.errors();
+        const auto distances = m_rows.distances();
+        const auto allowed = m_rows.allowed();
         for (std::size_t i = 0; i < m_states.size(); ++i) {
             const int state =
                 (errors[i] != 0) + (distances[i] > allowed[i]) + std::isinf(errors[i]);
             m_states[i] = std::max(m_states[i], static_cast<RowState>(state));
         }
-        return counts;
     }
 
     /// For errors whose squares are too large or too small for a double.
@@ -170,28 +207,38 @@ private:
         return squares;
     }
 
-    void addRuns(Tally& tally) const
+    /// Rows that all fail. `largest` is that of the block's errors.
+    void addRun(Index first, Index end, const Extremes& largest, Tally& tally) const
+    {
+        if (first >= end)
+            return;
+        const auto errors = m_rows.errors().subspan(first, end - first);
+        const auto distances = m_rows.distances().subspan(first, end - first);
+        const Index worst = largest.maxIndex >= first && largest.maxIndex < end
+                                ? largest.maxIndex - first
+                                : m_reducer.extremes(errors).maxIndex;
+        const bool tube = distances.data() != errors.data();
+        tally.needed = std::max(tally.needed, tube ? std::ranges::max(distances) : errors[worst]);
+        tally.runs.add(
+            {0, {m_first + first}, {m_first + end - 1}, errors[worst], {m_first + first + worst}});
+    }
+
+    void addRuns(Index from, Index end, Tally& tally) const
     {
         const auto errors = m_rows.errors();
         const auto distances = m_rows.distances();
         const auto allowed = m_rows.allowed();
-        double needed = tally.needed;
-        for (Index i = 0; i < m_count; ++i) {
+        for (Index i = from; i < end; ++i) {
             const Index first = i;
             Index worst = i;
-            double maxError = 0;
-            for (; i < m_count && distances[i] > allowed[i]; ++i) {
-                if (errors[i] > maxError || distances[i] > needed) [[unlikely]] {
-                    worst = errors[i] > maxError ? i : worst;
-                    maxError = errors[worst];
-                    needed = std::max(needed, distances[i]);
-                }
+            for (; i < end && distances[i] > allowed[i]; ++i) {
+                worst = errors[i] > errors[worst] ? i : worst;
+                tally.needed = std::max(tally.needed, distances[i]);
             }
             if (i > first)
                 tally.runs.add(
-                    {0, {m_first + first}, {m_first + i - 1}, maxError, {m_first + worst}});
+                    {0, {m_first + first}, {m_first + i - 1}, errors[worst], {m_first + worst}});
         }
-        tally.needed = needed;
     }
 
     [[nodiscard]] RowCounts countStates() const

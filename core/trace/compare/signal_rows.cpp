@@ -55,6 +55,22 @@ void SignalRows::judge()
         measureFrom(m_signal->tube, true, m_distances);
     }
     measureAllowed();
+    if (m_signal->tube.size() == 1)
+        admitTubeWalls();
+}
+
+/// It is the tube that is widened, as in funnel: 1 lies within 0.998 + 0.002, although 1 - 0.998
+/// rounds to more than 0.002.
+void SignalRows::admitTubeWalls()
+{
+    const Band& tube = m_signal->tube[0];
+    Values& test = m_parts[0];
+    m_signal->test.read(m_first, test);
+    for (Index i = 0; i < m_count; ++i) {
+        if (std::isfinite(m_distances[i]) && test[i] >= tube.low[m_first + i] - m_allowed[i] &&
+            test[i] <= tube.high[m_first + i] + m_allowed[i])
+            m_distances[i] = std::min(m_distances[i], m_allowed[i]);
+    }
 }
 
 void SignalRows::measurePlainErrors()

@@ -36,6 +36,7 @@ private:
     void measureMixedErrors();
     void measureFrom(const std::vector<Band>& bands, bool finiteOnly, Values& distances);
     void measureAllowed();
+    void admitTubeWalls();
 
     const AlignedSignal* m_signal = nullptr;
     Index m_first = 0;

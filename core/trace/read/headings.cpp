@@ -85,7 +85,10 @@ bool isAxisHeading(std::string_view name, std::string_view unit)
 
 Cells headerCells(const HeadLine& line, char separator, std::size_t width)
 {
-    if (line.cells.size() == width || (separator != ' ' && !line.comment))
+    // Some programs pad their header with blanks, and put tabs between their values.
+    const bool padded =
+        separator == '\t' && line.cells.size() == 1 && line.cells[0].find("  ") != npos;
+    if (line.cells.size() == width || (separator != ' ' && !line.comment && !padded))
         return line.cells;
     const std::string_view text = trimmed(line.text.substr(commentSign(line.text, separator)));
     Cells words;

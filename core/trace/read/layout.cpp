@@ -105,6 +105,18 @@ bool isRemark(const HeadLine& line, const HeadLine* previous, std::size_t width,
     return underHeader && !isUnitRow({""}, line.cells);
 }
 
+/// Whether the line above the rows, which has this many `names`, is more than a title or a setting.
+bool isHeader(const HeadLine& line, std::size_t names, std::size_t width, char separator)
+{
+    // Blanks split titles too, so only an exact fit counts there.
+    if (separator == ' ')
+        return names == width && looksLikeHeader(line);
+    if (names == width)
+        return looksLikeHeader(line) || std::ranges::count(line.kinds, Kind::Real) == 0;
+    // The last columns may be empty, or else the rows are wrong and will be reported.
+    return line.values() == 0 && (names > width || (names > 1 && isAxisHeading(line.cells[0])));
+}
+
 struct Header {
     Cells names;
     Cells units;
@@ -131,14 +143,7 @@ Header findHeader(Lines above, std::size_t width, char separator)
             return two;
     }
     header.timeBase = takeTimeBase(header.names, header.units);
-    // Blanks split titles too, so only an exact fit counts there. Elsewhere the last columns may be
-    // empty or cut off.
-    const bool fits =
-        header.names.size() == width ||
-        (header.names.size() > width && separator != ' ' && nearest[0]->values() == 0);
-    const bool setting =
-        std::ranges::count(nearest[0]->kinds, Kind::Real) > 0 && !looksLikeHeader(*nearest[0]);
-    return fits && !setting ? header : Header{};
+    return isHeader(*nearest[0], header.names.size(), width, separator) ? header : Header{};
 }
 
 /// Lines such as 1,234 that have no header to tell one column from two.
@@ -182,8 +187,12 @@ Layout findLayout(std::string_view text, Decimal decimal)
     const Lines above = Lines(head.lines).first(first);
     const Lines rows = Lines(head.lines).subspan(first);
     const bool loneComma = head.separator == ',' && decimal == Decimal::Auto;
-    if (loneComma && isOneColumn(above, rows) && text.find('"') == std::string_view::npos)
-        return findLayout(text, Decimal::Comma);
+    if (loneComma && isOneColumn(above, rows) && text.find('"') == std::string_view::npos) {
+        Layout column = findLayout(text, Decimal::Comma);
+        column.notes.emplace_back("its comma is taken for a decimal sign; if it separates two "
+                                  "columns, give --decimal point");
+        return column;
+    }
 
     Layout layout;
     layout.body = {rows[0].text.begin(), text.end()};

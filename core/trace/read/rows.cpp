@@ -110,12 +110,17 @@ private:
                 return false;
             while (at != end && *at == ' ')
                 ++at;
-            at += end - at > 1 && at[0] == '+' && at[1] != '-' ? 1 : 0;
+            if (at == end)
+                return false;
+            // Signs come at random, so they are taken without a branch.
+            const std::uint64_t negative = *at == '-';
+            at += negative + (*at == '+');
             double value = 0;
             const auto [next, error] = fast_float::from_chars_advanced(at, end, value, options);
-            if (error != std::errc{} || std::abs(value) >= wide)
+            if (error != std::errc{} || std::signbit(value) || value >= wide)
                 return false;
-            *m_table.at(column, row) = value;
+            *m_table.at(column, row) =
+                std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) | negative << 63);
             at = next;
         }
         return std::all_of(at, end,
@@ -188,6 +193,22 @@ private:
     Cells m_cells;
 };
 
+Index linesIn(std::string_view text)
+{
+    Index lines = text.ends_with('\n') ? 0 : 1;
+    // A count that fits a byte keeps every lane of a vector busy.
+    for (constexpr std::size_t piece = 240; !text.empty();) {
+        const std::size_t size = std::min(piece, text.size());
+        std::uint8_t count = 0;
+#pragma omp simd reduction(+ : count)
+        for (std::size_t i = 0; i < size; ++i)
+            count += text[i] == '\n' ? 1 : 0;
+        lines += count;
+        text.remove_prefix(size);
+    }
+    return lines;
+}
+
 std::vector<Chunk> chunksOf(std::string_view body)
 {
     constexpr std::size_t chunkBytes = std::size_t{1} << 19;
@@ -197,12 +218,8 @@ std::vector<Chunk> chunksOf(std::string_view body)
         chunks.emplace_back().text = body.substr(0, size);
         body.remove_prefix(size);
     }
-    parallelFor(std::ssize(chunks), [&](Index index) {
-        Index lines = 0;
-        for (std::string_view rest = chunks[index].text; !rest.empty(); ++lines)
-            std::ignore = takeLine(rest);
-        chunks[index].lines = lines;
-    });
+    parallelFor(std::ssize(chunks),
+                [&](Index index) { chunks[index].lines = linesIn(chunks[index].text); });
     return chunks;
 }
 

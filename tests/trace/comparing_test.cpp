@@ -1,0 +1,236 @@
+#include "core/trace/tools.h"
+#include "tests/support/backend.h"
+#include "tests/trace/traces.h"
+
+#include <QTemporaryDir>
+#include <QTest>
+#include <fmt/core.h>
+
+#include <map>
+#include <random>
+#include <set>
+
+using namespace deltascope::core;
+using namespace deltascope::testing;
+
+namespace {
+
+/// "fail 2/3 max 5", or the message of the error.
+std::string verdictOf(std::string_view reference, std::string_view test,
+                      const std::string& options = {})
+{
+    return outcomeOf([&] {
+        const PairResult result =
+            comparedTraces(traceFrom(reference, options), traceFrom(test, options), options)
+                .result();
+        return fmt::format("{} {}/{} max {}", nameOf(result.verdict), result.differing,
+                           result.compared, result.maxError);
+    });
+}
+
+struct Polyline {
+    Numbers times{0};
+    Numbers values;
+
+    /// Over 0 to 64 in steps that are powers of two, so that interpolation is exact.
+    explicit Polyline(std::mt19937& random)
+    {
+        while (times.back() < 64) {
+            const double step = 1 << random() % 3;
+            times.push_back(times.back() + (times.back() + step > 64 ? 1 : step));
+        }
+        for (std::size_t i = 0; i < times.size(); ++i)
+            values.push_back(static_cast<double>(random() % 16));
+    }
+
+    [[nodiscard]] double at(double time) const
+    {
+        time = std::clamp(time, 0.0, 64.0);
+        std::size_t i = 1;
+        while (times[i] < time)
+            ++i;
+        return values[i - 1] +
+               (values[i] - values[i - 1]) * (time - times[i - 1]) / (times[i] - times[i - 1]);
+    }
+};
+
+} // namespace
+
+class ComparingTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase()
+    {
+        if (const std::string obstacle = whyNoDevice(); !obstacle.empty())
+            QSKIP(obstacle.c_str());
+    }
+
+    void rules()
+    {
+        const char* line = "t,y\n0,0\n1,10\n2,20\n";
+        const char* bent = "t,y\n0,0\n1,11\n2,20\n";
+        QCOMPARE(verdictOf(line, bent), "fail 1/3 max 1");
+        for (const char* enough :
+             {"abs=1", "rel=0.1", "rel-inf=0.05", "range-tol=0.05", "time-tol=0.1"})
+            QCOMPARE(verdictOf(line, bent, enough), "pass 0/3 max 1");
+        for (const char* tight :
+             {"abs=0.99", "rel=0.09", "rel-inf=0.04", "time-tol=4%", "min-ssim=0"})
+            QCOMPARE(verdictOf(line, bent, tight), "fail 1/3 max 1");
+        QCOMPARE(verdictOf("t,y\n0,0.998\n", "t,y\n0,1\n", "abs=0.002 time-tol=1").substr(0, 4),
+                 "pass");
+        QCOMPARE(verdictOf(line, bent, "span=1.5:"), "pass 0/1 max 0");
+        QCOMPARE(verdictOf(line, "t,y\n0,0\n0.3,3\n2,20\n"), "pass 0/4 max 0");
+        QCOMPARE(verdictOf(line, "t,y\n0,0\n0.5,0\n1,10\n2,20\n", "interpolate=hold"),
+                 "pass 0/4 max 0");
+        QCOMPARE(verdictOf(line, "t,y\n0,0\n1,10\n"), "fail 0/2 max 0");
+        QCOMPARE(verdictOf(line, "t,y\n0,0\n1,10\n", "span=0:1"), "pass 0/2 max 0");
+        QCOMPARE(verdictOf(line, "t,y\n5,0\n6,10\n"), "fail 0/0 max 0");
+        QCOMPARE(verdictOf(line, "t,y\n0,0\n1,nan\n2,20\n", "abs=99 time-tol=9 max-differing=9"),
+                 "fail 1/3 max inf");
+        QCOMPARE(verdictOf("t (s),y (V)\n0,1\n", "T (sec),Y (Volt)\n0,1\n"), "pass 0/1 max 0");
+        QCOMPARE(verdictOf("t (s),y\n0,1\n", "t (ms),y\n0,1\n"), "fail 0/1 max 0");
+        QCOMPARE(verdictOf("t,y (mV)\n0,1\n", "t,y (MV)\n0,1\n"), "fail 0/1 max 0");
+        QCOMPARE(verdictOf("t,a,b\n0,1,2\n", "t,b\n0,2\n"), "fail 0/1 max 0");
+        QCOMPARE(verdictOf("t,a,b\n0,1,2\n", "t,b\n0,2\n", "channel=B"), "pass 0/1 max 0");
+        QCOMPARE(verdictOf("y\n9007199254740993\n", "y\n9007199254740992.0\n"), "fail 1/1 max 1");
+        QCOMPARE(verdictOf("t,y\n2025-03-01,1\n2025-03-02,2\n", "t,y\n2025-03-01,1\n2025-03-02,3\n",
+                           "span=2025-03-01T00:00:2025-03-01T12:00"),
+                 "pass 0/1 max 0");
+        for (const char* wrong : {"channel=z", "span=7:8", "roi=0,0,1,1 rel-inf=1"})
+            QVERIFY2(verdictOf(line, bent, wrong).starts_with("file: "), wrong);
+        QVERIFY(verdictOf(line, "t,y\n0,0\n2,1\n1,2\n").find("backwards in row 2") !=
+                std::string::npos);
+    }
+
+    void masksAndEnvelopes()
+    {
+        const QTemporaryDir folder;
+        const std::string path = folder.filePath("other.csv").toStdString();
+        const char* reference = "t,y\n0,0\n1,0\n2,0\n";
+        writeFile(path, "1\n0\n1\n");
+        QCOMPARE(verdictOf(reference, "t,y\n0,0\n1,nan\n2,0\n", "mask=" + path), "pass 0/2 max 0");
+        QVERIFY(verdictOf("y\n1\n", "y\n1\n", "mask=" + path).starts_with(path));
+        writeFile(path, "t,y\n0,0\n2,4\n");
+        QCOMPARE(verdictOf(reference, "t,y\n0,0\n1,2\n2,3\n", "also-accept=" + path),
+                 "pass 0/3 max 0");
+        QCOMPARE(verdictOf(reference, "t,y\n0,0\n1,2.5\n2,3\n", "also-accept=" + path),
+                 "fail 1/3 max 0.5");
+    }
+
+    void everySignalTypeIsCompared()
+    {
+        for (const char* name : {"8u", "8s", "16u", "16s", "32u", "32s", "64u", "64s", "32f", "64f",
+                                 "16sc", "32sc", "64sc", "32fc", "64fc"}) {
+            const Index size = bytesOf(*signalTypeNamed(name));
+            const std::string reference(5 * size, '\x3f');
+            std::string test = reference;
+            test[3 * size] ^= 1;
+            const std::string raw = std::string("raw=") + name;
+            const PairResult result =
+                comparedTraces(traceFrom(reference, raw), traceFrom(test, raw)).result();
+            QVERIFY2(result.differing == 1 && result.channels[0].at.x == 3, name);
+        }
+    }
+
+    void alignmentAndTubeAgreeWithPlainLoops()
+    {
+        for (unsigned seed = 0; seed < (onCuda() ? 20U : 200U); ++seed) {
+            std::mt19937 random(seed);
+            const Polyline reference(random);
+            const Polyline test(random);
+            const int halves = static_cast<int>(random() % 8);
+            std::set<double> times(reference.times.begin(), reference.times.end());
+            times.insert(test.times.begin(), test.times.end());
+            double maxError = 0;
+            Index differing = 0;
+            for (const double time : times) {
+                std::set<double> near;
+                for (int half = -halves; half <= halves; ++half)
+                    near.insert(reference.at(time + half / 2.0));
+                maxError = std::max(maxError, std::abs(test.at(time) - reference.at(time)));
+                differing +=
+                    test.at(time) < *near.begin() - 1 || test.at(time) > *near.rbegin() + 1;
+            }
+            const PairResult result = comparedTraces(traceOf(reference.times, reference.values),
+                                                     traceOf(test.times, test.values),
+                                                     fmt::format("abs=1 time-tol={}", halves / 2.0))
+                                          .result();
+            QCOMPARE(result.compared, std::ssize(times));
+            QCOMPARE(result.maxError, maxError);
+            QCOMPARE(result.differing, differing);
+        }
+    }
+
+    void intervalsAreCountedAcrossBlocks()
+    {
+        std::mt19937 random(1);
+        Numbers test(1'200'000);
+        Index intervals = 0;
+        for (std::size_t row = 1; row < test.size(); ++row) {
+            const bool straddles = row > 500'000 && row < 540'000;
+            test[row] = straddles || random() % 3 == 0
+                            ? 1.0 + static_cast<double>(random() % 1'000'000)
+                            : 0;
+            intervals += test[row] > 0 && test[row - 1] == 0;
+        }
+        test[530'000] = 5e6;
+        const PairResult result =
+            comparedTraces(traceOf({}, Numbers(test.size())), traceOf({}, test)).result();
+        QCOMPARE(result.intervalCount, intervals);
+        QCOMPARE(result.intervals.size(), maxIntervals);
+        QVERIFY(std::ranges::is_sorted(result.intervals, std::greater{}, &Interval::maxError));
+        const Interval& worst = result.intervals[0];
+        QVERIFY(worst.first.row <= 500'001 && worst.last.row >= 539'999 &&
+                worst.worst.row == 530'000);
+        QCOMPARE(result.channels[0].signal->testMax.at.row, 530'000);
+    }
+
+    void diagnosesAndSuggestions()
+    {
+        const auto sampled = [](const std::function<double(double)>& signal, int rows = 500) {
+            Numbers times;
+            Numbers values;
+            for (int row = 0; row < rows; ++row)
+                values.push_back(signal(times.emplace_back(row * 0.01)));
+            return traceOf(times, values);
+        };
+        const auto wave = [](double t) { return std::sin(t * t) + 0.5; };
+        const std::map<std::string, Trace> tests{
+            {"plus 250 mV", sampled([&](double t) { return wave(t) + 0.25; })},
+            {"times 1.02", sampled([&](double t) { return wave(t) * 1.02; })},
+            {"sign flipped", sampled([&](double t) { return -wave(t); })},
+            {"delayed by 30 ms", sampled([&](double t) { return wave(std::max(t - 0.03, 0.0)); })},
+            {"ends early, at 2.99 s", sampled(wave, 300)},
+            {"has NaN", sampled([&](double t) { return t > 2 ? NAN : wave(t); })},
+            {"", sampled([&](double t) { return wave(t) + t / 1000; })}};
+        for (const auto& [words, test] : tests) {
+            const PairResult result = comparedTraces(sampled(wave), test).result();
+            const std::string sentence = result.diagnosis ? result.diagnosis->sentence : "";
+            QVERIFY2(words.empty() == sentence.empty() && sentence.find(words) != std::string::npos,
+                     (words + ": " + sentence).c_str());
+            QCOMPARE(result.suggestion.has_value(), result.nonFinite == 0 && test.rows() == 500);
+            deltascope::kernels::CpuContext context;
+            if (result.suggestion)
+                QCOMPARE(
+                    TracePair(context, sampled(wave), test, *result.suggestion).result().verdict,
+                    Verdict::Pass);
+        }
+    }
+
+    void statisticsAndComposites()
+    {
+        const Backend backend = onCuda() ? Backend::Cuda : Backend::Cpu;
+        const std::array traces{traceOf({0, 2}, {4, 8}), traceOf({0, 1, 2}, {2, 12, 2})};
+        const ChannelStatistics y = statisticsOf(traces[1], backend).at(0);
+        QVERIFY(y.count == 3 && y.min == 2 && y.minAt.x == 0 && y.max == 12 && y.maxAt.x == 1);
+        using Operation = Compositing::Operation;
+        QCOMPARE(summaryOf(composite(traces, {Operation::Max, {}, backend})),
+                 "*t[s]=0,1,2 y[V]=4,12,8");
+        QCOMPARE(summaryOf(composite(traces, {Operation::Ratio, {}, backend})),
+                 "*t[s]=0,1,2 y=2,0.5,4");
+    }
+};
+
+QTEST_GUILESS_MAIN(ComparingTest)
+#include "comparing_test.moc"

@@ -1,0 +1,218 @@
+#include "core/trace/write_trace.h"
+#include "tests/trace/traces.h"
+
+#include <QTemporaryDir>
+#include <QTest>
+#include <fmt/core.h>
+
+#include <random>
+
+using namespace deltascope::core;
+using namespace deltascope::testing;
+using namespace std::string_literals;
+
+namespace {
+
+struct Example {
+    std::string content;
+    std::string expected; ///< The summary, or after "!" a part of the error's message.
+    std::string options = {};
+};
+
+std::string npy(const std::string& type, const std::string& shape, const std::string& data,
+                const std::string& fortran = "False")
+{
+    const std::string header =
+        "{'descr': " + type + ", 'fortran_order': " + fortran + ", 'shape': (" + shape + "), }\n";
+    return "\x93NUMPY\1\0"s + static_cast<char>(header.size()) + '\0' + header + data;
+}
+
+void check(std::initializer_list<Example> examples)
+{
+    for (const Example& example : examples) {
+        const std::string got =
+            outcomeOf([&] { return summaryOf(traceFrom(example.content, example.options)); });
+        const bool right = example.expected[0] == '!'
+                               ? got.find(example.expected.substr(1)) != std::string::npos
+                               : got == example.expected;
+        if (!right)
+            QTest::qFail(("wanted " + example.expected + ", got " + got).c_str(), __FILE__,
+                         __LINE__);
+    }
+}
+
+} // namespace
+
+class ReadingTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void instrumentsAndSimulators()
+    {
+        check({
+            {"Record Length,2,,-0.1,1,\nSource,CH1,,0.1,2,\n,,,0.3,3,\n",
+             "*1=-0.1,0.1,0.3 2=1,2,3"},
+            {"\"Record Length\",3,\"Points\",0,1\n\"Interval\",1,s,1,2\n\"\",,,2,3\n",
+             "*1=0,1,2 2=1,2,3"},
+            {"Record Length,2,,0,1,,Record Length,2,,0,5,\n,,,1,2,,,,,1,6,\n",
+             "*1=0,1 2=1,2 3=0,1 4=5,6"},
+            {"Model,MSO\nVertical Units,V,V\nScale,1,1\nTIME,CH1,CH2\n0,1,2\n",
+             "*TIME=0 CH1=1 CH2=2"},
+            {"X,CH1,Start,Increment,\nSequence,Volt,-1,0.5\n0,3,\n1,4,\n",
+             "*X[s]=-1,-0.5 CH1[Volt]=3,4"},
+            {"CH1V,t0 = -1, tInc = 0.5,\n3,,\n4,,\n", "*time[s]=-1,-0.5 CH1V=3,4"},
+            {"x-axis,1,2\nsecond,Volt,Volt\n-2E-03,,\n+0E+00,+1.5E+00,+2\n",
+             "*x-axis[second]=-0.002,0 1[Volt]=nan,1.5 2[Volt]=nan,2"},
+            {"Record Length,Analog:2\nSource,CH1\nSecond,Value\n0,1\n1,2\n",
+             "*Source[Second]=0,1 CH1[Value]=1,2"},
+            {",,,Source,CH1\n,,,Second,Volt\nRecord Length,2,,0,1\n,,,1,2\n",
+             "*Source[Second]=0,1 CH1[Volt]=1,2"},
+            {"Zeit;Kanal A\r\n(ms);(mV)\r\n\r\n-0,5;∞\r\n0,5;1,25\r\n",
+             "*Zeit[ms]=-0.5,0.5 Kanal A[mV]=inf,1.25"},
+            {"Time[s], Channel 0\n0.5, 1\n", "*Time[s]=0.5 Channel 0=1"},
+            {"Time [s],D0\n2025-03-01T10:00:00.000000001+01:00,1\n",
+             "*Time[s]=1740819600000000001 D0=1"},
+            {"Freq.\tV(a)\n1e1\t1.0e0,-2.0e0\n2e1\t(20dB,0\xb0)\n", "*Freq.=10,20 V(a)=1-2i,10+0i"},
+            {"time\tV(a)\nStep Information: R=1K\n0\t1\nStep Information: R=2K\n0\t2\n", "!line 4"},
+            {"Index   time   v(1)\n-------------\n0\t0.5\t1\t\n1\t1.5\t2\t\n",
+             "Index=0,1 time=0.5,1.5 v(1)=1,2"},
+            {"\"time\",\"R[1,2]\",\"der(h)\",\n0,1,2,\n", "*time=0 R[1,2]=1 der(h)=2"},
+            {"# Time (s)  Force (lbf)\n 0.0D+00  1.5D+01\n", "*Time[s]=0 Force[lbf]=15"},
+        });
+    }
+
+    void spreadsheets()
+    {
+        check({
+            {"t;y\n0;1.234,5\n1;2,5\n", "*t=0,1 y=1234.5,2.5"},
+            {"t,y\n0,\"1,234.5\"\n", "*t=0 y=1234.5"},
+            {"t,y\n\"0,5\",\"1,25\"\n", "*t=0.5 y=1.25"},
+            {"t\ty\n0\t1\u202f234,5\n", "*t=0 y=1234.5"},
+            {"y\n1,5\n2\n", "y=1.5,2"},
+            {"Run 7,,\n2025-03-01,,\n,,\n,t,y\n,0,TRUE\n,,\n", "*t=0 y=1"},
+            {"t,\"Force\nleft\"\r\n0,1\r\n", "*t=0 Force left=1"},
+            {"t,F (left),F (right)\r0,1,2\r1,3,4\r", "*t=0,1 F (left)=1,3 F (right)=2,4"},
+            {"t,y\n# a, remark\n0,1\n# another\n1,2", "*t=0,1 y=1,2"},
+            {"\xff\xfey\0\n\0"s + "1\0"s, "y=1"},
+            {"H\xf6he\n1\n", "Höhe=1", "encoding=windows-1252"},
+            {"H\xf6he\n1\n", "H\ufffdhe=1"},
+            {"n\n18446744073709551615\n1\n", "n=18446744073709551615,1"},
+            {"a,b\n1,2\n", "a=1 *b=2", "axis=B"},
+        });
+    }
+
+    void doubtAndDamageAreNamed()
+    {
+        check({
+            {"1,234\n2,345\n", "!--decimal"},
+            {"1,234\n2,345\n", "1=1.234,2.345", "decimal=comma"},
+            {"1,234\n2,345\n", "1=1,2 2=234,345", "decimal=point"},
+            {"t\ty\n0\t1,234\n", "!--decimal"},
+            {"t,y\n0,#N/A\n1,2\n", "!line 2"},
+            {"t,y\nabc,1\n1,2\n", "!line 2"},
+            {"0,abc\n1,2\n2,3\n", "!line 1"},
+            {"y\n#DIV/0!\n1\n", "!line 2"},
+            {"y\n1\n#DIV/0!\n", "!line 3"},
+            {"t,a,b\n0,1\n1,2,3\n2,3,4\n", "!line 2"},
+            {"t,y\n0,1\n1,2,3\n2,3\n", "!line 3"},
+            {"t,y\n0,1\nt,y\n1,2\n", "!line 3"},
+            {"t,y\n0,1\n1\n2\n3\n", "!line 3"},
+            {"t,y\n0,5,1,5\n", "!line 2"},
+            {"Bench run 12\n0 1 2\n", "1=0 2=1 3=2"},
+            {"t,y\n", "!no rows"},
+            {"n\n9007199254740993\nnan\n", "!2^53"},
+            {"y\n1\n", "!unknown", "encoding=nonsense"},
+            {"t,y\n0,1\n", "!no column", "axis=3"},
+            {std::string(maxColumns + 5, ',') + "1\n", "!columns"},
+            {"y\n" + std::string(maxLineBytes + 1, '1'), "!line 2 is longer"},
+        });
+    }
+
+    void binaryFormats()
+    {
+        const std::string wav =
+            "RIFF\x28\0\0\0WAVEfmt \x10\0\0\0\1\0\1\0\x40\x1f\0\0\x80\x3e\0\0\2\0\x10\0"
+            "data\4\0\0\0\1\0\xff\xff"s;
+        check({
+            {npy("'>i2'", "2,", "\1\0\xff\xfe"s), "1=256,-2"},
+            {npy("'|u1'", "2, 2", "\1\2\3\4"), "1=1,3 2=2,4"},
+            {npy("'|u1'", "2, 2", "\1\2\3\4", "True"), "1=1,2 2=3,4"},
+            {npy("'<f2'", "2,", "\0\x3e\0\xfc"s), "1=1.5,-inf"},
+            {npy("[('t', '|u1'), ('y', '<i2')]", "1,", "\1\2\0"s), "*t=1 y=2"},
+            {npy("'<f8'", "4000000000000000000, 4000000000", "12345678"), "!file: "},
+            {npy("'|u1'", "1,", "\1\2"), "!more data"},
+            {npy("'|O'", "1,", "\1"), "!not numeric"},
+            {"\1\0\xfe\xff"s, "1=1-2i", "raw=16sc"},
+            {"\1\0\xfe"s, "!no whole number", "raw=16s"},
+            {"\1\0\xfe"s, "!--raw"},
+            {wav, "1=1,-1"},
+            {wav.substr(0, wav.size() - 2), "!file: "},
+        });
+    }
+
+    void writtenTracesReadBack()
+    {
+        const QTemporaryDir folder;
+        const Trace trace = traceFrom("t,\"a,\"\"b\"\n0.1,1e-7\n0.2,nan\n");
+        for (const char* name : {"a.csv", "a.tsv", "a.npy"}) {
+            const std::string path = folder.filePath(name).toStdString();
+            writeTrace(path, trace);
+            QCOMPARE(summaryOf(readTrace(path)), summaryOf(trace));
+            QCOMPARE(kindOf(path), PairKind::Trace);
+        }
+    }
+
+    void aFileThatShrinksIsAnError()
+    {
+        const QTemporaryDir folder;
+        const std::filesystem::path path = folder.filePath("a.bin").toStdString();
+        writeFile(path, "\1\2\3\4");
+        const Trace trace = readTrace(Source(path), traceOptions("raw=8u"));
+        std::filesystem::resize_file(path, 2);
+        QVERIFY(outcomeOf([&] { return summaryOf(trace); }).find("shorter") != std::string::npos);
+    }
+
+    void everySpellingOfATableReadsAlike()
+    {
+        for (unsigned seed = 0; seed < 400; ++seed) {
+            std::mt19937_64 random(seed);
+            const auto pick = [&](std::initializer_list<const char*> choices) {
+                return std::string(choices.begin()[random() % choices.size()]);
+            };
+            const std::string separator = pick({",", ", ", ";", "\t", " ", "   ", "|"});
+            const std::string end = (separator[0] == ' ' ? "" : pick({"", "", separator.c_str()})) +
+                                    pick({"\n", "\r\n", "\r"});
+            const std::string quote = pick({"", "", "\""});
+            const char decimal = separator[0] != ',' && random() % 2 == 0 ? ',' : '.';
+            std::vector<Numbers> columns(2 + random() % 4,
+                                         Numbers(seed == 7 ? 60'000 : 1 + random() % 90));
+
+            std::string text =
+                pick({"", "\ufeff"}) + pick({"", "Run of 3 May", "# gain, 2", "Length,40"}) + end;
+            for (std::size_t i = 0; i < columns.size(); ++i)
+                text += fmt::format("{0}{1}c{2}{1}", i > 0 ? separator : "", quote, i);
+            for (std::size_t row = 0; row < columns[0].size(); ++row) {
+                text += random() % 20 == 0 ? end + end : end;
+                for (std::size_t i = 0; i < columns.size(); ++i) {
+                    const double value = columns[i][row] = std::ldexp(
+                        std::normal_distribution()(random), static_cast<int>(random() % 80) - 40);
+                    std::string cell =
+                        fmt::format(fmt::runtime(pick({"{}", "{:+.16E}", "{:.17g}"})), value);
+                    std::ranges::replace(cell, '.', decimal);
+                    text += fmt::format("{0}{1}{2}{1}", i > 0 ? separator : "", quote, cell);
+                }
+            }
+            const Trace trace = traceFrom(text + pick({"", end.c_str()}));
+            QCOMPARE(trace.columns.size(), columns.size());
+            for (std::size_t i = 0; i < columns.size(); ++i) {
+                Numbers got(trace.rows());
+                trace.columns[i].samples.read(0, got);
+                QVERIFY2(got == columns[i] && trace.columns[i].name == fmt::format("c{}", i),
+                         text.c_str());
+            }
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(ReadingTest)
+#include "reading_test.moc"
