@@ -1,25 +1,34 @@
 #pragma once
 
-#include <hwy/targets.h>
+#include <cstdint>
+#include <vector>
 
-#include <cstddef>
-#include <initializer_list>
-
+/// Highway's own dispatch lives in its shared library, which spends 6 ms calibrating a timer when
+/// it is loaded: longer than a small comparison takes. With this one, only its headers are needed.
 namespace deltascope::kernels::cpu {
 
-/// Picks from a table laid out as HWY_EXPORT's is, less its first entry.
+enum class SimdTarget { Baseline, Avx2, Avx512 };
+
+/// Those that this CPU has, the best last.
+[[nodiscard]] std::vector<SimdTarget> supportedTargets();
+
+/// The best one, until a test chooses another.
+[[nodiscard]] SimdTarget chosenTarget();
+void chooseTarget(SimdTarget target);
+
+/// A null function was not built, because the baseline has all that it would use.
 template <class Function>
-Function* forChosenTarget(std::initializer_list<Function*> table)
+Function* forChosenTarget(Function* baseline, Function* avx2, Function* avx512)
 {
-    hwy::ChosenTarget& chosen = hwy::GetChosenTarget();
-    if (!chosen.IsInitialized())
-        chosen.Update(hwy::SupportedTargets());
-    return table.begin()[chosen.GetIndex() - 1];
+    const SimdTarget target = chosenTarget();
+    if (target == SimdTarget::Avx512 && avx512)
+        return avx512;
+    return target != SimdTarget::Baseline && avx2 ? avx2 : baseline;
 }
 
 } // namespace deltascope::kernels::cpu
 
-/// HWY_DYNAMIC_DISPATCH for an instance of a template, which HWY_EXPORT cannot name.
+/// The version of a function, or of an instance of a template, for the chosen target.
 #define DELTASCOPE_DISPATCH(FUNCTION)                                                              \
     ::deltascope::kernels::cpu::forChosenTarget<decltype(HWY_STATIC_DISPATCH(FUNCTION))>(          \
-        {HWY_CHOOSE_TARGET_LIST(FUNCTION), &HWY_STATIC_DISPATCH(FUNCTION)})
+        &HWY_STATIC_DISPATCH(FUNCTION), HWY_CHOOSE_AVX2(FUNCTION), HWY_CHOOSE_AVX3(FUNCTION))

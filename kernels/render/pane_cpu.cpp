@@ -1,3 +1,4 @@
+#include "kernels/cpu/dispatch.h"
 #include "kernels/render/pane_row.h"
 #include "kernels/render/row_bands.h"
 
@@ -107,8 +108,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace deltascope::kernels::render {
 
-HWY_EXPORT(shadeRow);
-
 template <class T>
 void draw(CpuContext& /*context*/, const Pane<T, Memory::Host>& pane, HostView<Colour> target)
 {
@@ -118,7 +117,7 @@ void draw(CpuContext& /*context*/, const Pane<T, Memory::Host>& pane, HostView<C
         PaneRow row(taps, pane.frameLeft);
         for (Index y = top; y < bottom; ++y) {
             row.load(pane, y, target.width);
-            HWY_DYNAMIC_DISPATCH(shadeRow)(pane.style, row, target.width);
+            DELTASCOPE_DISPATCH(shadeRow)(pane.style, row, target.width);
             std::memcpy(target.row(y), row.colours.data(), target.rowBytes());
         }
     });

@@ -1,5 +1,5 @@
 add_library(deltascope_test_backend STATIC backend.cpp)
-target_link_libraries(deltascope_test_backend PUBLIC deltascope::kernels PRIVATE deltascope_simd)
+target_link_libraries(deltascope_test_backend PUBLIC deltascope::kernels)
 
 # The oracle, the generators and a way to call every primitive from a table.
 add_library(deltascope_test_variants STATIC problem.cpp surface.cpp variants.cpp)

@@ -1,6 +1,6 @@
 #include "tests/support/backend.h"
 
-#include <hwy/targets.h>
+#include "kernels/cpu/dispatch.h"
 
 #include <cstdlib>
 
@@ -25,11 +25,11 @@ std::string whyNoDevice()
 
 void forEachSimdTarget(const std::function<void()>& body)
 {
-    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-        hwy::SetSupportedTargetsForTest(target);
+    // The best comes last, and stays chosen.
+    for (const kernels::cpu::SimdTarget target : kernels::cpu::supportedTargets()) {
+        kernels::cpu::chooseTarget(target);
         body();
     }
-    hwy::SetSupportedTargetsForTest(0);
 }
 
 } // namespace deltascope::testing
