@@ -63,8 +63,9 @@ set(cxx_options -Wall -Wextra -Wpedantic -Wshadow -Werror -ffp-contract=off)
 set(cuda_options -Werror=all-warnings --expt-relaxed-constexpr -fmad=false
                  -Xcompiler=-ffp-contract=off)
 if(DELTASCOPE_SANITIZE)
-    list(APPEND cxx_options -fsanitize=${DELTASCOPE_SANITIZE} -fno-sanitize-recover=all)
-    add_link_options(-fsanitize=${DELTASCOPE_SANITIZE})
+    set(sanitizer_option -fsanitize=${DELTASCOPE_SANITIZE})
+    list(APPEND cxx_options ${sanitizer_option} -fno-sanitize-recover=all)
+    add_link_options(${sanitizer_option})
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_options}>")

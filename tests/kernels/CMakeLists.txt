@@ -22,7 +22,7 @@ add_test(NAME kernels-package COMMAND ${CMAKE_COMMAND}
     -DBUILD=${PROJECT_BINARY_DIR} -DWORK=${CMAKE_CURRENT_BINARY_DIR}/package
     -DEXAMPLE=${PROJECT_SOURCE_DIR}/kernels/example -DGENERATOR=${CMAKE_GENERATOR}
     -DCOMPILER=${CMAKE_CXX_COMPILER} -DCUDA_ROOT=${CUDAToolkit_BIN_DIR}/..
-    -DFLAGS=$<$<BOOL:${DELTASCOPE_SANITIZE}>:-fsanitize=${DELTASCOPE_SANITIZE}>
+    -DFLAGS=${sanitizer_option}
     -P ${CMAKE_CURRENT_SOURCE_DIR}/package_test.cmake)
 
 deltascope_add_test(render GPU SOURCES render_test.cpp LIBRARIES deltascope_test_variants)
