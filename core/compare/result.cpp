@@ -71,9 +71,10 @@ std::vector<std::size_t> signalsWorstFirst(const PairResult& result)
 {
     std::vector<std::size_t> order(result.channels.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater{}, [&](std::size_t index) {
+    std::ranges::sort(order, std::greater{}, [&](std::size_t index) {
         const ChannelResult& channel = result.channels[index];
-        return std::pair(channel.signal->differing > 0, channel.relativeInfNorm);
+        return std::tuple(channel.signal->differing > 0, channel.relativeInfNorm,
+                          -static_cast<Index>(index));
     });
     return order;
 }

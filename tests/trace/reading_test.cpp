@@ -119,6 +119,7 @@ private slots:
             {"t,y\n0,1\n1\n2\n3\n", "!line 3"},
             {"t,y\n0,5,1,5\n", "!line 2"},
             {"Bench run 12\n0 1 2\n", "1=0 2=1 3=2"},
+            {"t,y\nfoo,1\nbar,2\n0,1\n", "!line 2"},
             {"t,y\n", "!no rows"},
             {"n\n9007199254740993\nnan\n", "!2^53"},
             {"y\n1\n", "!unknown", "encoding=nonsense"},

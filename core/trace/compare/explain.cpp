@@ -209,7 +209,7 @@ std::optional<TraceDiagnosis> changeOf(const Prover& prover, const ChannelResult
 std::optional<TraceDiagnosis> diagnose(const AlignedTraces& traces, const PairResult& result,
                                        const std::stop_token& stop)
 {
-    if (result.differing == 0 && traces.earlyEnd)
+    if (result.differing == 0 && traces.earlyEnd && traces.faults.size() == 1)
         return {
             {{Kind::EndedEarly, fmt::format("The test ends early, at {}. Up to there it passes.",
                                             positionText(traces.axis, *traces.earlyEnd))}}};
@@ -256,8 +256,8 @@ std::optional<Options> suggest(const AlignedTraces& traces, const PairResult& re
         options.relInf = roundedUp(share * (1 + 1e-15));
     else
         options.abs = {roundedUp(error), false};
-    const bool smallerGrant =
-        share <= std::max(slightShare, differingShare) || differingShare > 0.5;
+    // Only a few large outliers are better allowed by their number.
+    const bool smallerGrant = share <= slightShare || differingShare > slightShare;
     if (smallerGrant && (options.channelRules.empty() || passes(options)))
         return options;
     options = result.options;

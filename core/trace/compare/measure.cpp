@@ -338,8 +338,9 @@ ChannelResult channelOf(const AlignedTraces& traces, std::size_t index, const Ta
 /// Signals have their own units, so intervals rank by their share of the signal's largest value.
 void rankIntervals(const Grid& grid, PairResult& result)
 {
-    std::ranges::stable_sort(result.intervals, std::greater{}, [&](const Interval& interval) {
-        return interval.maxError / result.channels[interval.channel].maxReference;
+    std::ranges::sort(result.intervals, {}, [&](const Interval& interval) {
+        const double share = interval.maxError / result.channels[interval.channel].maxReference;
+        return std::tuple(-share, -interval.maxError, interval.first.row, interval.channel);
     });
     result.intervals.resize(std::min(result.intervals.size(), maxIntervals));
     for (Interval& interval : result.intervals) {

@@ -2,6 +2,8 @@
 
 #include "kernels/math/sample_error.h"
 
+#include <bit>
+
 namespace deltascope::core {
 
 namespace {
@@ -13,13 +15,14 @@ void measureErrors(std::span<const T> reference, std::span<const T> test, double
 {
     if constexpr (std::is_floating_point_v<T>) {
         // Without NaN the rule is a plain difference, which vectorises.
-        double sum = 0;
-#pragma omp simd reduction(+ : sum)
+        std::uint64_t carries = 0;
+#pragma omp simd reduction(| : carries)
         for (std::size_t i = 0; i < reference.size(); ++i) {
             errors[i] = std::abs(static_cast<double>(test[i]) - static_cast<double>(reference[i]));
-            sum += errors[i];
+            // Adding 1 to the exponent of NaN or Inf carries into the sign.
+            carries |= std::bit_cast<std::uint64_t>(errors[i]) + (std::uint64_t{1} << 52);
         }
-        if (!std::isnan(sum))
+        if (carries >> 63 == 0)
             return;
     }
     for (std::size_t i = 0; i < reference.size(); ++i)

@@ -84,8 +84,12 @@ PlotFrame PlotModel::frame(std::size_t signal, Component component, AxisRange ra
         const double pixel = range.length() / width;
         Index from = first;
         for (int x = 1; x <= width; ++x) {
-            const Index to =
-                x == width ? end : std::min(grid.firstFrom(range.from + x * pixel), end);
+            const double edge = range.from + x * pixel;
+            Index to = x == width ? end : std::min(grid.firstFrom(edge), end);
+            // Where a cell is a sliver of a pixel, columns end with a cell and need no samples.
+            const Index whole = to - to % Pyramid::cellRows;
+            if (x < width && whole > from && whole < to && edge - grid[whole] < pixel / 8)
+                to = whole;
             if (to > from)
                 add(pyramid ? pyramid->over(from, to, reader) : reader.over(from, to),
                     range.from + (x - 0.5) * pixel);

@@ -12,7 +12,7 @@ namespace {
 
 constexpr Size pictureSize{900, 400};
 constexpr double left = 90;
-constexpr double right = 870;
+constexpr double right = 850;
 
 // Blue and orange stay apart for the colour-blind.
 constexpr std::string_view referenceColour = "#1f6fd0";

@@ -51,6 +51,9 @@ bool isDamagedRow(Lines above, std::size_t width, char separator)
         return true;
     if (above.size() == 1)
         return std::ranges::count(line.kinds, Kind::Real) > 0 && separator != ' ';
+    const auto header = std::find_if(above.rbegin(), above.rend(), looksLikeHeader);
+    if (header != above.rend() && header->cells.size() == width && isAxisHeading(header->cells[0]))
+        return true;
     const HeadLine& previous = above[above.size() - 2];
     return (looksLikeHeader(previous) && previous.cells.size() == width && !previous.comment) ||
            (line.values() > 1 && std::ranges::count(line.kinds, Kind::Real) > 0 &&
