@@ -15,6 +15,7 @@ add_library(deltascope_io STATIC
     io/decoding.cpp
     io/file.cpp
     io/format.cpp
+    io/hash.cpp
     io/module.cpp
     io/netpbm.cpp
     io/orientation.cpp
@@ -36,6 +37,7 @@ target_link_libraries(deltascope_io
 add_library(deltascope_core STATIC
     compare/aligned_pair.cpp
     compare/channel_pairing.cpp
+    compare/channel_rules.cpp
     compare/compare_files.cpp
     compare/envelope.cpp
     compare/image_comparer.cpp
@@ -52,29 +54,12 @@ add_library(deltascope_core STATIC
     explain/regions.cpp
     explain/suggestion.cpp
     explain/value_proofs.cpp
-    report/html.cpp
-    report/json.cpp
-    report/report.cpp
     tools/composite.cpp
     tools/statistics.cpp
 )
-set_property(SOURCE report/report.cpp PROPERTY
-    COMPILE_DEFINITIONS DELTASCOPE_VERSION="${PROJECT_VERSION}")
-
-# Reports spend their time in the libraries that pack pictures, and compile much faster this way.
-set_property(SOURCE report/html.cpp report/json.cpp PROPERTY COMPILE_OPTIONS -O1)
-
-set(template ${PROJECT_SOURCE_DIR}/resources/report.html)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${template})
-file(READ ${template} template_text)
-file(CONFIGURE OUTPUT generated/report_template.inc CONTENT [[R"html(@template_text@)html"]] @ONLY)
-
-find_package(nlohmann_json REQUIRED)
-find_library(BASE64_LIBRARY b64 REQUIRED)
-target_include_directories(deltascope_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_link_libraries(deltascope_core
-    PUBLIC deltascope_io
-    PRIVATE nlohmann_json::nlohmann_json ${BASE64_LIBRARY})
+target_link_libraries(deltascope_core PUBLIC deltascope_io)
 
 add_subdirectory(io/modules)
+add_subdirectory(report)
+add_subdirectory(suite)
 add_subdirectory(trace)

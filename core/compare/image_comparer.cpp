@@ -1,5 +1,6 @@
 #include "core/compare/image_comparer.h"
 
+#include "core/compare/channel_rules.h"
 #include "core/compare/page_comparer.h"
 #include "core/compare/verdict.h"
 #include "core/explain/diagnosis.h"
@@ -167,6 +168,8 @@ ImageComparer<M>::~ImageComparer() = default;
 template <Memory M>
 PairResult ImageComparer<M>::compare(const Options& options, const std::stop_token& stop)
 {
+    if (!options.channelRules.empty())
+        return compareByChannel(options, [&](const Options& own) { return compare(own, stop); });
     if (options.alsoAccept != pair().accepted)
         m_state =
             std::make_unique<State>(m_state->context, withAccepted(pair(), options.alsoAccept));

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <shared_mutex>
 
 namespace deltascope::core {
 
@@ -26,18 +27,27 @@ void writeInPlace(const fs::path& path, std::string_view content)
     file.close();
 }
 
-void replace(const fs::path& path, std::string_view content)
+/// Shared by those who have a draft on the disk.
+std::shared_mutex drafting;
+
+void replace(const fs::path& path, std::string_view content, Flush flush)
 {
+    const std::shared_lock lock(drafting);
     fs::create_directories(path.parent_path());
     const fs::path draft = path.parent_path() / fmt::format(".deltascope-{}.tmp", ::gettid());
     try {
         Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC,
                                DEFFILEMODE));
         file.write(content);
+        if (flush == Flush::ToDisk)
+            Descriptor::check(::fsync(file.number()));
         file.close();
         if (fs::exists(path))
             fs::permissions(draft, fs::status(path).permissions());
         fs::rename(draft, path);
+        // The file is in place by now, so a failure here is no failure to write it.
+        if (flush == Flush::ToDisk)
+            ::fsync(Descriptor(::open(path.parent_path().c_str(), O_RDONLY | O_CLOEXEC)).number());
     } catch (const std::system_error&) {
         ::unlink(draft.c_str());
         throw;
@@ -72,15 +82,27 @@ try {
                 "Check the path and its permissions");
 }
 
-void writeFile(const fs::path& path, std::string_view content)
+void writeFile(const fs::path& path, std::string_view content, Flush flush)
 try {
     if (fs::exists(path) && !fs::is_regular_file(path))
         writeInPlace(path, content);
     else
-        replace(fs::weakly_canonical(fs::absolute(path)), content);
+        replace(fs::weakly_canonical(fs::absolute(path)), content, flush);
 } catch (const std::system_error& error) {
     throw Error(path.string(), "cannot be written: " + error.code().message(),
                 "Choose a file in a writable folder with free space");
+}
+
+void finishWrites()
+{
+    drafting.lock();
+}
+
+std::optional<fs::path> pathWithin(const fs::path& folder, const fs::path& path)
+{
+    const fs::path way = absolute(path).lexically_normal().lexically_relative(
+        absolute(folder / ".").lexically_normal());
+    return way.empty() || *way.begin() == ".." ? std::nullopt : std::optional(way);
 }
 
 std::string extensionOf(const fs::path& path)

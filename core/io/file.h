@@ -3,6 +3,7 @@
 #include "deltascope/kernels/buffer.h"
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -33,9 +34,20 @@ private:
     std::size_t m_size = 0;
 };
 
+/// Whether a written file must outlast a power cut too, which takes far longer.
+enum class Flush { No, ToDisk };
+
 /// Replaces the file in one step, so that a failure leaves what was there before. Creates missing
 /// folders, follows a link, and writes straight into a device or pipe. Throws Error.
-void writeFile(const std::filesystem::path& path, std::string_view content);
+void writeFile(const std::filesystem::path& path, std::string_view content, Flush flush = Flush::No);
+
+/// Waits for every writeFile() that is replacing a file, and blocks those to come. For a process
+/// that is about to end, so that it leaves no draft behind.
+void finishWrites();
+
+/// The way from the folder to a path in or below it, judged by their names alone.
+[[nodiscard]] std::optional<std::filesystem::path> pathWithin(const std::filesystem::path& folder,
+                                                              const std::filesystem::path& path);
 
 /// The extension in lower case, with its dot.
 [[nodiscard]] std::string extensionOf(const std::filesystem::path& path);

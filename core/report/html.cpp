@@ -1,11 +1,17 @@
 #include "core/data/text.h"
+#include "core/report/picture_budget.h"
 #include "core/report/report.h"
+#include "core/report/wording.h"
+#include "core/suite/ranking.h"
 
+#include <fmt/core.h>
 #include <kainjow/mustache.hpp>
 
 extern "C" {
 #include <b64/cencode.h>
 }
+
+#include <map>
 
 namespace deltascope::core {
 
@@ -14,9 +20,21 @@ namespace {
 namespace mustache = kainjow::mustache;
 using Data = mustache::data;
 
-constexpr const char* pageTemplate =
-#include "report_template.inc"
+constexpr std::string_view pageTemplate =
+#include "report_html.inc"
     ;
+constexpr const char* style =
+#include "report_css.inc"
+    ;
+constexpr const char* script =
+#include "report_js.inc"
+    ;
+
+/// The template's parts are rendered one by one, so that no tree of all pairs is ever built.
+constexpr std::string_view pairStart = "<!-- each pair -->\n";
+constexpr std::string_view pairEnd = "<!-- end of each pair -->\n";
+/// Beyond so many pairs, tables are left to the JSON result.
+constexpr std::size_t mostDetailed = 1000;
 
 std::string base64(const std::string& bytes)
 {
@@ -30,124 +48,164 @@ std::string base64(const std::string& bytes)
     return text;
 }
 
+/// An empty value is false, and leaves its section out.
 Data fields(std::initializer_list<std::pair<const char*, std::string>> values)
 {
     Data data;
     for (const auto& [name, value] : values)
-        data.set(name, value);
+        data.set(name, value.empty() ? Data(false) : Data(readable(value)));
     return data;
 }
 
-/// Sets a list, and "has-NAME" for the markup around it.
 template <class Items, class Convert>
-void setList(Data& data, const std::string& name, const Items& items, const Convert& convert)
+Data listOf(const Items& items, const Convert& convert)
 {
     Data list(Data::type::list);
     for (const auto& item : items)
         list.push_back(convert(item));
-    data.set("has-" + name, !list.is_empty_list());
-    data.set(name, list);
+    return list;
 }
 
-/// An empty text leaves its section out.
-Data optionalText(const std::string& text)
+Data textData(const std::string& text)
 {
-    return text.empty() ? Data(false) : fields({{"text", text}});
+    return fields({{"text", text}});
 }
 
-Data picturesData(const Pictures& pictures)
+Data factData(const Fact& fact)
 {
-    return fields({{"x", std::to_string(pictures.area.x)},
-                   {"y", std::to_string(pictures.area.y)},
-                   {"area-width", std::to_string(pictures.area.width)},
-                   {"area-height", std::to_string(pictures.area.height)},
-                   {"width", std::to_string(pictures.size.width)},
-                   {"height", std::to_string(pictures.size.height)},
-                   {"reference-png", base64(pictures.reference)},
-                   {"test-png", base64(pictures.test)},
-                   {"difference-png", base64(pictures.difference)}});
+    return fields({{"label", fact.label}, {"value", fact.value}});
 }
 
-Data channelData(const PairResult& result, const ChannelResult& channel)
+Data tableData(const Table& table)
 {
-    return fields({{"name", labelOf(result, channel)},
-                   {"state", channel.maxError > 0 ? "changed" : "same"},
-                   {"max-error", figureText(channel.maxError)},
-                   {"at", channel.maxError > 0 ? toText(channel.at) : ""},
-                   {"norm", figureText(channel.relativeInfNorm)},
-                   {"mean", figureText(channel.meanError)},
-                   {"rms", figureText(channel.rmsError)},
-                   {"psnr", figureText(channel.psnr)}});
-}
-
-Data regionData(const PairResult& result, const Region& region)
-{
-    // Region 1's crop is the picture after the overview, and so on.
-    const std::size_t number = &region - result.regions.data() + 1;
-    Data data = fields({{"number", std::to_string(number)},
-                        {"page", result.pages[region.page].name},
-                        {"box", toText(region.box)},
-                        {"left", std::to_string(region.box.x)},
-                        {"top", std::to_string(region.box.y)},
-                        {"box-width", std::to_string(region.box.width)},
-                        {"box-height", std::to_string(region.box.height)},
-                        {"differing", countText(region.differing)},
-                        {"max-error", figureText(region.maxError)}});
-    data.set("outlined", !result.pictures.empty() && result.pictures.front().page == region.page);
-    data.set("crop",
-             number < result.pictures.size() ? picturesData(result.pictures[number]) : Data(false));
+    if (table.empty())
+        return {false};
+    Data data;
+    data.set("head", listOf(table.front(), textData));
+    data.set("rows", listOf(std::span(table).subspan(1), [](const auto& row) {
+                 return Data("cells", listOf(row, textData));
+             }));
     return data;
 }
 
-Data figuresData(const PairResult& result)
+Data picturesData(const Pictures& pictures, const std::string& caption)
 {
-    Data data = fields({{"differing", countText(result.differing)},
-                        {"share", shareText(result.differing, result.compared)},
-                        {"compared", countText(result.compared)},
-                        {"excused", countText(result.excused)},
-                        {"max-error", figureText(result.maxError)},
-                        {"norm", figureText(result.relativeInfNorm)}});
-    data.set("ssim", optionalText(result.ssim ? ssimText(*result.ssim) : ""));
-    data.set("overview", result.pictures.empty() ? Data(false) : picturesData(result.pictures[0]));
-    setList(data, "channels", result.channels,
-            [&](const ChannelResult& channel) { return channelData(result, channel); });
-    setList(data, "regions", result.regions,
-            [&](const Region& region) { return regionData(result, region); });
+    Data data = fields({{"caption", caption},
+                        {"area-width", std::to_string(pictures.area.width)},
+                        {"area-height", std::to_string(pictures.area.height)}});
+    bool lossy = false;
+    for (const auto& [name, bytes] : {std::pair{"reference-image", &pictures.reference},
+                                      {"test-image", &pictures.test},
+                                      {"difference-image", &pictures.difference}}) {
+        lossy = lossy || isJpeg(*bytes);
+        data.set(name, bytes->empty() ? Data(false)
+                                      : Data((isJpeg(*bytes) ? "jpeg;base64," : "png;base64,") +
+                                             base64(*bytes)));
+    }
+    const bool reduced = pictures.size != pictures.area.size();
+    data.set("caveat", reduced ? Data("reduced to " + toText(pictures.size))
+                       : lossy ? Data("shown as JPEG")
+                               : Data(false));
     return data;
 }
 
-Data pairData(const PairResult& result)
+Data overviewData(const PairResult& result)
 {
-    Data data = fields({{"name", result.name},
-                        {"reference", result.reference},
-                        {"test", result.test},
-                        {"verdict", std::string(nameOf(result.verdict))}});
-    setList(data, "reasons", result.reasons, optionalText);
-    setList(data, "notes", result.notes, optionalText);
-    data.set("options", optionalText(shellLine(toArguments(result.options))));
-    data.set("painted", result.options.maskPixels != nullptr);
-    data.set("diagnosis", optionalText(result.diagnosis ? result.diagnosis->sentence : ""));
-    data.set("suggestion",
-             optionalText(result.suggestion ? shellLine(toArguments(*result.suggestion)) : ""));
-    data.set("figures", result.pages.empty() ? Data(false) : figuresData(result));
+    const Pictures& overview = result.pictures.front();
+    Data data = picturesData(overview, toText(overview.area.size()));
+    data.set("both", !overview.difference.empty());
+    Data boxes(Data::type::list);
+    for (const Region& region : result.regions) {
+        if (region.page == overview.page)
+            boxes.push_back(fields({{"number", std::to_string(&region - result.regions.data() + 1)},
+                                    {"x", std::to_string(region.box.x)},
+                                    {"y", std::to_string(region.box.y)},
+                                    {"width", std::to_string(region.box.width)},
+                                    {"height", std::to_string(region.box.height)}}));
+    }
+    data.set("boxes", boxes);
+    return data;
+}
+
+void addDetails(const PairResult& result, Data& data)
+{
+    const std::vector<Fact> figures = figureFacts(result);
+    data.set("figures", figures.empty() ? Data(false) : Data("facts", listOf(figures, factData)));
+    data.set("channels", tableData(channelTableOf(result, 40)));
+    data.set("places", tableData(placeTableOf(result, 20)));
+    if (!result.pictures.empty()) {
+        data.set("overview", overviewData(result));
+        data.set("crops", listOf(std::span(result.pictures).subspan(1), [&](const Pictures& crop) {
+                     return picturesData(crop, cropCaption(result, &crop - result.pictures.data()));
+                 }));
+    }
+    // As an image, a plot can run nothing, whatever a signal is called.
+    data.set("plots", listOf(result.plots, [](const Plot& plot) {
+                 return fields({{"caption", plot.caption}, {"svg", base64(plot.svg)}});
+             }));
+}
+
+Data pairData(const PairResult& result, std::size_t rank, Index alike)
+{
+    constexpr std::size_t firstOpen = 3;
+    const bool passed = result.verdict == Verdict::Pass;
+    const Decision decision = result.review.decision;
+    Data data = fields(
+        {{"name", result.name},
+         {"verdict", std::string(nameOf(result.verdict))},
+         {"gist", gistOf(result)},
+         {"decision", decision == Decision::Undecided ? "" : std::string(nameOf(decision))},
+         {"comment", result.review.comment},
+         {"diagnosis", result.diagnosis ? result.diagnosis->sentence : ""},
+         {"suggestion", result.suggestion ? optionsText(*result.suggestion) : ""},
+         {"change", alike > 1 ? changeSignature(result) : ""},
+         {"alike", countText(alike - 1, "other pair")}});
+    data.set("open", rank == 0 || (rank < firstOpen && !passed));
+    data.set("notes", listOf(result.notes, textData));
+    data.set("files", listOf(fileFacts(result), factData));
+    if (rank < mostDetailed && (!passed || result.maxError > 0 || rank == 0))
+        addDetails(result, data);
+    return data;
+}
+
+Data runData(std::span<const PairResult> results, const RunInfo& info)
+{
+    using enum Verdict;
+    Data data = fields({{"outcome", outcomeText(results)}});
+    data.set("style", style);
+    data.set("script", script);
+    data.set("suite", results.size() > 1);
+    data.set("reviewed", !decisionCounts(results).empty());
+    data.set("facts", listOf(runFacts(results, info), factData));
+    data.set("summary", listOf(std::array{Error, Fail, Missing, New, Pass}, [&](Verdict verdict) {
+                 const Index count = std::ranges::count(results, verdict, &PairResult::verdict);
+                 return fields({{"verdict", std::string(nameOf(verdict))},
+                                {"count", countText(count)},
+                                {"share", count > 0 ? std::to_string(count) : ""}});
+             }));
     return data;
 }
 
 } // namespace
 
-std::string htmlReport(std::span<const PairResult> results, const RunInfo& /*info*/)
+std::string htmlReport(std::span<const PairResult> results, const RunInfo& info)
 {
-    Data data = fields({{"version", std::string(version())},
-                        {"time", timestamp()},
-                        {"backend", std::string(nameOf(backendOf(results)))}});
-    setList(data, "summary", allVerdicts, [&](Verdict verdict) {
-        const auto count = std::ranges::count(results, verdict, &PairResult::verdict);
-        return fields({{"verdict", std::string(nameOf(verdict))},
-                       {"count", countText(count)},
-                       {"state", count == 0 ? "none" : "some"}});
-    });
-    setList(data, "pairs", results, pairData);
-    return mustache::mustache(pageTemplate).render(data);
+    const std::size_t start = pageTemplate.find(pairStart);
+    const std::size_t end = pageTemplate.find(pairEnd);
+    const auto part = [](std::size_t from, std::size_t to) {
+        return mustache::mustache(std::string(pageTemplate.substr(from, to - from)));
+    };
+    std::map<std::string, Index> changes;
+    for (const PairResult& result : results)
+        changes[changeSignature(result)] += result.verdict == Verdict::Fail ? 1 : 0;
+
+    const Data run = runData(results, info);
+    std::string page = part(0, start).render(run);
+    mustache::mustache pair = part(start + pairStart.size(), end);
+    for (std::size_t rank = 0; const PairResult* result : worstFirst(results))
+        page += pair.render(pairData(*result, rank++, changes[changeSignature(*result)]));
+    page += part(end + pairEnd.size(), pageTemplate.size()).render(run);
+    return page;
 }
 
 } // namespace deltascope::core

@@ -1,17 +1,12 @@
+#include "core/report/json_value.h"
 #include "core/report/report.h"
 #include "core/tools/statistics.h"
-
-#include <nlohmann/json.hpp>
 
 #include <cmath>
 
 namespace deltascope::core {
 
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-constexpr int formatVersion = 1;
 
 /// JSON has no NaN or Inf, and whole numbers read better without ".0".
 Json number(long double value)
@@ -31,16 +26,6 @@ Json number(long double value)
 Json pairOf(Index first, Index second)
 {
     return std::array{first, second};
-}
-
-std::string_view nameOf(Diagnosis::Kind kind)
-{
-    constexpr std::array names{
-        "non_finite", "rows_inserted", "rows_removed", "size_change", "hidden_colour",
-        "alpha_only", "offset",        "rounding",     "gain",        "channels_swapped",
-        "flipped",    "moved",         "antialiasing", "delay",       "sign_flip",
-        "ended_early"};
-    return names.at(static_cast<std::size_t>(kind));
 }
 
 Json toJson(const ChannelResult& channel, bool paged)
@@ -136,6 +121,8 @@ void addSignals(const PairResult& result, Json& json)
     if (axis.kind != Axis::Kind::Rows) {
         json["axis"]["name"] = axis.name;
         json["axis"]["unit"] = axis.unit;
+        json["axis"]["dates"] = axis.kind == Axis::Kind::Date;
+        json["axis"]["origin"] = axis.origin;
     }
     for (const ChannelResult& channel : result.channels)
         json["channels"].push_back(signalJson(axis, channel));
@@ -170,7 +157,7 @@ void addFigures(const PairResult& result, Json& json)
         json["regions"] = listOf(result.regions, paged);
     }
     if (result.diagnosis) {
-        json["diagnosis"]["kind"] = nameOf(result.diagnosis->kind);
+        json["diagnosis"]["kind"] = diagnosisWords.at(static_cast<std::size_t>(result.diagnosis->kind));
         json["diagnosis"]["sentence"] = result.diagnosis->sentence;
     }
     if (result.suggestion)
@@ -183,43 +170,69 @@ Json toJson(const PairResult& result)
     json["name"] = result.name;
     json["reference"] = result.reference;
     json["test"] = result.test;
+    for (const auto& [key, value] : {std::pair{"baseline", &result.baseline},
+                                     {"reference_hash", &result.referenceHash},
+                                     {"test_hash", &result.testHash}}) {
+        if (!value->empty())
+            json[key] = *value;
+    }
     json["kind"] = nameOf(result.kind);
     json["verdict"] = nameOf(result.verdict);
     json["reasons"] = result.reasons;
     json["notes"] = result.notes;
     json["options"] = toArguments(result.options);
+    addReview(result.review, json);
     // A pair that was not compared has no figures, rather than zeros that look like a pass.
     if (!result.pages.empty())
         addFigures(result, json);
     return json;
 }
 
-std::string textOf(const Json& json)
+Json headerOf(std::span<const PairResult> results, const RunInfo& info)
 {
-    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+    Json json;
+    json["format"] = resultFormat;
+    json["version"] = version();
+    json["backend"] = nameOf(backendOf(results));
+    json["time"] = info.time.empty() ? timestamp() : info.time;
+    std::error_code unknown;
+    json["directory"] = std::filesystem::current_path(unknown).string();
+    json["reference_folder"] = info.referenceFolder.string();
+    json["test_folder"] = info.testFolder.string();
+    if (info.shard) {
+        json["shard"]["index"] = info.shard->index;
+        json["shard"]["count"] = info.shard->count;
+        json["shard"]["suite"] = info.shard->suite;
+    }
+    json["skipped"] = info.skipped;
+    for (const Verdict verdict : allVerdicts)
+        json["summary"][nameOf(verdict)] =
+            std::ranges::count(results, verdict, &PairResult::verdict);
+    return json;
 }
 
 } // namespace
 
-std::string jsonReport(std::span<const PairResult> results, const RunInfo& /*info*/)
+std::string jsonReport(std::span<const PairResult> results, const RunInfo& info)
 {
-    Json json;
-    json["format"] = formatVersion;
-    json["version"] = version();
-    json["backend"] = nameOf(backendOf(results));
-    for (const Verdict verdict : allVerdicts)
-        json["summary"][nameOf(verdict)] =
-            std::ranges::count(results, verdict, &PairResult::verdict);
-    json["pairs"] = Json::array();
-    for (const PairResult& result : results)
-        json["pairs"].push_back(toJson(result));
-    return textOf(json);
+    // Pair by pair, and in a large suite one to a line: a whole tree would take ten times the room.
+    std::string text = jsonText(headerOf(results, info), 2);
+    text.replace(text.rfind('\n'), std::string::npos, ",\n  \"pairs\": [");
+    for (const PairResult& result : results) {
+        text += &result == results.data() ? "\n    " : ",\n    ";
+        for (const char letter : jsonText(toJson(result), results.size() > 100 ? -1 : 2)) {
+            text += letter;
+            if (letter == '\n')
+                text += "    ";
+        }
+    }
+    return text + "\n  ]\n}\n";
 }
 
 std::string jsonStatistics(std::span<const ChannelStatistics> channels)
 {
     Json json;
-    json["format"] = formatVersion;
+    json["format"] = resultFormat;
     for (const ChannelStatistics& channel : channels) {
         const auto placeOf = [&](Point at) {
             return channel.isSignal ? Json(at.x) : pairOf(at.x, at.y);
@@ -234,7 +247,7 @@ std::string jsonStatistics(std::span<const ChannelStatistics> channels)
         entry["max"] = number(channel.max);
         entry["max_at"] = placeOf(channel.maxAt);
     }
-    return textOf(json);
+    return jsonText(json, 2) + '\n';
 }
 
 } // namespace deltascope::core

@@ -3,6 +3,8 @@
 #include "core/data/error.h"
 #include "core/data/text.h"
 #include "core/io/file.h"
+#include "core/report/illustrate.h"
+#include "core/report/pdf.h"
 
 #include <ctime>
 
@@ -21,6 +23,10 @@ ReportKind kindOf(const std::filesystem::path& path)
     using enum Extra;
     const std::vector<ReportKind> kinds{
         {".html", {Regions, Diagnosis, Suggestion, Pictures}, htmlReport},
+        {".pdf", {Regions, Diagnosis, Pictures}, pdfReport},
+        {".xml", {Regions, Diagnosis, Suggestion}, junitReport},
+        {".md", {Regions, Diagnosis, Suggestion}, markdownReport},
+        {".csv", {Diagnosis}, csvReport},
         {".json", {Regions, Diagnosis, Suggestion}, jsonReport},
     };
     std::vector<std::string> extensions;
@@ -42,7 +48,9 @@ std::string_view version()
 
 std::string timestamp()
 {
-    const std::time_t now = std::time(nullptr);
+    const char* fixed = std::getenv("SOURCE_DATE_EPOCH");
+    const std::time_t now = fixed ? static_cast<std::uint32_t>(std::strtoul(fixed, nullptr, 10))
+                                  : std::time(nullptr);
     std::tm parts{};
     std::string text(32, '\0');
     text.resize(std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&now, &parts)));
@@ -55,9 +63,16 @@ std::vector<Extra> extrasOfReport(const std::filesystem::path& path)
 }
 
 void writeReport(const std::filesystem::path& path, std::span<const PairResult> results,
-                 const RunInfo& info, const std::stop_token& /*stop*/)
+                 const RunInfo& info, const std::stop_token& stop)
 {
-    writeFile(path, kindOf(path).render(results, info));
+    const ReportKind kind = kindOf(path);
+    std::vector<PairResult> illustrated;
+    if (kind.render == htmlReport) {
+        illustrated.assign(results.begin(), results.end());
+        illustrate(illustrated, info, stop);
+        results = illustrated;
+    }
+    writeFile(path, kind.render(results, info));
 }
 
 } // namespace deltascope::core

@@ -23,6 +23,10 @@ struct RunInfo {
     Index skipped = 0;
     std::string time; ///< Of the comparison, as timestamp() gives it. Empty for now.
     std::optional<Shard> shard;
+
+    // As in RunSettings, for the making of pictures. No report records them.
+    int jobs = 0;
+    Index maxMemory = 0;
 };
 
 } // namespace deltascope::core

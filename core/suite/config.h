@@ -2,6 +2,8 @@
 
 #include "core/compare/options.h"
 
+#include <functional>
+
 namespace deltascope::core {
 
 inline constexpr std::string_view configName = "deltascope.toml";
@@ -18,6 +20,11 @@ struct Setting {
 
 /// Later settings replace earlier ones, or add to them where the option is repeatable.
 void applySettings(Options& options, std::span<const Setting> settings);
+
+/// The setting with `change` applied to the path in it, if it holds one.
+[[nodiscard]] Setting
+withPath(Setting setting,
+         const std::function<std::filesystem::path(const std::filesystem::path&)>& change);
 
 /// The defaults and rules of one deltascope.toml. Immutable, and so safe on any thread.
 class Config {

@@ -40,6 +40,9 @@ struct Suite {
     std::vector<std::filesystem::path> configs; ///< Those that were read.
 };
 
+/// Whether the paths are a single pair rather than folders.
+[[nodiscard]] bool namesTwoFiles(std::span<const std::filesystem::path> paths);
+
 /// Finds the pairs and their options. Throws Error for an absent folder, a bad config or no pairs,
 /// and Cancelled. Safe on any thread.
 [[nodiscard]] Suite discover(const Search& search, const std::stop_token& stop = {});

@@ -1,0 +1,65 @@
+#include "core/data/text.h"
+#include "core/report/report.h"
+#include "core/report/wording.h"
+
+#include <fmt/core.h>
+
+namespace deltascope::core {
+
+namespace {
+
+/// An apostrophe keeps a spreadsheet from running what looks like a formula.
+std::string cellOf(std::string_view text)
+{
+    std::string cell = readable(text);
+    if (const auto first = cell.find_first_not_of(" \n");
+        first != std::string::npos && std::string_view("=+-@").find(cell[first]) != std::string::npos)
+        cell.insert(0, "'");
+    if (cell.find_first_of("\",;\n") == std::string::npos)
+        return cell;
+    std::string quoted = "\"";
+    for (const char letter : cell)
+        quoted.append(letter == '"' ? 2 : 1, letter);
+    return quoted + '"';
+}
+
+std::string rowOf(const PairResult& result)
+{
+    const auto figure = [&](auto value) {
+        return result.pages.empty() ? "" : fmt::format("{}", value);
+    };
+    const std::array cells{cellOf(result.name),
+                           cellOf(nameOf(result.verdict)),
+                           cellOf(nameOf(result.kind)),
+                           figure(result.compared),
+                           figure(result.differing),
+                           figure(result.excused),
+                           figure(result.nonFinite),
+                           figure(result.maxError),
+                           figure(result.relativeInfNorm),
+                           result.ssim ? figure(*result.ssim) : "",
+                           cellOf(joined(result.reasons, " ")),
+                           cellOf(result.diagnosis ? result.diagnosis->sentence : ""),
+                           cellOf(nameOf(result.review.decision)),
+                           cellOf(result.review.comment),
+                           cellOf(optionsText(result.options)),
+                           cellOf(result.reference),
+                           cellOf(result.test),
+                           result.referenceHash,
+                           result.testHash};
+    return joined(cells, ",") + "\r\n";
+}
+
+} // namespace
+
+std::string csvReport(std::span<const PairResult> results, const RunInfo& /*info*/)
+{
+    std::string text = "name,verdict,kind,compared,differing,excused,non_finite,max_error,"
+                       "relative_inf_norm,ssim,reasons,diagnosis,decision,comment,options,"
+                       "reference,test,reference_hash,test_hash\r\n";
+    for (const PairResult& result : results)
+        text += rowOf(result);
+    return text;
+}
+
+} // namespace deltascope::core

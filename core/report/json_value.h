@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/compare/result.h"
+
+#include <nlohmann/json.hpp>
+
+#include <functional>
+
+/// What our stored JSON formats share. Slow to compile: keep it out of other headers.
+namespace deltascope::core {
+
+using Json = nlohmann::ordered_json;
+
+inline constexpr int resultFormat = 1;
+
+/// In the order of Diagnosis::Kind.
+inline constexpr std::array diagnosisWords{
+    "non_finite", "rows_inserted", "rows_removed", "size_change", "hidden_colour", "alpha_only",
+    "offset", "rounding", "gain", "channels_swapped", "flipped", "moved", "antialiasing", "delay",
+    "sign_flip", "ended_early"};
+
+/// On one line unless there is an indent. Bytes that are not UTF-8 become U+FFFD.
+[[nodiscard]] std::string jsonText(const Json& json, int indent = -1);
+
+/// Parses the file, checks its "format" and calls `take`. Whatever is amiss, in `take` too, becomes
+/// an Error that calls the file a `noun`.
+void readJsonFile(const std::filesystem::path& file, int format, std::string_view noun,
+                  const std::function<void(const Json&)>& take);
+
+/// The value among `values` whose nameOf() is `word`. Throws std::invalid_argument.
+template <class Enum, std::size_t N>
+[[nodiscard]] Enum valueNamed(const std::string& word, const std::array<Enum, N>& values)
+{
+    for (const Enum value : values) {
+        if (nameOf(value) == word)
+            return value;
+    }
+    throw std::invalid_argument("unknown word '" + word + "'");
+}
+
+/// As the members "decision" and "comment", where there is something to say.
+void addReview(const Review& review, Json& json);
+[[nodiscard]] Review reviewOf(const Json& json);
+
+} // namespace deltascope::core

@@ -1,0 +1,125 @@
+#include "core/data/text.h"
+#include "core/report/report.h"
+#include "core/report/wording.h"
+#include "core/suite/ranking.h"
+
+#include <fmt/core.h>
+
+namespace deltascope::core {
+
+namespace {
+
+/// GitHub takes comments of up to 65,536 characters.
+constexpr std::size_t longestList = 30'000;
+constexpr std::size_t longestText = 60'000;
+
+std::string escaped(std::string_view text)
+{
+    const std::string plain = readable(text);
+    std::string safe;
+    for (std::size_t i = 0; i < plain.size(); ++i) {
+        const char letter = plain[i];
+        if (letter == '\n')
+            safe += ' ';
+        else if (letter == '<' || letter == '>' || letter == '&')
+            safe += letter == '<' ? "&lt;" : letter == '>' ? "&gt;" : "&amp;";
+        else if (letter == '@' || letter == '#')
+            safe += letter + std::string("&#8203;"); // Neither a mention nor a link to an issue.
+        else if (std::string_view("\\`*_[]|~$").find(letter) != std::string_view::npos ||
+                 plain.compare(i, 3, "://") == 0)
+            safe += {'\\', letter};
+        else
+            safe += letter;
+    }
+    return safe;
+}
+
+std::string code(std::string_view text)
+{
+    const bool simple = text.find_first_of("`|\\<\n") == std::string_view::npos;
+    return simple ? '`' + readable(text) + '`' : "<code>" + escaped(text) + "</code>";
+}
+
+std::string rowOf(std::span<const std::string> cells)
+{
+    return "| " + joined(cells, " | ") + " |\n";
+}
+
+std::string tableOf(Table table)
+{
+    std::string text;
+    for (std::vector<std::string>& row : table) {
+        std::ranges::transform(row, row.begin(), escaped);
+        text += rowOf(row);
+        if (&row == table.data())
+            text += "|:--" + rowOf(std::vector<std::string>(row.size() - 1, "--:"));
+    }
+    return text.empty() ? text : text + '\n';
+}
+
+std::string listRow(const PairResult& result, bool reviewed)
+{
+    const bool figures = !result.pages.empty();
+    const bool plain = result.diagnosis && result.reasons.size() == 1 && result.differing > 0;
+    std::vector<std::string> cells{
+        fmt::format("**{}**", nameOf(result.verdict)), code(result.name),
+        figures ? fmt::format("{} ({})", countText(result.differing),
+                              shareText(result.differing, result.compared))
+                : "",
+        figures ? figureText(result.maxError) : "",
+        escaped(plain ? result.diagnosis->sentence : gistOf(result))};
+    if (reviewed)
+        cells.push_back(std::string(nameOf(result.review.decision)) +
+                        (result.review.comment.empty() ? "" : ": " + escaped(result.review.comment)));
+    return rowOf(cells);
+}
+
+std::string detailsOf(const PairResult& result)
+{
+    std::string text = fmt::format("#### {}\n\n", code(result.name));
+    text += tableOf(channelTableOf(result, 8)) + tableOf(placeTableOf(result, 3));
+    if (const std::string options = optionsText(result.options); !options.empty())
+        text += fmt::format("Compared with {}.\n\n", code(options));
+    if (result.suggestion)
+        text += fmt::format("It would pass with {}.\n\n", code(optionsText(*result.suggestion)));
+    return text;
+}
+
+} // namespace
+
+std::string markdownReport(std::span<const PairResult> results, const RunInfo& info)
+{
+    std::vector<const PairResult*> listed = worstFirst(results);
+    std::erase_if(listed, [](const PairResult* result) {
+        return result->verdict == Verdict::Pass && result->review == Review{};
+    });
+    const bool reviewed = std::ranges::any_of(listed, [](auto* r) { return r->review != Review{}; });
+
+    std::string text = fmt::format("### Deltascope: {}\n\n{}\n\n", outcomeText(results),
+                                   verdictCounts(results));
+    if (!listed.empty())
+        text += fmt::format("| Verdict | Name | Differing | Largest error | What happened |{}\n"
+                            "|:--|:--|--:|--:|:--|{}\n",
+                            reviewed ? " Review |" : "", reviewed ? ":--|" : "");
+    std::size_t shown = 0;
+    for (; shown < listed.size() && text.size() < longestList; ++shown)
+        text += listRow(*listed[shown], reviewed);
+    if (shown < listed.size())
+        text += fmt::format("\nand {} more\n", countText(std::ssize(listed) - shown));
+
+    std::string details;
+    for (const PairResult* result : std::span(listed).first(shown)) {
+        const std::string more = result->maxError > 0 ? detailsOf(*result) : "";
+        if (text.size() + details.size() + more.size() < longestText)
+            details += more;
+    }
+    if (!details.empty())
+        text += "\n<details><summary>Figures</summary>\n\n" + details + "</details>\n";
+
+    std::vector<std::string> facts;
+    for (const Fact& fact : runFacts(results, info))
+        facts.push_back(fact.label + ": " + escaped(fact.value));
+    return text + "\n<sub>" + joined(facts, " · ") + "</sub>\n";
+}
+
+} // namespace deltascope::core

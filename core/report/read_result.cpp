@@ -1,0 +1,241 @@
+#include "core/report/read_result.h"
+
+#include "core/data/error.h"
+#include "core/report/json_value.h"
+#include "core/report/relocation.h"
+#include "core/trace/read/numbers.h"
+
+#include <fstream>
+
+namespace deltascope::core {
+
+namespace {
+
+using Texts = std::vector<std::string>;
+
+double numberOf(const Json& json)
+{
+    return json.is_string() ? std::stod(json.get<std::string>()) : json.get<double>();
+}
+
+std::optional<double> ssimOf(const Json& json)
+{
+    return json.contains("ssim") ? std::optional(numberOf(json.at("ssim"))) : std::nullopt;
+}
+
+/// Bounded, so that sums and products of a few of them cannot overflow.
+Index countOf(const Json& json)
+{
+    const Index count = json;
+    if (count < 0 || count > Index{1} << 48)
+        throw std::out_of_range("a count is out of range");
+    return count;
+}
+
+template <class Pair>
+Pair pairOf(const Json& json)
+{
+    return {countOf(json.at(0)), countOf(json.at(1))};
+}
+
+std::size_t pageOf(const Json& json, const PairResult& result)
+{
+    const std::size_t page = json.value("page", 0U);
+    std::ignore = result.pages.at(page);
+    return page;
+}
+
+Options optionsOf(const Texts& words)
+{
+    Options options;
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        const OptionSpec* spec = optionNamed(words[i].substr(2));
+        if (!spec)
+            throw std::invalid_argument("unknown option " + words[i]);
+        spec->apply(options, spec->valueName.empty() ? "" : words.at(++i));
+    }
+    return options;
+}
+
+ChannelResult channelOf(const Json& json)
+{
+    ChannelResult channel;
+    channel.name = json.at("name");
+    channel.maxError = numberOf(json.at("max_error"));
+    channel.relativeInfNorm = numberOf(json.at("relative_inf_norm"));
+    channel.meanError = numberOf(json.at("mean_error"));
+    channel.rmsError = numberOf(json.at("rms_error"));
+    channel.psnr = numberOf(json.at("psnr"));
+    channel.ssim = ssimOf(json);
+    return channel;
+}
+
+void readImageFigures(const Json& json, PairResult& result)
+{
+    for (const Json& page : json.at("pages"))
+        result.pages.push_back({page.value("name", ""), pairOf<Size>(page.at("reference_size")),
+                                pairOf<Size>(page.at("test_size")), countOf(page.at("differing"))});
+    for (const Json& entry : json.at("channels")) {
+        ChannelResult& channel = result.channels.emplace_back(channelOf(entry));
+        channel.page = pageOf(entry, result);
+        channel.at = pairOf<Point>(entry.at("at"));
+    }
+    for (const Json& entry : json.at("regions")) {
+        const Rect box{countOf(entry.at("x")), countOf(entry.at("y")), countOf(entry.at("width")),
+                       countOf(entry.at("height"))};
+        result.regions.push_back({box, pageOf(entry, result), countOf(entry.at("differing")),
+                                  numberOf(entry.at("max_error")), {box.x, box.y}});
+    }
+}
+
+Place placeOf(const Json& json, const char* rowKey, const char* timeKey, const Axis& axis)
+{
+    const Index row = countOf(json.at(rowKey));
+    if (axis.kind == Axis::Kind::Rows)
+        return {row, static_cast<double>(row)};
+    const Json& time = json.at(timeKey);
+    if (axis.kind == Axis::Kind::Date) {
+        const long double nanoseconds = parseDate(time.get<std::string>()).value();
+        return {row, static_cast<double>((nanoseconds - axis.origin * 1e9L) / 1e9L)};
+    }
+    return {row, time.is_number_integer() ? static_cast<double>(time.get<long double>() - axis.origin)
+                                          : numberOf(time) - axis.origin};
+}
+
+SignalFigures signalOf(const Json& json, const Axis& axis)
+{
+    const auto least = [&](const Json& side) {
+        return Extreme{numberOf(side.at("min")), placeOf(side, "min_at", "min_time", axis)};
+    };
+    const auto greatest = [&](const Json& side) {
+        return Extreme{numberOf(side.at("max")), placeOf(side, "max_at", "max_time", axis)};
+    };
+    return {json.at("unit"), json.at("complex"), countOf(json.at("differing")),
+            placeOf(json, "at", "time", axis), least(json.at("reference")),
+            greatest(json.at("reference")), least(json.at("test")), greatest(json.at("test"))};
+}
+
+void readTraceFigures(const Json& json, PairResult& result)
+{
+    if (json.contains("axis")) {
+        const Json& axis = json.at("axis");
+        result.axis = {axis.value("dates", false) ? Axis::Kind::Date : Axis::Kind::Number,
+                       axis.at("name"), axis.at("unit"), axis.value("origin", std::int64_t{0})};
+    }
+    for (const Json& entry : json.value("channels", Json::array())) {
+        ChannelResult& channel = result.channels.emplace_back(channelOf(entry));
+        channel.signal = signalOf(entry, result.axis);
+        channel.at = {channel.signal->worst.row, 0};
+    }
+    const Index signals = std::ssize(result.channels);
+    result.pages.push_back({"", {countOf(json.at("reference_rows")), signals},
+                            {countOf(json.at("test_rows")), signals}, result.differing});
+    result.intervalCount = countOf(json.at("interval_count"));
+    for (const Json& entry : json.at("intervals")) {
+        const std::size_t channel =
+            std::ranges::find(result.channels, entry.at("channel").get<std::string>(),
+                              &ChannelResult::name) - result.channels.begin();
+        std::ignore = result.channels.at(channel);
+        result.intervals.push_back({channel, placeOf(entry, "first", "first_time", result.axis),
+                                    placeOf(entry, "last", "last_time", result.axis),
+                                    numberOf(entry.at("max_error")),
+                                    placeOf(entry, "at", "time", result.axis)});
+    }
+}
+
+void readFigures(const Json& json, PairResult& result)
+{
+    result.compared = countOf(json.at("compared"));
+    result.differing = countOf(json.at("differing"));
+    result.excused = countOf(json.at("excused"));
+    result.nonFinite = countOf(json.at("non_finite"));
+    result.maxError = numberOf(json.at("max_error"));
+    result.relativeInfNorm = numberOf(json.at("relative_inf_norm"));
+    result.ssim = ssimOf(json);
+    (result.kind == PairKind::Trace ? readTraceFigures : readImageFigures)(json, result);
+    if (json.contains("diagnosis")) {
+        const Json& diagnosis = json.at("diagnosis");
+        // A later release may know more kinds, whose sentences are still worth showing.
+        const auto kind = std::ranges::find(diagnosisWords, diagnosis.at("kind").get<std::string>()) -
+                          diagnosisWords.begin();
+        if (kind < std::ssize(diagnosisWords))
+            result.diagnosis = {static_cast<Diagnosis::Kind>(kind), diagnosis.at("sentence")};
+        else
+            result.notes.push_back(diagnosis.at("sentence"));
+    }
+    if (json.contains("suggestion"))
+        result.suggestion = optionsOf(json.at("suggestion"));
+}
+
+PairResult resultOf(const Json& json, Memory backend)
+{
+    PairResult result;
+    result.name = json.at("name");
+    result.reference = json.at("reference");
+    result.test = json.at("test");
+    result.baseline = json.value("baseline", "");
+    result.referenceHash = json.value("reference_hash", "");
+    result.testHash = json.value("test_hash", "");
+    for (const std::string& hash : {result.referenceHash, result.testHash}) {
+        if (hash.find_first_not_of("0123456789abcdef") != std::string::npos)
+            throw std::invalid_argument("a hash is not hexadecimal");
+    }
+    result.kind = valueNamed(json.at("kind"), std::array{PairKind::Image, PairKind::Trace});
+    result.backend = backend;
+    result.verdict = valueNamed(json.at("verdict"), allVerdicts);
+    result.reasons = json.at("reasons");
+    result.notes = json.at("notes");
+    result.options = optionsOf(json.at("options"));
+    result.review = reviewOf(json);
+    if (json.contains("compared"))
+        readFigures(json, result);
+    return result;
+}
+
+RunInfo infoOf(const Json& json)
+{
+    RunInfo info{json.value("reference_folder", ""), json.value("test_folder", ""),
+                 countOf(json.value("skipped", Json(0))), json.value("time", ""), {}};
+    if (json.contains("shard")) {
+        const Json& shard = json.at("shard");
+        info.shard = {countOf(shard.at("index")), countOf(shard.at("count")), shard.at("suite")};
+        if (info.shard->index < 1 || info.shard->index > info.shard->count)
+            throw std::out_of_range("the shard's index is out of range");
+    }
+    return info;
+}
+
+} // namespace
+
+bool isResultFile(const std::filesystem::path& path)
+{
+    if (std::error_code absent; !is_regular_file(path, absent))
+        return false;
+    std::string start(4096, '\0');
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    return start[start.find_first_not_of("\xef\xbb\xbf \t\r\n") % start.size()] == '{' &&
+           start.find("\"format\"") != std::string::npos &&
+           start.find("\"backend\"") != std::string::npos;
+}
+
+Run readResult(const std::filesystem::path& path)
+{
+    Run run;
+    std::string directory;
+    readJsonFile(path, resultFormat, "Deltascope result", [&](const Json& json) {
+        const Memory backend = valueNamed(json.at("backend"), std::array{Memory::Host, Memory::Device});
+        run.info = infoOf(json);
+        directory = json.value("directory", "");
+        for (const Json& pair : json.at("pairs"))
+            run.pairs.push_back(resultOf(pair, backend));
+        for (const Verdict verdict : allVerdicts) {
+            if (json.at("summary").at(std::string(nameOf(verdict))) !=
+                std::ranges::count(run.pairs, verdict, &PairResult::verdict))
+                throw std::invalid_argument("its summary does not count its pairs");
+        }
+    });
+    relocate(run, directory, path);
+    return run;
+}
+
+} // namespace deltascope::core

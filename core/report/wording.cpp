@@ -1,0 +1,215 @@
+#include "core/report/wording.h"
+
+#include "core/data/text.h"
+#include "core/report/json_value.h"
+#include "core/report/report.h"
+#include "core/trace/units.h"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+namespace deltascope::core {
+
+namespace {
+
+using Texts = std::vector<std::string>;
+
+Texts channelRow(const PairResult& result, const ChannelResult& channel)
+{
+    const std::string place = channel.maxError > 0 ? worstPlaceText(result, channel) : "";
+    if (!channel.signal)
+        return {labelOf(result, channel), figureText(channel.maxError), place,
+                figureText(channel.relativeInfNorm), figureText(channel.meanError),
+                figureText(channel.rmsError), figureText(channel.psnr)};
+    const std::string& unit = channel.signal->unit;
+    return {channel.name, quantityText(channel.maxError, unit), place,
+            figureText(channel.relativeInfNorm), quantityText(channel.meanError, unit),
+            quantityText(channel.rmsError, unit), countText(channel.signal->differing)};
+}
+
+std::string placeText(const PairResult& result, const Region& region)
+{
+    const std::string& page = result.pages[region.page].name;
+    return toText(region.box) + (page.empty() ? "" : " in " + page);
+}
+
+void noteOmitted(Table& table, Index total)
+{
+    if (const Index more = total - std::ssize(table) + 1; more > 0) {
+        table.emplace_back(table.front().size());
+        table.back().front() = fmt::format("and {} more", countText(more));
+    }
+}
+
+} // namespace
+
+std::string readable(std::string_view text)
+{
+    std::string safe(text);
+    if (std::ranges::any_of(safe, [](unsigned char byte) { return byte > 127; }))
+        safe = Json::parse(jsonText(safe));
+    std::erase(safe, '\r');
+    for (char& letter : safe) {
+        if (letter != '\n' && std::iscntrl(static_cast<unsigned char>(letter)) != 0)
+            letter = letter == '\t' ? ' ' : '?';
+    }
+    for (const std::string_view notInXml : {"\xef\xbf\xbe", "\xef\xbf\xbf"}) {
+        for (auto at = safe.find(notInXml); at != std::string::npos; at = safe.find(notInXml, at))
+            safe.replace(at, notInXml.size(), "?");
+    }
+    return safe;
+}
+
+std::string outcomeText(std::span<const PairResult> results)
+{
+    const Index total = std::ssize(results);
+    const Index others = total - std::ranges::count(results, Verdict::Pass, &PairResult::verdict);
+    if (total <= 1)
+        return total == 0 ? "No pairs" : others == 0 ? "The pair passed" : "The pair did not pass";
+    return others == 0 ? fmt::format("All {} pairs passed", countText(total))
+                       : fmt::format("{} of {} pairs did not pass", countText(others), countText(total));
+}
+
+std::string verdictCounts(std::span<const PairResult> results)
+{
+    using enum Verdict;
+    Texts parts;
+    for (const Verdict verdict : {Error, Fail, Missing, New, Pass}) {
+        if (const Index count = std::ranges::count(results, verdict, &PairResult::verdict))
+            parts.push_back(fmt::format("{} {}", countText(count), nameOf(verdict)));
+    }
+    return joined(parts);
+}
+
+std::string decisionCounts(std::span<const PairResult> results)
+{
+    using enum Decision;
+    Texts parts;
+    for (const Decision decision : {Approved, Rejected, Undecided}) {
+        const Index count = std::ranges::count_if(results, [&](const PairResult& result) {
+            return result.review.decision == decision &&
+                   (decision != Undecided || result.verdict != Verdict::Pass);
+        });
+        if (count > 0 && (decision != Undecided || !parts.empty()))
+            parts.push_back(fmt::format("{} {}", countText(count), nameOf(decision)));
+    }
+    return joined(parts);
+}
+
+std::vector<Fact> runFacts(std::span<const PairResult> results, const RunInfo& info)
+{
+    const bool suite = results.size() > 1;
+    std::vector<Fact> facts{
+        {"References", suite ? info.referenceFolder.string() : ""},
+        {"Tests", suite ? info.testFolder.string() : ""},
+        {"Shard", info.shard ? fmt::format("{} of {}", info.shard->index, info.shard->count) : ""},
+        {"Skipped", info.skipped > 0 ? countText(info.skipped, "file") : ""},
+        {"Review", decisionCounts(results)},
+        {"Time", info.time.empty() ? timestamp() : info.time},
+        {"Version", "Deltascope " + std::string(version())},
+        {"Back end", std::string(nameOf(backendOf(results)))}};
+    std::erase_if(facts, [](const Fact& fact) { return fact.value.empty(); });
+    return facts;
+}
+
+std::string gistOf(const PairResult& result)
+{
+    if (!result.reasons.empty())
+        return joined(result.reasons, " ");
+    return result.maxError == 0
+               ? "No difference."
+               : fmt::format("Within tolerance. The largest error is {}.", figureText(result.maxError));
+}
+
+std::string optionsText(const Options& options)
+{
+    return shellLine(toArguments(options)) + (options.maskPixels ? " (with a painted mask)" : "");
+}
+
+std::vector<Fact> fileFacts(const PairResult& result)
+{
+    const std::string options = optionsText(result.options);
+    std::vector<Fact> facts{{"Reference", result.reference},
+                            {"Reference XXH128", result.referenceHash},
+                            {"Test", result.test},
+                            {"Test XXH128", result.testHash},
+                            {"Options", options.empty() ? "none (exact)" : options}};
+    std::erase_if(facts, [](const Fact& f) { return f.value.empty() || f.value == "/dev/null"; });
+    return facts;
+}
+
+std::vector<Fact> figureFacts(const PairResult& result)
+{
+    if (result.pages.empty())
+        return {};
+    std::vector<Fact> facts{
+        {fmt::format("Differing {}s", countedNoun(result)), countText(result.differing)},
+        {"Share of " + countText(result.compared), shareText(result.differing, result.compared)},
+        {"Largest error", figureText(result.maxError)},
+        {"Relative infinity norm", figureText(result.relativeInfNorm)}};
+    if (result.excused > 0)
+        facts.push_back({"Excused", countText(result.excused)});
+    if (result.nonFinite > 0)
+        facts.push_back({"NaN or Inf", countText(result.nonFinite)});
+    if (result.ssim)
+        facts.push_back({"SSIM", ssimText(*result.ssim)});
+    return facts;
+}
+
+Table channelTableOf(const PairResult& result, std::size_t most)
+{
+    if (result.maxError == 0)
+        return {};
+    const bool trace = result.kind == PairKind::Trace;
+    std::vector<std::size_t> order(result.channels.size());
+    std::iota(order.begin(), order.end(), 0);
+    if (trace)
+        order = signalsWorstFirst(result);
+    else if (order.size() > most)
+        std::ranges::stable_sort(order, std::greater{}, [&](std::size_t index) {
+            return result.channels[index].relativeInfNorm;
+        });
+    Table table{{trace ? "Signal" : "Channel", "Largest error", "First at", "Rel. inf. norm",
+                 "Mean error", "RMS error", trace ? "Differing" : "PSNR (dB)"}};
+    for (const std::size_t index : std::span(order).first(std::min(most, order.size())))
+        table.push_back(channelRow(result, result.channels[index]));
+    noteOmitted(table, std::ssize(order));
+    return table;
+}
+
+Table placeTableOf(const PairResult& result, std::size_t most)
+{
+    if (result.regions.empty() && result.intervals.empty())
+        return {};
+    Table table{result.regions.empty()
+                    ? Texts{"Outside tolerance", "From", "To", "Rows", "Largest error"}
+                    : Texts{"Region", "X,Y,W,H", "Differing pixels", "Largest error"}};
+    for (const Region& region : result.regions) {
+        if (table.size() <= most)
+            table.push_back({std::to_string(table.size()), placeText(result, region),
+                             countText(region.differing), figureText(region.maxError)});
+    }
+    for (const Interval& interval : result.intervals) {
+        const ChannelResult& channel = result.channels[interval.channel];
+        if (table.size() <= most)
+            table.push_back({channel.name, positionText(result.axis, interval.first.position),
+                             positionText(result.axis, interval.last.position),
+                             countText(interval.last.row - interval.first.row + 1),
+                             quantityText(interval.maxError, channel.signal->unit)});
+    }
+    noteOmitted(table, std::ssize(result.regions) + result.intervalCount);
+    return table;
+}
+
+std::string cropCaption(const PairResult& result, std::size_t index)
+{
+    if (index > result.regions.size())
+        return fmt::format("Region {}", index);
+    const Region& region = result.regions[index - 1];
+    return fmt::format("Region {} at {}: {} differing, largest error {}", index,
+                       placeText(result, region), countText(region.differing),
+                       figureText(region.maxError));
+}
+
+} // namespace deltascope::core

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/compare/result.h"
+#include "core/report/run_info.h"
+
+/// What reports say, as plain text, so that all formats say the same.
+namespace deltascope::core {
+
+/// Valid UTF-8 with no control characters but line feeds, which any format can hold once escaped.
+[[nodiscard]] std::string readable(std::string_view text);
+
+struct Fact {
+    std::string label;
+    std::string value;
+};
+
+/// The first row is the header. Empty if there is nothing to list.
+using Table = std::vector<std::vector<std::string>>;
+
+/// "3 of 200 pairs did not pass".
+[[nodiscard]] std::string outcomeText(std::span<const PairResult> results);
+/// "2 fail, 1 new, 197 pass".
+[[nodiscard]] std::string verdictCounts(std::span<const PairResult> results);
+/// "1 approved, 2 undecided", of those that need a decision or have one. Empty before any review.
+[[nodiscard]] std::string decisionCounts(std::span<const PairResult> results);
+/// The folders, the time, the version, the back end and so on.
+[[nodiscard]] std::vector<Fact> runFacts(std::span<const PairResult> results, const RunInfo& info);
+
+/// A pair in a line: its reasons, or why it passes.
+[[nodiscard]] std::string gistOf(const PairResult& result);
+/// As arguments for the command line. Empty for an exact comparison.
+[[nodiscard]] std::string optionsText(const Options& options);
+/// Each file with its hash, and the options.
+[[nodiscard]] std::vector<Fact> fileFacts(const PairResult& result);
+/// The headline figures. Empty for a pair that was not compared.
+[[nodiscard]] std::vector<Fact> figureFacts(const PairResult& result);
+/// Of many channels or signals, only the `most` worst.
+[[nodiscard]] Table channelTableOf(const PairResult& result, std::size_t most);
+/// An image's regions, or a trace's intervals: the `most` worst.
+[[nodiscard]] Table placeTableOf(const PairResult& result, std::size_t most);
+/// For the pictures at this index, from 1, of PairResult::pictures.
+[[nodiscard]] std::string cropCaption(const PairResult& result, std::size_t index);
+
+} // namespace deltascope::core

@@ -1,0 +1,117 @@
+#include "core/suite/config.h"
+
+#include "core/io/file.h"
+
+#include <fnmatch.h>
+
+namespace deltascope::core {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+using Part = fs::path::const_iterator;
+
+bool partsMatch(Part glob, const Part& globEnd, Part name, const Part& nameEnd)
+{
+    for (; glob != globEnd; ++glob, ++name) {
+        // An empty part stands for a trailing slash.
+        if (*glob == "**" || glob->empty())
+            return partsMatch(std::next(glob), globEnd, name, nameEnd) ||
+                   (name != nameEnd && partsMatch(glob, globEnd, std::next(name), nameEnd));
+        if (name == nameEnd || fnmatch(glob->c_str(), name->c_str(), 0) != 0)
+            return false;
+    }
+    return name == nameEnd;
+}
+
+bool matches(const std::string& glob, const fs::path& name)
+{
+    const bool anywhere = glob.find('/') == std::string::npos;
+    const fs::path parts =
+        anywhere ? fs::path("**") / glob : fs::path(glob).lexically_normal().relative_path();
+    return partsMatch(parts.begin(), parts.end(), name.begin(), name.end());
+}
+
+bool applies(const Config::Rule& rule, std::span<const std::string> names)
+{
+    return rule.files.empty() || std::ranges::any_of(rule.files, [&](const std::string& glob) {
+               return std::ranges::any_of(names, [&](auto& name) { return matches(glob, name); });
+           });
+}
+
+} // namespace
+
+std::vector<Setting> settingsOf(const Options& options)
+{
+    std::vector<Setting> settings;
+    for (const OptionSpec& spec : optionSpecs()) {
+        for (std::string& value : spec.values(options))
+            settings.push_back({std::string(spec.name), std::move(value)});
+    }
+    return settings;
+}
+
+void applySettings(Options& options, std::span<const Setting> settings)
+{
+    for (const Setting& setting : settings)
+        optionNamed(setting.name)->apply(options, setting.value);
+}
+
+Setting withPath(Setting setting, const std::function<fs::path(const fs::path&)>& change)
+{
+    Options options;
+    applySettings(options, {&setting, 1});
+    if (optionNamed(setting.name)->valueName == "FILE")
+        return {setting.name, change(setting.value)};
+    if (options.channelRules.empty())
+        return setting;
+    ChannelRule& rule = options.channelRules.front();
+    rule.value = withPath({rule.option, rule.value}, change).value;
+    return settingsOf(options).front();
+}
+
+Config::Config(const fs::path& file) : Config(file, asText(FileContent(file).bytes()))
+{
+}
+
+std::string Config::nameOf(const fs::path& reference, const std::string& otherwise) const
+{
+    return pathWithin(m_file.parent_path(), reference).value_or(otherwise);
+}
+
+Options Config::optionsFor(std::span<const std::string> names, std::optional<PairKind> kind) const
+{
+    std::vector<Setting> settings;
+    for (const Rule& rule : m_rules) {
+        if (!applies(rule, names))
+            continue;
+        std::erase_if(settings, [&](const Setting& earlier) {
+            return !rule.inherit || std::ranges::count(rule.cleared, earlier.name) > 0;
+        });
+        settings.insert(settings.end(), rule.settings.begin(), rule.settings.end());
+    }
+    const auto unfit = [&](const std::string& name) {
+        return kind && !optionNamed(name)->fits(*kind);
+    };
+    std::erase_if(settings, [&](const Setting& setting) { return unfit(setting.name); });
+    Options options;
+    applySettings(options, settings);
+    std::erase_if(options.channelRules, [&](const ChannelRule& rule) { return unfit(rule.option); });
+    return options;
+}
+
+std::optional<fs::path> findConfig(const fs::path& folder)
+{
+    std::error_code absent;
+    const fs::path start = absolute(folder / ".").lexically_normal().parent_path();
+    for (fs::path place = start;; place = place.parent_path()) {
+        // A broken link counts, so that it is an error rather than no rules.
+        if (const fs::path file = place / configName; exists(symlink_status(file, absent)))
+            return folder.is_absolute() ? file : file.lexically_proximate(fs::current_path());
+        if (exists(place / ".git", absent) || !place.has_relative_path())
+            return std::nullopt;
+    }
+}
+
+} // namespace deltascope::core

@@ -1,0 +1,131 @@
+#include "core/data/error.h"
+#include "core/data/text.h"
+#include "core/io/hash.h"
+#include "core/suite/config.h"
+#include "core/suite/state_folder.h"
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <sstream>
+
+namespace deltascope::core {
+
+namespace {
+
+namespace fs = std::filesystem;
+using Texts = std::vector<std::string>;
+
+/// The glob that matches this name and no other.
+std::string globFor(const std::string& name)
+{
+    std::string glob = "/";
+    for (const char letter : name) {
+        if (std::string_view("*?[\\").find(letter) != std::string_view::npos)
+            glob += '\\';
+        glob += letter;
+    }
+    return glob;
+}
+
+std::string inQuotes(const std::string& text)
+{
+    std::ostringstream stream;
+    stream << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+    return stream.str();
+}
+
+std::string literalOf(const OptionSpec& spec, const std::string& value)
+{
+    if (spec.valueName.empty())
+        return "true";
+    const bool numeric = std::string_view("XNT").find(spec.valueName.front()) != std::string::npos &&
+                         !spec.valueName.starts_with("NAME") && spec.valueName != "TYPE";
+    return numeric && value.find_first_not_of("0123456789.e+-") == std::string::npos
+               ? value
+               : inQuotes(value);
+}
+
+std::string bodyOf(const fs::path& folder, const std::string& glob, const Options& options,
+                   std::string_view newline)
+{
+    const auto relative = [&](const fs::path& path) {
+        return absolute(path).lexically_normal().lexically_proximate(folder);
+    };
+    std::string body = fmt::format("files = {1}{0}inherit = false{0}", newline, inQuotes(glob));
+    for (const OptionSpec& spec : optionSpecs()) {
+        Texts values = spec.values(options);
+        for (std::string& value : values)
+            value = literalOf(spec, withPath({std::string(spec.name), value}, relative).value);
+        if (!values.empty())
+            body += fmt::format("{} = {}{}", spec.name,
+                                spec.repeatable ? '[' + joined(values) + ']' : values[0], newline);
+    }
+    return body;
+}
+
+/// The text with `body` in place of the rule's keys, or nothing if a comment would go with them.
+std::optional<std::string> rewritten(std::string_view text, const Config::Rule& rule,
+                                     std::string body)
+{
+    std::string result;
+    for (std::size_t number = 1; !text.empty(); ++number) {
+        const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+        text.remove_prefix(line.size());
+        if (std::ranges::count(rule.lines, number) == 0)
+            result += line;
+        else if (line.find_first_of("#{") != std::string_view::npos)
+            return std::nullopt;
+        else
+            result += std::exchange(body, "");
+    }
+    return result;
+}
+
+std::string withRule(const fs::path& file, const std::string& text, const std::string& name,
+                     const Options& options)
+{
+    const std::string newline = text.find("\r\n") == std::string::npos ? "\n" : "\r\n";
+    const std::string glob = globFor(name);
+    const std::string body =
+        bodyOf(absolute(file).lexically_normal().parent_path(), glob, options, newline);
+    const std::string appended = text + (text.ends_with('\n') ? "" : newline) + newline +
+                                 "[[rule]]" + newline + body;
+    const auto outcome = [&](const std::string& candidate) {
+        return Config(file, candidate).optionsFor({&name, 1}, std::nullopt);
+    };
+    const Config before(file, text);
+    for (const Config::Rule& rule : before.rules()) {
+        if (rule.inherit || rule.files != Texts{glob})
+            continue;
+        // A later rule may overrule this one, and then only a new last rule will do.
+        if (auto edited = rewritten(text, rule, body); edited && outcome(*edited) == outcome(appended))
+            return *edited;
+    }
+    return appended;
+}
+
+} // namespace
+
+Options saveRule(const fs::path& config, const std::string& name, Options options,
+                 std::string_view maskPng)
+{
+    const fs::path folder = absolute(config).parent_path();
+    const FolderLock lock(folder);
+    if (!maskPng.empty()) {
+        // Named by its content, so that no other rule's mask is replaced.
+        options.mask = folder / maskFolderName /
+                       fmt::format("{}-{:.8}.png", fs::path(name).stem().string(),
+                                   hashOf(asBytes(maskPng)));
+    }
+    const std::string before =
+        exists(config) ? std::string(asText(FileContent(config).bytes())) : "format = 1\n";
+    const std::string after = withRule(config, before, name, options);
+    Options saved = Config(config, after).optionsFor({&name, 1}, std::nullopt);
+    if (!maskPng.empty())
+        writeFile(options.mask, maskPng, Flush::ToDisk);
+    writeFile(config, after, Flush::ToDisk);
+    return saved;
+}
+
+} // namespace deltascope::core

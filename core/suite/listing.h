@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/compare/options.h"
+
+#include <map>
+#include <stop_token>
+
+namespace deltascope::core {
+
+/// Relative paths, each with what prevents reading it, which is mostly nothing.
+using Listing = std::map<std::string, std::string>;
+
+/// Every file in and below the folder, through links, except our own, those of version control and
+/// the excluded. Throws Error if it is no readable folder, and Cancelled.
+[[nodiscard]] Listing listFiles(const std::filesystem::path& folder,
+                                std::span<const std::filesystem::path> excluded,
+                                const std::stop_token& stop);
+
+/// What a file seems to be, by its extension or else its first bytes. Nothing for other files.
+[[nodiscard]] std::optional<PairKind> apparentKind(const std::filesystem::path& file);
+
+} // namespace deltascope::core

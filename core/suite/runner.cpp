@@ -1,0 +1,107 @@
+#include "core/suite/runner.h"
+
+#include "core/compare/compare_files.h"
+#include "core/io/hash.h"
+#include "core/suite/memory_budget.h"
+
+#include <tbb/info.h>
+#include <tbb/task_arena.h>
+
+#include <atomic>
+#include <thread>
+
+namespace deltascope::core {
+
+namespace {
+
+PairResult refused(const Entry& entry, std::string reason)
+{
+    PairResult result;
+    result.reference = entry.reference;
+    result.test = entry.test;
+    result.options = entry.options;
+    result.reasons.push_back(std::move(reason));
+    return result;
+}
+
+PairResult compared(const Entry& entry, const RunSettings& settings)
+try {
+    if (!entry.problem.empty())
+        return refused(entry, entry.problem);
+    return compareFiles({entry.reference, entry.test, entry.options, settings.backend,
+                         settings.extras, settings.difference ? settings.difference(entry) : ""});
+} catch (const std::exception& error) {
+    return refused(entry, Error(entry.name, error.what(), "Compare this pair on its own").what());
+}
+
+} // namespace
+
+PairResult compareEntry(const Entry& entry, const RunSettings& settings)
+{
+    // Hashed first: a file that changes during the comparison then no longer matches its result.
+    std::string referenceHash = settings.hashes ? hashOfFile(entry.reference) : "";
+    std::string testHash = settings.hashes ? hashOfFile(entry.test) : "";
+    PairResult result = compared(entry, settings);
+    result.name = entry.name;
+    result.referenceHash = std::move(referenceHash);
+    result.testHash = std::move(testHash);
+    result.baseline = entry.baseline;
+    if (result.pages.empty())
+        result.kind = entry.kind;
+    return result;
+}
+
+void forEachEntry(std::span<const Entry> entries, const RunSettings& settings,
+                  const std::function<void(std::size_t)>& work, const std::stop_token& stop)
+{
+    const int cores = tbb::info::default_concurrency();
+    const int jobs = settings.jobs > 0 ? settings.jobs : cores;
+    if (entries.size() == 1 && settings.jobs == 0)
+        return work(0);
+
+    MemoryBudget budget(settings.maxMemory > 0 ? settings.maxMemory : defaultMemoryBudget());
+    std::atomic<std::size_t> next = 0;
+    std::exception_ptr failure;
+    std::once_flag failed;
+    // Threads of our own, because a oneTBB task must not wait for memory. Each pair keeps to one
+    // core, unless there are too few pairs or too little memory to keep all cores busy that way.
+    const auto loop = [&] {
+        tbb::task_arena alone(1);
+        tbb::task_arena helped(std::min(jobs, cores));
+        try {
+            for (std::size_t i = 0; !stop.stop_requested() && (i = next++) < entries.size();) {
+                const Index need = memoryNeedOf(entries[i]);
+                const MemoryBudget::Share share(budget, need);
+                const bool wide = need > budget.total() / jobs || entries.size() - i < 1U * jobs ||
+                                  entries.size() == 1;
+                (wide ? helped : alone).execute([&] { work(i); });
+            }
+        } catch (...) {
+            next = entries.size();
+            std::call_once(failed, [&] { failure = std::current_exception(); });
+        }
+    };
+    {
+        std::vector<std::jthread> helpers(std::clamp<std::size_t>(entries.size(), 1, jobs) - 1);
+        for (std::jthread& helper : helpers)
+            helper = std::jthread(loop);
+        loop();
+    }
+    if (failure)
+        std::rethrow_exception(failure);
+}
+
+void runSuite(std::span<const Entry> entries, const RunSettings& settings,
+              const std::function<void(std::size_t, PairResult)>& deliver,
+              const std::stop_token& stop)
+{
+    std::mutex delivering;
+    const auto work = [&](std::size_t index) {
+        PairResult result = compareEntry(entries[index], settings);
+        const std::scoped_lock lock(delivering);
+        deliver(index, std::move(result));
+    };
+    forEachEntry(entries, settings, work, stop);
+}
+
+} // namespace deltascope::core

@@ -1,0 +1,110 @@
+#include "core/suite/shards.h"
+
+#include "core/data/error.h"
+#include "core/data/text.h"
+#include "core/io/hash.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <map>
+
+namespace deltascope::core {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+/// 0 unless the whole text is a number.
+Index numberOf(std::string_view text)
+{
+    Index number = 0;
+    return std::from_chars(text.begin(), text.end(), number).ptr == text.end() ? number : 0;
+}
+
+void requireOneSuite(const std::optional<Shard>& shard, const fs::path& file,
+                     const std::optional<Shard>& first, const fs::path& firstFile)
+{
+    if (shard.has_value() != first.has_value() || (shard && shard->count != first->count))
+        throw Error(file.string(), "it was not split in the same way as " + firstFile.string(),
+                    "Give every run --shard with the same N");
+    if (shard && shard->suite != first->suite)
+        throw Error(file.string(), "its run saw other files than that of " + firstFile.string(),
+                    "Run every shard on the whole of the same folders");
+}
+
+void requireAll(const std::map<Index, fs::path>& seen, Index count)
+{
+    constexpr std::size_t longestList = 20;
+    std::vector<std::string> missing;
+    for (Index index = 1; index <= count && missing.size() < longestList; ++index) {
+        if (!seen.contains(index))
+            missing.push_back(fmt::format("{}/{}", index, count));
+    }
+    if (!missing.empty())
+        throw Error("merge",
+                    fmt::format("{} missing: {}",
+                                missing.size() == 1 ? "a shard is" : "shards are", joined(missing)),
+                    "Name the result of every shard");
+}
+
+} // namespace
+
+Shard parseShard(std::string_view text)
+{
+    const std::size_t slash = text.find('/');
+    Shard shard{numberOf(text.substr(0, slash)), numberOf(text.substr(slash + 1)), {}};
+    if (slash == std::string_view::npos || shard.index < 1 || shard.index > shard.count)
+        throw Error("--shard", fmt::format("'{}' is not a valid value", text),
+                    "Give I/N with I from 1 to N, such as 2/8");
+    return shard;
+}
+
+void keepShard(Suite& suite, Shard shard)
+{
+    std::string names;
+    std::vector<Entry> kept;
+    for (Index i = 0; Entry& entry : suite.entries) {
+        names += entry.name + '\0';
+        if (i++ % shard.count == shard.index - 1)
+            kept.push_back(std::move(entry));
+    }
+    shard.suite = hashOf(asBytes(names));
+    suite.entries = std::move(kept);
+    suite.info.shard = std::move(shard);
+}
+
+Run mergeResults(std::span<const fs::path> files)
+{
+    Run whole;
+    std::map<Index, fs::path> seen;
+    for (const fs::path& file : files) {
+        Run part = readResult(file);
+        const std::optional<Shard>& shard = part.info.shard;
+        if (&file == files.data())
+            whole.info = part.info;
+        else if (!shard)
+            whole.info.skipped += part.info.skipped;
+        requireOneSuite(shard, file, whole.info.shard, files.front());
+        if (shard && !seen.emplace(shard->index, file).second)
+            throw Error(file.string(),
+                        fmt::format("shard {}/{} is repeated, after {}", shard->index, shard->count,
+                                    seen[shard->index].string()),
+                        "Name each shard's result once");
+        whole.info.time = std::max(whole.info.time, part.info.time);
+        std::ranges::move(part.pairs, std::back_inserter(whole.pairs));
+    }
+    if (whole.info.shard)
+        requireAll(seen, whole.info.shard->count);
+    whole.info.shard.reset();
+
+    std::ranges::sort(whole.pairs, {}, &PairResult::name);
+    if (const auto twin = std::ranges::adjacent_find(whole.pairs, {}, &PairResult::name);
+        twin != whole.pairs.end())
+        throw Error(twin->name, "this pair is repeated among the results", "Name each result once");
+    if (whole.pairs.empty())
+        throw Error("merge", "the results hold no pairs", "Check the runs that wrote them");
+    return whole;
+}
+
+} // namespace deltascope::core
