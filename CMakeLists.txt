@@ -78,7 +78,7 @@ add_subdirectory(app/cli)
 add_custom_target(programs) # What users run, without the tests.
 add_dependencies(programs deltascope)
 if(DELTASCOPE_GUI)
-    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGLWidgets)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGLWidgets Svg)
     add_subdirectory(ui)
     add_subdirectory(app/gui)
     add_subdirectory(resources)

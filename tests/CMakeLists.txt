@@ -30,7 +30,7 @@ function(deltascope_add_test name)
     endif()
 endfunction()
 
-foreach(folder support kernels core trace cli ui bench)
+foreach(folder support kernels core trace suite cli ui bench)
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
         add_subdirectory(${folder})
     endif()

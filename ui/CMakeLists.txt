@@ -2,6 +2,8 @@ file(GLOB_RECURSE headers CONFIGURE_DEPENDS *.h) # For moc.
 add_library(deltascope_ui STATIC
     ${headers}
     export/exporter.cpp
+    export/pdf_pages.cpp
+    export/pdf_report.cpp
     panels/banner.cpp
     panels/display_bar.cpp
     panels/drop_target.cpp
@@ -48,7 +50,7 @@ add_library(deltascope_ui STATIC
 )
 set_target_properties(deltascope_ui PROPERTIES AUTOMOC ON)
 qt_add_resources(deltascope_ui style PREFIX / BASE ../resources FILES ../resources/style.qss)
-target_link_libraries(deltascope_ui PUBLIC deltascope_core Qt6::Widgets PRIVATE Qt6::OpenGLWidgets)
+target_link_libraries(deltascope_ui PUBLIC deltascope_core Qt6::Widgets PRIVATE Qt6::OpenGLWidgets Qt6::Svg)
 target_compile_definitions(deltascope_ui PUBLIC DELTASCOPE_HAS_IMGUI=$<BOOL:${DELTASCOPE_IMGUI}>)
 # No pixel loop of note is in this layer, and -O1 builds it in two thirds of the time.
 target_compile_options(deltascope_ui PRIVATE -O1)

@@ -1,14 +1,19 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(deltascope
+    approve.cpp
     command.cpp
     compare.cpp
     composite.cpp
     info.cpp
     main.cpp
+    merge.cpp
+    outputs.cpp
     parser.cpp
     result_text.cpp
     stats.cpp
+    suite_arguments.cpp
+    suite_text.cpp
     terminal.cpp
 )
 # Nothing here is hot, and CLI11 takes twice as long to compile at -O2.

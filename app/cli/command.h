@@ -34,6 +34,8 @@ struct Command {
 };
 
 [[nodiscard]] Command compareCommand();
+[[nodiscard]] Command approveCommand();
+[[nodiscard]] Command mergeCommand();
 [[nodiscard]] Command statsCommand();
 [[nodiscard]] Command compositeCommand();
 [[nodiscard]] Command infoCommand();

@@ -19,12 +19,7 @@ std::string line(std::string_view sentence)
 
 std::string headline(const PairResult& result)
 {
-    std::string verdict(nameOf(result.verdict));
-    std::ranges::transform(verdict, verdict.begin(), [](char letter) { return toupper(letter); });
-    const Colour colour = result.verdict == Verdict::Pass   ? Colour::Green
-                          : result.verdict == Verdict::Fail ? Colour::Red
-                                                            : Colour::Yellow;
-    return fmt::format("{}  {} against {}\n", highlighted(verdict, colour), printable(result.test),
+    return fmt::format("{}  {} against {}\n", verdictLabel(result.verdict), printable(result.test),
                        printable(result.reference));
 }
 
@@ -116,6 +111,16 @@ std::string regionTable(const PairResult& result)
 }
 
 } // namespace
+
+std::string verdictLabel(Verdict verdict)
+{
+    std::string word(nameOf(verdict));
+    std::ranges::transform(word, word.begin(), [](char letter) { return toupper(letter); });
+    const Colour colour = verdict == Verdict::Pass   ? Colour::Green
+                          : verdict == Verdict::Fail ? Colour::Red
+                                                            : Colour::Yellow;
+    return highlighted(word, colour);
+}
 
 std::vector<Extra> describedExtras()
 {

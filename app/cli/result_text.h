@@ -4,6 +4,9 @@
 
 namespace deltascope::cli {
 
+/// In capitals, and on a terminal in colour.
+[[nodiscard]] std::string verdictLabel(core::Verdict verdict);
+
 /// The extras that describe() shows.
 [[nodiscard]] std::vector<core::Extra> describedExtras();
 

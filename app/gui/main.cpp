@@ -1,4 +1,5 @@
 #include "app/gui/arguments.h"
+#include "app/gui/pdf_filter.h"
 #include "core/data/error.h"
 #include "ui/style/icons.h"
 #include "ui/style/theme.h"
@@ -97,7 +98,7 @@ int run(int argc, char** argv)
 int main(int argc, char** argv)
 {
     try {
-        return run(argc, argv);
+        return gui::isPdfFilter(argc, argv) ? gui::runPdfFilter(argc, argv) : run(argc, argv);
     } catch (const std::exception& error) {
         complain(error.what());
         return couldNotCompare;

@@ -1,0 +1,165 @@
+#include "app/cli/outputs.h"
+#include "app/cli/suite_arguments.h"
+#include "app/cli/suite_text.h"
+#include "app/cli/terminal.h"
+#include "core/io/file.h"
+#include "core/suite/approval.h"
+#include "core/suite/decisions.h"
+
+#include <fmt/core.h>
+
+namespace deltascope::cli {
+
+namespace {
+
+namespace fs = std::filesystem;
+using core::PairResult;
+using core::Verdict;
+
+struct Request {
+    std::vector<std::string> words; ///< The paths, and then the names.
+    core::Search search;
+    core::RunSettings settings;
+    bool all = false;
+    bool undo = false;
+    std::optional<std::string> comment;
+};
+
+/// Moves the leading paths to the search, and leaves the names.
+void takePaths(Request& request)
+{
+    std::vector<std::string>& words = request.words;
+    std::error_code absent;
+    const bool two = words.size() > 1 && !core::isResultFile(words[0]) &&
+                     (!fs::is_directory(words[0], absent) || fs::is_directory(words[1], absent));
+    request.search.paths.assign(words.begin(), words.begin() + (two ? 2 : 1));
+    words.erase(words.begin(), words.begin() + (two ? 2 : 1));
+}
+
+/// Keeps the pairs that the names choose. A name may also be the path of either file.
+template <class Pair>
+void keepNamed(std::vector<Pair>& pairs, std::span<const std::string> names)
+{
+    const auto isCalled = [](const Pair& pair, const fs::path& name) {
+        return std::ranges::count(std::array<fs::path, 3>{pair.name, pair.reference, pair.test},
+                                  name.lexically_normal(), &fs::path::lexically_normal) > 0;
+    };
+    for (const std::string& name : names) {
+        if (std::ranges::none_of(pairs, [&](const Pair& pair) { return isCalled(pair, name); }))
+            throw core::Error(name, "there is no pair or folder of this name",
+                              "Give names as `deltascope compare` prints them");
+    }
+    std::erase_if(pairs, [&](const Pair& pair) {
+        return !names.empty() &&
+               std::ranges::none_of(names, [&](auto& name) { return isCalled(pair, name); });
+    });
+}
+
+core::Run chosenPairs(Request& request)
+{
+    const fs::path& first = request.search.paths.front();
+    if (core::isResultFile(first)) {
+        core::Run run = core::readResult(first);
+        keepNamed(run.pairs, request.words);
+        return run;
+    }
+    core::Suite suite = core::discover(request.search);
+    keepNamed(suite.entries, request.words);
+    request.settings.extras.clear();
+    return runWithProgress(suite, request.settings);
+}
+
+int report(const core::Changes& changes, std::string_view verb)
+{
+    for (const core::Refusal& refusal : changes.refused)
+        printError(refusal.message);
+    std::string text;
+    for (const std::string& name : changes.done)
+        text += fmt::format("{}  {}\n", highlighted(verb, Colour::Green), printable(name));
+    print(text);
+    return changes.refused.empty() ? 0 : exitError;
+}
+
+int undo(const Request& request)
+{
+    const std::vector<fs::path>& paths = request.search.paths;
+    fs::path folder = paths.front();
+    if (core::isResultFile(folder))
+        folder = core::readResult(folder).info.referenceFolder;
+    else if (core::namesTwoFiles(paths))
+        folder = absolute(folder).parent_path();
+    return report(core::undoApproval(folder), "RESTORED");
+}
+
+int approve(Request& request)
+{
+    core::Run run = chosenPairs(request);
+    const core::Decisions decisions(run.info.referenceFolder);
+    std::vector<PairResult> wanted;
+    int code = 0;
+    for (PairResult& pair : run.pairs) {
+        decisions.recall(pair);
+        pair.review.comment = request.comment.value_or(pair.review.comment);
+        if (request.all && pair.verdict == Verdict::Error) {
+            printError(core::joined(pair.reasons, " "));
+            code = exitError;
+        } else if (request.all && pair.review.decision == core::Decision::Rejected) {
+            print(fmt::format("{}  {} was rejected in review; name it to approve it anyway\n",
+                              highlighted("LEFT", Colour::Yellow), printable(pair.name)));
+        } else if (!request.all || pair.verdict != Verdict::Pass) {
+            wanted.push_back(std::move(pair));
+        }
+    }
+    if (wanted.empty()) {
+        print("There is nothing to approve.\n");
+        return code;
+    }
+    const core::Changes changes = core::approve(run.info.referenceFolder, wanted);
+    code = std::max(code, report(changes, "APPROVED"));
+    if (!changes.done.empty())
+        print(fmt::format("Approved {}. `deltascope approve {} --undo` takes that back.\n",
+                          core::countText(std::ssize(changes.done), "pair"),
+                          printable(core::shellLine(std::vector<std::string>(
+                              request.search.paths.begin(), request.search.paths.end())))));
+    return code;
+}
+
+int run(Request& request)
+{
+    takePaths(request);
+    const int ways = request.all + request.undo + !request.words.empty();
+    if (ways > 1 || (ways == 0 && !core::namesTwoFiles(request.search.paths)))
+        throw core::Error("approve", "it is not clear which pairs are meant",
+                          "Give either their names, or --all, or --undo");
+    finishWritesOnSignals();
+    return request.undo ? undo(request) : approve(request);
+}
+
+} // namespace
+
+Command approveCommand()
+{
+    const auto request = std::make_shared<Request>();
+    Command command{
+        "approve",
+        "Make test files the new references, or take that back",
+        "Examples:\n"
+        "  deltascope approve references/ results/ login/dark.png\n"
+        "  deltascope approve references/ results/ --all\n"
+        "  deltascope approve result.json --all --comment 'New logo'\n"
+        "  deltascope approve references/ results/ --undo",
+        {{"PATH", "", "What `compare` takes, or a JSON result; then the names of pairs",
+          [request](const std::string& text) { request->words.push_back(text); },
+          Argument::Count::OneOrMore},
+         {"--all", "", "Approve every failing, new and missing pair that was not rejected",
+          [request](const std::string&) { request->all = true; }},
+         {"--undo", "", "Take back the last approval",
+          [request](const std::string&) { request->undo = true; }},
+         {"--comment", "TEXT", "Say why, for the reports",
+          [request](const std::string& text) { request->comment = text; }}},
+        [request] { return run(*request); }};
+    addSuiteArguments(command, request->search, request->settings);
+    return command;
+}
+
+} // namespace deltascope::cli

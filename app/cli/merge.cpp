@@ -1,0 +1,48 @@
+#include "app/cli/outputs.h"
+#include "app/cli/suite_text.h"
+#include "app/cli/terminal.h"
+#include "core/suite/shards.h"
+
+namespace deltascope::cli {
+
+namespace {
+
+struct Request {
+    std::vector<std::filesystem::path> results;
+    Outputs outputs;
+};
+
+int run(const Request& request)
+{
+    std::ignore = request.outputs.extras();
+    for (const std::filesystem::path& output : request.outputs.files())
+        protectInputs(output, request.results);
+    finishWritesOnSignals();
+
+    core::Run run = core::mergeResults(request.results);
+    printErrors(run);
+    const int code = request.outputs.write(run);
+    if (!isStandardOutput(request.outputs.json))
+        print(summarise(run));
+    return code;
+}
+
+} // namespace
+
+Command mergeCommand()
+{
+    const auto request = std::make_shared<Request>();
+    return {"merge",
+            "Join the JSON results of all shards, or make reports from one result",
+            "Examples:\n"
+            "  deltascope merge shard-*.json --json result.json --report report.html\n"
+            "  deltascope merge result.json --report sign-off.pdf",
+            {{"RESULT", "", "What `compare --json` wrote",
+              [request](const std::string& text) { request->results.emplace_back(text); },
+              Argument::Count::OneOrMore},
+             jsonArgument(request->outputs.json),
+             request->outputs.reportArgument()},
+            [request] { return run(*request); }};
+}
+
+} // namespace deltascope::cli

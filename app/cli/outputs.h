@@ -1,0 +1,29 @@
+#pragma once
+
+#include "app/cli/command.h"
+#include "core/report/read_result.h"
+
+namespace deltascope::cli {
+
+/// What --json and --report ask for.
+struct Outputs {
+    std::filesystem::path json;
+    std::vector<std::filesystem::path> reports;
+
+    [[nodiscard]] Argument reportArgument();
+    [[nodiscard]] std::vector<std::filesystem::path> files() const;
+
+    /// What they show of a failing pair. Throws core::Error for a report that cannot be made, so
+    /// call it before any long work.
+    [[nodiscard]] std::vector<core::Extra> extras() const;
+
+    /// Adds the stored decisions to the run, and writes all that can be written. Returns the exit
+    /// code of the whole command.
+    [[nodiscard]] int write(core::Run& run) const;
+};
+
+/// From now on Ctrl-C and its like end the process only between two writes. Call it before any
+/// thread starts.
+void finishWritesOnSignals();
+
+} // namespace deltascope::cli

@@ -1,0 +1,137 @@
+#include "app/cli/suite_text.h"
+
+#include "app/cli/result_text.h"
+#include "app/cli/terminal.h"
+#include "core/data/text.h"
+#include "core/report/wording.h"
+#include "core/suite/ranking.h"
+
+#include <fmt/core.h>
+
+#include <unistd.h>
+
+#include <chrono>
+#include <map>
+
+namespace deltascope::cli {
+
+namespace {
+
+using namespace core;
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+class Progress {
+public:
+    explicit Progress(Index total) : m_total(total) {}
+    ~Progress()
+    {
+        if (m_terminal && m_shown)
+            std::fputs("\r\x1b[K", stderr);
+    }
+    Progress(const Progress&) = delete;
+    Progress& operator=(const Progress&) = delete;
+
+    void add(Verdict verdict)
+    {
+        ++m_done;
+        m_faults += verdict == Verdict::Pass ? 0 : 1;
+        const Clock::time_point now = Clock::now();
+        if (m_terminal ? m_shown && now - m_last < 100ms : now - m_last < 10s)
+            return;
+        m_last = now;
+        m_shown = true;
+        const auto left = (now - m_start) / m_done * (m_total - m_done) / 1s;
+        const std::string text = fmt::format("{} of {}, {} not passing, {}:{:02} left", countText(m_done),
+                                             countText(m_total), countText(m_faults), left / 60, left % 60);
+        constexpr Index width = 24;
+        const std::string bar(width * m_done / m_total, '#');
+        std::fputs((m_terminal ? fmt::format("\r[{:.<{}}] {}\x1b[K", bar, width, text)
+                               : fmt::format("Compared {}\n", text))
+                       .c_str(),
+                   stderr);
+    }
+
+private:
+    Index m_total;
+    Index m_done = 0;
+    Index m_faults = 0;
+    bool m_terminal = isatty(STDERR_FILENO) != 0 && !std::getenv("CI");
+    bool m_shown = false;
+    Clock::time_point m_start = Clock::now();
+    Clock::time_point m_last = m_start;
+};
+
+std::string linesOf(const PairResult& result, const std::string& firstAlike)
+{
+    const std::string indent(9, ' ');
+    std::string text = fmt::format("{}{}{}\n", verdictLabel(result.verdict),
+                                   indent.substr(nameOf(result.verdict).size()), printable(result.name));
+    if (result.verdict == Verdict::New || result.verdict == Verdict::Missing)
+        return text;
+    text += indent + printable(gistOf(result));
+    if (result.maxError > 0)
+        text += fmt::format(" The largest error is {}.", figureText(result.maxError));
+    if (!firstAlike.empty())
+        text += fmt::format("\n{}The same change as in {}.", indent, printable(firstAlike));
+    else if (result.diagnosis)
+        text += '\n' + indent + printable(result.diagnosis->sentence);
+    return text + '\n';
+}
+
+} // namespace
+
+Run runWithProgress(const Suite& suite, const RunSettings& settings)
+{
+    Run run{suite.info, std::vector<PairResult>(suite.entries.size())};
+    run.info.jobs = settings.jobs;
+    run.info.maxMemory = settings.maxMemory;
+    Progress progress(std::ssize(suite.entries));
+    runSuite(suite.entries, settings, [&](std::size_t index, PairResult result) {
+        if (suite.entries.size() > 1)
+            progress.add(result.verdict);
+        run.pairs[index] = std::move(result);
+    });
+    return run;
+}
+
+std::string describeInputs(const Suite& suite)
+{
+    constexpr std::size_t longestList = 5;
+    std::string text;
+    for (const std::filesystem::path& config : suite.configs)
+        text += fmt::format("Rules: {}\n", printable(config.string()));
+    if (const std::size_t count = suite.skipped.size())
+        text += fmt::format("Skipped {}: {}{}\n", countText(std::ssize(suite.skipped), "file"),
+                            printable(joined(std::span(suite.skipped).first(std::min(count, longestList)))),
+                            count > longestList ? ", ..." : "");
+    return text;
+}
+
+std::string summarise(const Run& run)
+{
+    std::string text;
+    std::map<std::string, std::string> firstWith;
+    for (const PairResult* result : worstFirst(run.pairs)) {
+        if (result->verdict == Verdict::Pass)
+            break;
+        const auto [first, isNew] = firstWith.emplace(changeSignature(*result), result->name);
+        text += linesOf(*result, isNew || first->first.empty() ? "" : first->second);
+    }
+    const RunInfo& info = run.info;
+    return fmt::format(
+        "{}{}{}{}{}{}\n", text, text.empty() ? "" : "\n",
+        info.shard ? fmt::format("Shard {}/{}: ", info.shard->index, info.shard->count) : "",
+        countText(std::ssize(run.pairs), "pair"), run.pairs.empty() ? "" : ": " + verdictCounts(run.pairs),
+        info.skipped > 0 ? fmt::format("; {} skipped", countText(info.skipped, "file")) : "");
+}
+
+void printErrors(const Run& run)
+{
+    for (const PairResult& result : run.pairs) {
+        if (result.verdict == Verdict::Error)
+            printError(gistOf(result));
+    }
+}
+
+} // namespace deltascope::cli

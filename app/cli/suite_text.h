@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/report/read_result.h"
+#include "core/suite/runner.h"
+
+namespace deltascope::cli {
+
+/// Runs the suite, and tells standard error how far it is: with a bar on a terminal, and elsewhere
+/// with a line every ten seconds.
+[[nodiscard]] core::Run runWithProgress(const core::Suite& suite, const core::RunSettings& settings);
+
+/// Which configs apply, and which files are skipped.
+[[nodiscard]] std::string describeInputs(const core::Suite& suite);
+
+/// The pairs that did not pass, worst first, and then the counts.
+[[nodiscard]] std::string summarise(const core::Run& run);
+
+/// Each pair that could not be compared, on standard error.
+void printErrors(const core::Run& run);
+
+} // namespace deltascope::cli

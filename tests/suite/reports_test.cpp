@@ -1,0 +1,173 @@
+#include "core/io/write_image.h"
+#include "core/report/report.h"
+#include "core/suite/decisions.h"
+#include "tests/suite/project.h"
+
+#include <pugixml.hpp>
+
+#include <unistd.h>
+
+using namespace deltascope::testing;
+
+namespace {
+
+constexpr const char* oddName = "=1+1|<marquee>\"`x`\",é.png";
+constexpr const char* oddComment = "@all <marquee>]]> **no**";
+
+} // namespace
+
+class ReportsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase()
+    {
+        writeEveryVerdict();
+        writePicture(std::string("ref/") + oddName);
+        writePicture(std::string("out/") + oddName, 1);
+        m_odd = resultOf("ref out").pairs.at(0);
+        m_odd.review = {Decision::Rejected, oddComment};
+        Decisions("ref").record({&m_odd, 1});
+        EXPECT_SHELL("deltascope compare ref out --json r.json --report r.html --report r.xml "
+                     "--report r.md --report r.csv", 2, "8 pairs");
+    }
+
+    void jsonFitsItsSchema()
+    {
+        // Debian's own Python, which sees Debian's packages.
+        for (const QString& file : {QString("r.json"), sourceFile("tests/suite/data/result.json")})
+            EXPECT_SHELL(QString("/usr/bin/python3 -m jsonschema -i '%1' '%2'")
+                             .arg(file, sourceFile("docs/result.schema.json")), 0, "");
+    }
+
+    void jsonIsReadBackWhole()
+    {
+        const Run run = readResult("r.json");
+        QCOMPARE(QString::fromStdString(jsonReport(run.pairs, run.info)), contentOf("r.json"));
+        QCOMPARE(run.pairs[0].review, m_odd.review);
+        QCOMPARE(run.info.time, "2023-11-14T22:13:20Z");
+        QVERIFY(isResultFile("r.json") && !isResultFile("r.csv") && !isResultFile("ref"));
+        EXPECT_SHELL("head -c 900 r.json > cut.json; deltascope merge cut.json", 2, "not a whole");
+    }
+
+    void opensTheStoredResult()
+    {
+        const Run run = readResult(sourceFile("tests/suite/data/result.json").toStdString());
+        QCOMPARE(run.pairs.size(), 5);
+        QCOMPARE(run.pairs[0].review, (Review{Decision::Undecided, ""}));
+        QCOMPARE(run.pairs[1].verdict, Verdict::Fail);
+        QCOMPARE(run.pairs[1].differing, 1);
+        QCOMPARE(run.pairs[1].options, optionsOf("--abs 0.25"));
+        QCOMPARE(run.pairs[4].intervals.at(0).first.position, 0.5);
+    }
+
+    void followsFoldersThatMoved()
+    {
+        EXPECT_SHELL("mkdir ci; cp -r ref out ci; cd ci; deltascope compare $PWD/ref out --json r.json;"
+                     "cd ..; mv ci download; deltascope approve download/r.json fail.png &&"
+                     "cmp download/{ref,out}/fail.png && ! cmp ref/fail.png out/fail.png", 0, "");
+        // The pictures of an approved pair come from the reference that it replaced.
+        EXPECT_SHELL("deltascope merge download/r.json --report moved.html", 2, "");
+        QCOMPARE(contentOf("moved.html").count("<img"), contentOf("r.html").count("<img"));
+        writePicture("download/out/fail.png", 5);
+        EXPECT_SHELL("deltascope merge download/r.json --report moved.html", 2, "");
+        QVERIFY(contentOf("moved.html").contains("No pictures are shown"));
+    }
+
+    void junit()
+    {
+        pugi::xml_document document;
+        QVERIFY(document.load_file("r.xml"));
+        const pugi::xml_node suite = document.child("testsuites").child("testsuite");
+        QCOMPARE(suite.attribute("tests").as_int(), 8);
+        QCOMPARE(suite.attribute("failures").as_int(), 6);
+        QCOMPARE(suite.select_nodes("testcase/failure").size(), 6);
+        QCOMPARE(suite.select_nodes("testcase/error").size(), 1);
+        const pugi::xml_node odd = suite.find_child_by_attribute("testcase", "name", oddName);
+        QVERIFY(QString(odd.child_value("failure")).contains("Largest error: 20\nRelative infinity norm: 0.1"));
+        QVERIFY(QString(odd.child_value("system-out")).contains(oddComment));
+    }
+
+    void namesThatAreNotText()
+    {
+        PairResult result = m_odd;
+        result.name = "\xff\x01\xef\xbf\xbf.png";
+        for (const char* file : {"odd.xml", "odd.json", "odd.md", "odd.csv", "odd.html"})
+            writeReport(file, {&result, 1});
+        EXPECT_SHELL("python3 -c 'import glob, xml.dom.minidom as x; x.parse(\"odd.xml\");"
+                     "print(sum(\"\\ufffd\" in open(f).read() for f in glob.glob(\"odd.*\")))'", 0, "5");
+    }
+
+    void csv()
+    {
+        EXPECT_SHELL("python3 -c 'import csv; rows = list(csv.DictReader(open(\"r.csv\")));"
+                     "print(len(rows), *map(rows[0].get, (\"name\", \"max_error\", \"comment\")))'",
+                     0, QString("8 '") + oddName + " 20 '" + oddComment);
+    }
+
+    void markdown()
+    {
+        const QString text = contentOf("r.md");
+        QVERIFY(text.startsWith("### Deltascope: 7 of 8 pairs did not pass"));
+        QVERIFY(text.contains("| **fail** | `deep/worse.png` | 9 (0.75%) | 20 |"));
+        QVERIFY(text.contains("=1+1\\|&lt;marquee&gt;"));
+        for (const char* live : {"<marquee>", "@all", "**no**", "`x`"})
+            QVERIFY2(!text.contains(live), live);
+        QVERIFY(markdownReport(std::vector(5000, m_odd), {}).size() < 65'536);
+    }
+
+    void pdf()
+    {
+        if (!hasWindowProgram())
+            QSKIP("The window is not built");
+        EXPECT_SHELL("deltascope compare ref out --report r.pdf", 2, "8 pairs");
+        const QString text = shell("pdftotext -raw r.pdf -").text.simplified();
+        for (const std::string& part :
+             std::vector<std::string>{"7 of 8 pairs did not pass", "Sign-off", oddName, oddComment, "rejected",
+                                      m_odd.testHash, "2023-11-14T22:13:20Z", "cpu", "pass.png", "volts",
+                                      std::string(version())})
+            QVERIFY2(text.contains(part.c_str()), part.c_str());
+        // Three overviews and three crops for each failing image, and the new and the missing one.
+        QVERIFY(shell("pdfimages -list r.pdf").text.count(" rgb ") >= 3 * 2);
+    }
+
+    void htmlInABrowser()
+    {
+        writeFile("driven.html", (contentOf("r.html") + "<script nonce=\"report\">" +
+                                  contentOf(sourceFile("tests/suite/drive_report.js").toStdString()) + "</script>")
+                                     .toStdString());
+        const QString said =
+            shell(QString("chromium --headless --disable-gpu --disable-quic --no-first-run "
+                          "--disable-background-networking --disable-component-update --disable-sync "
+                          "--user-data-dir=browser --enable-logging=stderr --virtual-time-budget=5000 %1 "
+                          "--screenshot=page.png file://$PWD/driven.html 2>&1 | grep CONSOLE")
+                      .arg(geteuid() == 0 ? "--no-sandbox" : "")).text;
+        const QString odd = oddName;
+        for (const QString& line : QStringList{
+                 "order: error.png|scope.csv|deep/worse.png|fail.png|" + odd + "|missing.png|deep/new.png|pass.png",
+                 QString("comment: ") + oddComment, "new: deep/new.png", "search: deep/worse.png",
+                 "rejected: " + odd, "wipe: inset(0px 0px 0px 25%) hidden", "flip: flip", "zoom: 80",
+                 "plots: true", "crops: 25x18", "requests: 0", "injected: 0"})
+            QVERIFY2(said.contains(line + ';'), qPrintable(line + '\n' + said));
+        QCOMPARE(said.count("CONSOLE"), 12);
+    }
+
+    void htmlStaysSendable()
+    {
+        // Noise, which no screenshot exceeds: as PNG these pictures would take 70 MB.
+        writeImage("big-a.png", paint({480, 360}, 3, noise(1)));
+        writeImage("big-b.png", paint({480, 360}, 3, noise(2)));
+        std::vector<PairResult> results(5000, resultOf("ref/pass.png out/pass.png").pairs.at(0));
+        std::fill_n(results.begin(), 50, resultOf("big-a.png big-b.png").pairs.at(0));
+        writeReport("big.html", results);
+        QVERIFY(std::filesystem::file_size("big.html") < 20'000'000);
+        QCOMPARE(contentOf("big.html").count("class=\"crop\""), 50);
+    }
+
+private:
+    Project m_project;
+    PairResult m_odd;
+};
+
+QTEST_GUILESS_MAIN(ReportsTest)
+#include "reports_test.moc"
