@@ -2,6 +2,7 @@
 
 #include "core/data/error.h"
 #include "core/data/text.h"
+#include "core/io/file.h"
 #include "core/report/report.h"
 #include "core/suite/layouts.h"
 

@@ -3,6 +3,7 @@
 #include "core/suite/discovery.h"
 
 #include <condition_variable>
+#include <mutex>
 
 namespace deltascope::core {
 

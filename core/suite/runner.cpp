@@ -8,6 +8,7 @@
 #include <tbb/task_arena.h>
 
 #include <atomic>
+#include <mutex>
 #include <thread>
 
 namespace deltascope::core {

@@ -1,5 +1,6 @@
 #include "core/trace/trace_pair.h"
 
+#include "core/compare/channel_rules.h"
 #include "core/compare/verdict.h"
 #include "core/data/text.h"
 #include "core/trace/compare/explain.h"
@@ -42,6 +43,30 @@ Comparison compare(Reducer& reducer, const Trace& reference, const Trace& test,
     return {std::move(traces), std::move(result), std::move(needed)};
 }
 
+/// Whether a rule concerns more than the tolerances that every AlignedSignal has for itself.
+bool needsGroups(const Options& options)
+{
+    constexpr std::array own{"abs", "rel", "rel-inf", "range-tol", "time-tol"};
+    return std::ranges::any_of(options.channelRules, [&](const ChannelRule& rule) {
+        return std::ranges::count(own, rule.option) == 0;
+    });
+}
+
+/// All groups share one grid, so their signals can be put side by side again.
+std::pair<PairResult, AlignedTraces>
+compareInGroups(const Options& options, const std::function<TracePair(const Options&)>& compare)
+{
+    std::vector<TracePair> parts;
+    PairResult result = compareByChannel(
+        options, [&](const Options& own) { return parts.emplace_back(compare(own)).result(); });
+    AlignedTraces traces = parts.back().aligned();
+    for (std::size_t i = 1; i < parts.size(); ++i) {
+        if (parts[i].result().options != parts.back().result().options)
+            std::ranges::copy(parts[i].aligned().channels, std::back_inserter(traces.channels));
+    }
+    return {std::move(result), std::move(traces)};
+}
+
 } // namespace
 
 template <Memory M>
@@ -49,6 +74,14 @@ TracePair::TracePair(kernels::Context<M>& context, const Trace& reference, const
                      const Options& options, std::span<const Extra> extras,
                      const std::stop_token& stop)
 {
+    if (needsGroups(options)) {
+        auto [result, traces] = compareInGroups(options, [&](const Options& own) {
+            return TracePair(context, reference, test, own, extras, stop);
+        });
+        m_result = std::make_shared<PairResult>(std::move(result));
+        m_aligned = std::make_shared<AlignedTraces>(std::move(traces));
+        return;
+    }
     Reducer reducer(context);
     Comparison comparison = compare(reducer, reference, test, options, stop);
     const auto result = std::make_shared<PairResult>(std::move(comparison.result));

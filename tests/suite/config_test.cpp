@@ -89,7 +89,9 @@ private slots:
         writeFile("c.csv", "t,x\n0,1\n1,1\n");
         EXPECT_SHELL("deltascope compare a.csv b.csv --abs 1 --per-channel y:abs=2", 0, "PASS");
         EXPECT_SHELL("deltascope compare a.csv b.csv --abs 2 --per-channel y:abs=1", 1, "FAIL");
-        EXPECT_SHELL("deltascope compare a.csv c.csv --per-channel x:abs=2", 1, "Only the reference");
+        EXPECT_SHELL("deltascope compare a.csv b.csv --abs 1 --per-channel y:span=0:0", 0, "PASS");
+        EXPECT_SHELL("deltascope compare a.csv b.csv --max-differing 1 --per-channel y:max-differing=0", 1, "y: 1 of 2");
+        EXPECT_SHELL("deltascope compare a.csv c.csv --per-channel x:max-differing=2", 1, "Only the reference");
     }
 
     void savingKeepsTheUsersText()
