@@ -114,7 +114,8 @@ ChannelRule parseChannelRule(std::string_view text)
         const OptionSpec* spec = optionNamed(rest.substr(0, rest.find('=')));
         if (!spec)
             continue;
-        constexpr std::array wholePair{"channel", "per-channel", "size-slack", "also-accept", "align"};
+        constexpr std::array wholePair{"channel", "per-channel", "size-slack", "also-accept",
+                                       "align"};
         if (spec->affectsReading || std::ranges::count(wholePair, spec->name) > 0)
             throw Error("--" + std::string(spec->name), "it cannot differ between channels",
                         "Give it for the whole pair");

@@ -44,7 +44,8 @@ private slots:
         QCOMPARE(resultOf("ref out").pairs[2].review, (Review{Decision::Approved, "Fine"}));
 
         EXPECT_SHELL("deltascope approve ref out --all", 0, "Approved 4 pairs");
-        EXPECT_SHELL("deltascope compare ref out && diff -r -x .deltascope -x README.txt ref out", 0, "5 pass");
+        EXPECT_SHELL("deltascope compare ref out && diff -r -x .deltascope -x README.txt ref out",
+                     0, "5 pass");
         EXPECT_SHELL("deltascope approve ref out --undo", 0, "RESTORED  missing.png");
         QVERIFY(verdictsOf("ref out").contains("worse.png:fail fail.png:pass"));
         EXPECT_SHELL("deltascope approve ref out --undo", 0, "RESTORED  fail.png");
@@ -55,7 +56,8 @@ private slots:
 
     void approvesOnePairOfFiles()
     {
-        EXPECT_SHELL("deltascope approve ref/fail.png out/fail.png && cmp ref/fail.png out/fail.png", 0, "");
+        EXPECT_SHELL(
+            "deltascope approve ref/fail.png out/fail.png && cmp ref/fail.png out/fail.png", 0, "");
         EXPECT_SHELL("deltascope approve ref/fail.png out/fail.png --undo", 0, "");
         EXPECT_SHELL("deltascope approve ref/fail.png error.png", 2, "cannot be approved");
         EXPECT_SHELL(unchanged, 0, "");
@@ -65,9 +67,12 @@ private slots:
     {
         std::ignore = resultOf("ref out");
         writePicture("out/fail.png", 3);
-        EXPECT_SHELL("deltascope approve result.json fail.png", 2, "no longer the file that was compared");
-        EXPECT_SHELL("sed 's|\"baseline\": \"ref/deep/new|\"baseline\": \"new|' result.json > odd.json;"
-                     "deltascope approve odd.json deep/new.png", 2, "lies outside");
+        EXPECT_SHELL("deltascope approve result.json fail.png", 2,
+                     "no longer the file that was compared");
+        EXPECT_SHELL(
+            "sed 's|\"baseline\": \"ref/deep/new|\"baseline\": \"new|' result.json > odd.json;"
+            "deltascope approve odd.json deep/new.png",
+            2, "lies outside");
         EXPECT_SHELL(unchanged, 0, "");
         writePicture("ref/deep/worse.png", 1);
         EXPECT_SHELL("deltascope approve result.json deep/worse.png", 2, "no longer the reference");
@@ -84,7 +89,8 @@ private slots:
     void aFullDiskLosesNothing()
     {
         writeImage("out/fail.png", paint({200, 200}, 3, noise(1)));
-        EXPECT_SHELL("ulimit -f 50; deltascope approve ref out --all", 2, "fail.png: cannot be written");
+        EXPECT_SHELL("ulimit -f 50; deltascope approve ref out --all", 2,
+                     "fail.png: cannot be written");
         EXPECT_SHELL("cmp ref/fail.png before/fail.png && cmp {ref,out}/scope.csv", 0, "");
         EXPECT_SHELL("deltascope approve ref out --undo", 0, "");
         EXPECT_SHELL(unchanged, 0, "");
@@ -92,10 +98,12 @@ private slots:
 
     void aKillLosesNothing()
     {
-        EXPECT_SHELL("for i in $(seq 100 199); do cp ref/fail.png ref/$i.png; cp ref/fail.png before/$i.png;"
-                     "cp out/fail.png out/$i.png; done; deltascope approve ref out --all & "
-                     "until cmp -s {ref,out}/100.png || ! kill -0 $!; do :; done; kill -KILL $!; wait;"
-                     "deltascope approve ref out --undo", 0, "RESTORED  100.png");
+        EXPECT_SHELL(
+            "for i in $(seq 100 199); do cp ref/fail.png ref/$i.png; cp ref/fail.png before/$i.png;"
+            "cp out/fail.png out/$i.png; done; deltascope approve ref out --all & "
+            "until cmp -s {ref,out}/100.png || ! kill -0 $!; do :; done; kill -KILL $!; wait;"
+            "deltascope approve ref out --undo",
+            0, "RESTORED  100.png");
         EXPECT_SHELL(unchanged + QString(" -x '.deltascope-*.tmp'"), 0, "");
     }
 
@@ -107,15 +115,19 @@ private slots:
 
         writePicture("e2e/login.ts-snapshots/form-chromium-linux.png");
         writePicture("e2e/login.ts-snapshots/form-firefox-linux.png");
-        EXPECT_SHELL("deltascope approve results --all && deltascope compare results &&"
-                     "cmp e2e/*/form-firefox* results/*/*actual* && cmp e2e/*/form-chromium* ref/pass.png",
-                     0, "1 pass");
-        EXPECT_SHELL("deltascope approve results --undo && cmp e2e/*/form-firefox* ref/pass.png", 0, "");
-        EXPECT_SHELL("mv results/login-firefox results/x; deltascope approve results --all", 2, "could be any of");
+        EXPECT_SHELL(
+            "deltascope approve results --all && deltascope compare results &&"
+            "cmp e2e/*/form-firefox* results/*/*actual* && cmp e2e/*/form-chromium* ref/pass.png",
+            0, "1 pass");
+        EXPECT_SHELL("deltascope approve results --undo && cmp e2e/*/form-firefox* ref/pass.png", 0,
+                     "");
+        EXPECT_SHELL("mv results/login-firefox results/x; deltascope approve results --all", 2,
+                     "could be any of");
 
         writePicture("plots/a.png", 1);
         EXPECT_SHELL("ln -s ../ref/pass.png plots/a-expected.png; deltascope approve plots a.png &&"
-                     "test -L plots/a-expected.png && cmp ref/pass.png plots/a.png", 0, "");
+                     "test -L plots/a-expected.png && cmp ref/pass.png plots/a.png",
+                     0, "");
     }
 
     void decisionsFollowTheContent()
@@ -124,7 +136,8 @@ private slots:
         result.review = {Decision::Rejected, "Two\nlines"};
         Decisions("ref").record({&result, 1});
         QCOMPARE(recalled(result), result.review);
-        EXPECT_SHELL("deltascope approve ref out --all && cmp {ref,before}/fail.png", 0, "was rejected");
+        EXPECT_SHELL("deltascope approve ref out --all && cmp {ref,before}/fail.png", 0,
+                     "was rejected");
         writePicture("out/fail.png", 3);
         QCOMPARE(resultOf("ref out").pairs[2].review, Review{});
     }
@@ -146,7 +159,8 @@ private slots:
     void opensTheStoredDecisions()
     {
         QDir().mkpath("ref/.deltascope");
-        QVERIFY(QFile::copy(sourceFile("tests/suite/data/decisions.json"), "ref/.deltascope/decisions.json"));
+        QVERIFY(QFile::copy(sourceFile("tests/suite/data/decisions.json"),
+                            "ref/.deltascope/decisions.json"));
         PairResult result;
         result.name = "deep/new.png";
         result.testHash = hashOf({});
@@ -161,17 +175,21 @@ private slots:
             QSKIP("The window is not built");
         EXPECT_SHELL("mkdir shots; cd ref; rm scope.csv README.txt; git init -q; git add .;"
                      "git -c user.name=test -c user.email=test@example.com commit -qm before;"
-                     "rm missing.png; cp -r ../out/*.png ../out/deep .; git add .", 0, "");
+                     "rm missing.png; cp -r ../out/*.png ../out/deep .; git add .",
+                     0, "");
         const QString tool = "cd ref; git -c difftool.prompt=false -c difftool.trustExitCode=true"
                              " -c diff.tool=deltascope -c difftool.deltascope.cmd=";
-        const QString text = tool + R"('deltascope compare "$LOCAL" "$REMOTE"; true' difftool HEAD)";
+        const QString text =
+            tool + R"('deltascope compare "$LOCAL" "$REMOTE"; true' difftool HEAD)";
         for (const QString& script : {text, QString(text + " -d")}) {
             const QString said = shell(script).text;
-            QVERIFY2(said.count("FAIL") == 2 && said.count("NEW") == 1 && said.count("MISSING") == 1,
+            QVERIFY2(said.count("FAIL") == 2 && said.count("NEW") == 1 &&
+                         said.count("MISSING") == 1,
                      qPrintable(said));
         }
         const QString window =
-            tool + R"('deltascope "$LOCAL" "$REMOTE" --screenshot "$HOME/shots/$$.png"' difftool HEAD)";
+            tool +
+            R"('deltascope "$LOCAL" "$REMOTE" --screenshot "$HOME/shots/$$.png"' difftool HEAD)";
         EXPECT_SHELL(window + " && ls ../shots | wc -l", 0, "4\n");
         EXPECT_SHELL(window + " -d && ls ../shots | wc -l", 0, "5\n");
         EXPECT_SHELL(tool + R"('deltascope approve "$LOCAL" "$REMOTE" --all' difftool -d HEAD)", 2,

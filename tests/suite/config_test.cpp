@@ -25,7 +25,8 @@ private slots:
         QCOMPARE(run.pairs[1].verdict, Verdict::Pass);
         QCOMPARE(optionsText(run.pairs[3].options), "--max-differing 0.1%");
         QCOMPARE(run.pairs[3].verdict, Verdict::Fail);
-        QCOMPARE(optionsText(run.pairs[6].options), "--per-channel 'volt*:abs=0.5' --range-tol 0.01");
+        QCOMPARE(optionsText(run.pairs[6].options),
+                 "--per-channel 'volt*:abs=0.5' --range-tol 0.01");
         QCOMPARE(run.pairs[6].verdict, Verdict::Pass);
 
         const QString pair = "deltascope compare ref/deep/worse.png out/deep/worse.png";
@@ -60,7 +61,8 @@ private slots:
     void globs_data()
     {
         QTest::addColumn<bool>("matches");
-        for (const char* glob : {"c.png", "*.png", "a/**", "a/", "**/b/*.png", "/a/*/[cd].png", "./a/b/c.png"})
+        for (const char* glob :
+             {"c.png", "*.png", "a/**", "a/", "**/b/*.png", "/a/*/[cd].png", "./a/b/c.png"})
             QTest::newRow(glob) << true;
         for (const char* glob : {"/c.png", "a/*", "b/c.png", "a/*.png", "*.jpg"})
             QTest::newRow(glob) << false;
@@ -69,8 +71,10 @@ private slots:
     void globs()
     {
         QFETCH(bool, matches);
-        const Config config("x.toml", "[[rule]]\nabs = 1\nfiles = '" + std::string(QTest::currentDataTag()) + "'");
-        QCOMPARE(config.optionsFor(std::array<std::string, 1>{"a/b/c.png"}, {}).abs.value, matches ? 1 : 0);
+        const Config config("x.toml", "[[rule]]\nabs = 1\nfiles = '" +
+                                          std::string(QTest::currentDataTag()) + "'");
+        QCOMPARE(config.optionsFor(std::array<std::string, 1>{"a/b/c.png"}, {}).abs.value,
+                 matches ? 1 : 0);
     }
 
     void rulesByChannel()
@@ -90,13 +94,17 @@ private slots:
         EXPECT_SHELL("deltascope compare a.csv b.csv --abs 1 --per-channel y:abs=2", 0, "PASS");
         EXPECT_SHELL("deltascope compare a.csv b.csv --abs 2 --per-channel y:abs=1", 1, "FAIL");
         EXPECT_SHELL("deltascope compare a.csv b.csv --abs 1 --per-channel y:span=0:0", 0, "PASS");
-        EXPECT_SHELL("deltascope compare a.csv b.csv --max-differing 1 --per-channel y:max-differing=0", 1, "y: 1 of 2");
-        EXPECT_SHELL("deltascope compare a.csv c.csv --per-channel x:max-differing=2", 1, "Only the reference");
+        EXPECT_SHELL(
+            "deltascope compare a.csv b.csv --max-differing 1 --per-channel y:max-differing=0", 1,
+            "y: 1 of 2");
+        EXPECT_SHELL("deltascope compare a.csv c.csv --per-channel x:max-differing=2", 1,
+                     "Only the reference");
     }
 
     void savingKeepsTheUsersText()
     {
-        const std::string own = "# Ours.\r\n[defaults]\r\nabs = 1 # Dither.\r\nignore-hidden = true";
+        const std::string own =
+            "# Ours.\r\n[defaults]\r\nabs = 1 # Dither.\r\nignore-hidden = true";
         writeFile("ref/deltascope.toml", own);
         const std::string name = "deep/[a] \"*\" é.png";
         writePicture("ref/" + name);
@@ -111,7 +119,8 @@ private slots:
         }
         QVERIFY(contentOf("ref/deltascope.toml").startsWith(own.c_str()));
         QCOMPARE(contentOf("ref/deltascope.toml").count("[[rule]]\r\n"), 1);
-        QCOMPARE(discover({{"ref", "out"}}).entries[2].options, optionsOf("--abs 1 --ignore-hidden"));
+        QCOMPARE(discover({{"ref", "out"}}).entries[2].options,
+                 optionsOf("--abs 1 --ignore-hidden"));
 
         EXPECT_SHELL("sed -i 's/^rel = 1e-07/& # Why./' ref/deltascope.toml", 0, "");
         writeImage("mask.png", paint({40, 30}, 1, except(constant(255), {0, 1}, 0, 0)));

@@ -21,7 +21,8 @@ Project::~Project()
 Outcome shell(const QString& script)
 {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    environment.insert("PATH", QCoreApplication::applicationDirPath() + ':' + environment.value("PATH"));
+    environment.insert("PATH",
+                       QCoreApplication::applicationDirPath() + ':' + environment.value("PATH"));
     environment.insert("HOME", QDir::currentPath());
     environment.insert("SOURCE_DATE_EPOCH", "1700000000");
     for (const char* name : {"CI", "DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
@@ -32,7 +33,8 @@ Outcome shell(const QString& script)
     process.setStandardInputFile(QProcess::nullDevice());
     process.start("bash", {"-c", script + "\nexit $?"});
     process.waitForFinished(240'000);
-    return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1, process.readAll()};
+    return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
+            process.readAll()};
 }
 
 void writePicture(const std::filesystem::path& path, Index changed)

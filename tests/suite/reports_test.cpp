@@ -29,7 +29,8 @@ private slots:
         m_odd.review = {Decision::Rejected, oddComment};
         Decisions("ref").record({&m_odd, 1});
         EXPECT_SHELL("deltascope compare ref out --json r.json --report r.html --report r.xml "
-                     "--report r.md --report r.csv", 2, "8 pairs");
+                     "--report r.md --report r.csv",
+                     2, "8 pairs");
     }
 
     void jsonFitsItsSchema()
@@ -37,7 +38,8 @@ private slots:
         // Debian's own Python, which sees Debian's packages.
         for (const QString& file : {QString("r.json"), sourceFile("tests/suite/data/result.json")})
             EXPECT_SHELL(QString("/usr/bin/python3 -m jsonschema -i '%1' '%2'")
-                             .arg(file, sourceFile("docs/result.schema.json")), 0, "");
+                             .arg(file, sourceFile("docs/result.schema.json")),
+                         0, "");
     }
 
     void jsonIsReadBackWhole()
@@ -63,9 +65,11 @@ private slots:
 
     void followsFoldersThatMoved()
     {
-        EXPECT_SHELL("mkdir ci; cp -r ref out ci; cd ci; deltascope compare $PWD/ref out --json r.json;"
-                     "cd ..; mv ci download; deltascope approve download/r.json fail.png &&"
-                     "cmp download/{ref,out}/fail.png && ! cmp ref/fail.png out/fail.png", 0, "");
+        EXPECT_SHELL(
+            "mkdir ci; cp -r ref out ci; cd ci; deltascope compare $PWD/ref out --json r.json;"
+            "cd ..; mv ci download; deltascope approve download/r.json fail.png &&"
+            "cmp download/{ref,out}/fail.png && ! cmp ref/fail.png out/fail.png",
+            0, "");
         // The pictures of an approved pair come from the reference that it replaced.
         EXPECT_SHELL("deltascope merge download/r.json --report moved.html", 2, "");
         QCOMPARE(contentOf("moved.html").count("<img"), contentOf("r.html").count("<img"));
@@ -84,7 +88,8 @@ private slots:
         QCOMPARE(suite.select_nodes("testcase/failure").size(), 6);
         QCOMPARE(suite.select_nodes("testcase/error").size(), 1);
         const pugi::xml_node odd = suite.find_child_by_attribute("testcase", "name", oddName);
-        QVERIFY(QString(odd.child_value("failure")).contains("Largest error: 20\nRelative infinity norm: 0.1"));
+        QVERIFY(QString(odd.child_value("failure"))
+                    .contains("Largest error: 20\nRelative infinity norm: 0.1"));
         QVERIFY(QString(odd.child_value("system-out")).contains(oddComment));
     }
 
@@ -95,7 +100,8 @@ private slots:
         for (const char* file : {"odd.xml", "odd.json", "odd.md", "odd.csv", "odd.html"})
             writeReport(file, {&result, 1});
         EXPECT_SHELL("python3 -c 'import glob, xml.dom.minidom as x; x.parse(\"odd.xml\");"
-                     "print(sum(\"\\ufffd\" in open(f).read() for f in glob.glob(\"odd.*\")))'", 0, "5");
+                     "print(sum(\"\\ufffd\" in open(f).read() for f in glob.glob(\"odd.*\")))'",
+                     0, "5");
     }
 
     void csv()
@@ -123,9 +129,9 @@ private slots:
         EXPECT_SHELL("deltascope compare ref out --report r.pdf", 2, "8 pairs");
         const QString text = shell("pdftotext -raw r.pdf -").text.simplified();
         for (const std::string& part :
-             std::vector<std::string>{"7 of 8 pairs did not pass", "Sign-off", oddName, oddComment, "rejected",
-                                      m_odd.testHash, "2023-11-14T22:13:20Z", "cpu", "pass.png", "volts",
-                                      std::string(version())})
+             std::vector<std::string>{"7 of 8 pairs did not pass", "Sign-off", oddName, oddComment,
+                                      "rejected", m_odd.testHash, "2023-11-14T22:13:20Z", "cpu",
+                                      "pass.png", "volts", std::string(version())})
             QVERIFY2(text.contains(part.c_str()), part.c_str());
         // Three overviews and three crops for each failing image, and the new and the missing one.
         QVERIFY(shell("pdfimages -list r.pdf").text.count(" rgb ") >= 3 * 2);
@@ -133,21 +139,26 @@ private slots:
 
     void htmlInABrowser()
     {
-        writeFile("driven.html", (contentOf("r.html") + "<script nonce=\"report\">" +
-                                  contentOf(sourceFile("tests/suite/drive_report.js").toStdString()) + "</script>")
-                                     .toStdString());
+        writeFile("driven.html",
+                  (contentOf("r.html") + "<script nonce=\"report\">" +
+                   contentOf(sourceFile("tests/suite/drive_report.js").toStdString()) + "</script>")
+                      .toStdString());
         const QString said =
-            shell(QString("chromium --headless --disable-gpu --disable-quic --no-first-run "
-                          "--disable-background-networking --disable-component-update --disable-sync "
-                          "--user-data-dir=browser --enable-logging=stderr --virtual-time-budget=5000 %1 "
-                          "--screenshot=page.png file://$PWD/driven.html 2>&1 | grep CONSOLE")
-                      .arg(geteuid() == 0 ? "--no-sandbox" : "")).text;
+            shell(
+                QString(
+                    "chromium --headless --disable-gpu --disable-quic --no-first-run "
+                    "--disable-background-networking --disable-component-update --disable-sync "
+                    "--user-data-dir=browser --enable-logging=stderr --virtual-time-budget=5000 %1 "
+                    "--screenshot=page.png file://$PWD/driven.html 2>&1 | grep CONSOLE")
+                    .arg(geteuid() == 0 ? "--no-sandbox" : ""))
+                .text;
         const QString odd = oddName;
         for (const QString& line : QStringList{
-                 "order: error.png|scope.csv|deep/worse.png|fail.png|" + odd + "|missing.png|deep/new.png|pass.png",
+                 "order: error.png|scope.csv|deep/worse.png|fail.png|" + odd +
+                     "|missing.png|deep/new.png|pass.png",
                  QString("comment: ") + oddComment, "new: deep/new.png", "search: deep/worse.png",
-                 "rejected: " + odd, "wipe: inset(0px 0px 0px 25%) hidden", "flip: flip", "zoom: 80",
-                 "plots: true", "crops: 25x18", "requests: 0", "injected: 0"})
+                 "rejected: " + odd, "wipe: inset(0px 0px 0px 25%) hidden", "flip: flip",
+                 "zoom: 80", "plots: true", "crops: 25x18", "requests: 0", "injected: 0"})
             QVERIFY2(said.contains(line + ';'), qPrintable(line + '\n' + said));
         QCOMPARE(said.count("CONSOLE"), 12);
     }

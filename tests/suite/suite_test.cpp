@@ -22,13 +22,15 @@ private slots:
 
     void givesEveryVerdict()
     {
-        QCOMPARE(verdictsOf("ref out"), "deep/new.png:new deep/worse.png:fail error.png:error "
-                                        "fail.png:fail missing.png:missing pass.png:pass scope.csv:fail");
+        QCOMPARE(verdictsOf("ref out"),
+                 "deep/new.png:new deep/worse.png:fail error.png:error "
+                 "fail.png:fail missing.png:missing pass.png:pass scope.csv:fail");
         const Outcome run = shell("deltascope compare ref out --diff diffs");
         QCOMPARE(run.exit, 2);
         QVERIFY(run.text.contains("Skipped 1 file: README.txt"));
         QVERIFY(run.text.contains("7 pairs: 1 error, 3 fail, 1 missing, 1 new, 1 pass"));
-        QVERIFY(run.text.indexOf("FAIL     deep/worse.png") < run.text.indexOf("FAIL     fail.png"));
+        QVERIFY(run.text.indexOf("FAIL     deep/worse.png") <
+                run.text.indexOf("FAIL     fail.png"));
         QCOMPARE(shell("cd diffs; find . -name '*.png' ! -name 'scope*' | sort").text,
                  "./deep/worse.png\n./fail.png\n");
     }
@@ -61,7 +63,8 @@ private slots:
         EXPECT_SHELL("mkdir a b; cp ref/pass.png a; ln -s ../ref/pass.png b; ln -s . a/loop;"
                      "ln -s nowhere b/broken.png; mkfifo a/pipe.png;"
                      "cp out/error.png a/same.png; cp out/error.png b/same.png;"
-                     "cp ref/pass.png a/unnamed; cp out/fail.png b/unnamed", 0, "");
+                     "cp ref/pass.png a/unnamed; cp out/fail.png b/unnamed",
+                     0, "");
         QCOMPARE(verdictsOf("a b"), "broken.png:error loop:error pass.png:pass pipe.png:error "
                                     "same.png:error unnamed:fail");
     }
@@ -74,9 +77,10 @@ private slots:
 
     void findsFrameworkLayouts()
     {
-        for (const char* name : {"p/a-expected", "p/a-diff", "p/a-previous", "m/b-expected", "m/b-failed-diff",
-                                 "f/c_masterImage", "f/c_maskedDiff", "r/d", "r/d_compare", "j/e",
-                                 "j/__diff_output__/e-diff", "p/gone-expected"})
+        for (const char* name :
+             {"p/a-expected", "p/a-diff", "p/a-previous", "m/b-expected", "m/b-failed-diff",
+              "f/c_masterImage", "f/c_maskedDiff", "r/d", "r/d_compare", "j/e",
+              "j/__diff_output__/e-diff", "p/gone-expected"})
             writePicture("one/" + std::string(name) + ".png");
         for (const char* name : {"p/a-actual", "m/b", "f/c_testImage", "r/d_actual",
                                  "j/__received_output__/e-received", "p/first-actual"})
@@ -90,7 +94,8 @@ private slots:
     {
         const auto outputs = [](const QString& limits) {
             return shell("deltascope compare ref out --json r.json --report r.html " + limits +
-                         "; cat r.json r.html").text;
+                         "; cat r.json r.html")
+                .text;
         };
         const QString one = outputs("--jobs 1");
         QVERIFY(one.contains("</html>"));
@@ -107,13 +112,16 @@ private slots:
     void shardsMergeIntoTheWhole()
     {
         EXPECT_SHELL("parallel --will-cite deltascope compare ref out --shard {}/9 --json s{}.json "
-                     "::: $(seq 9); deltascope merge s?.json --json merged.json", 2, "7 pairs");
-        EXPECT_SHELL("deltascope compare ref out --json whole.json; diff whole.json merged.json", 0, "");
+                     "::: $(seq 9); deltascope merge s?.json --json merged.json",
+                     2, "7 pairs");
+        EXPECT_SHELL("deltascope compare ref out --json whole.json; diff whole.json merged.json", 0,
+                     "");
         EXPECT_SHELL("deltascope merge s[1-8].json --json bad.json", 2, "missing: 9/9");
         EXPECT_SHELL("deltascope merge s?.json s2.json --json bad.json", 2, "2/9 is repeated");
         EXPECT_SHELL("deltascope merge s?.json whole.json --json bad.json", 2, "same way");
         EXPECT_SHELL("rm ref/missing.png; deltascope compare ref out --shard 1/9 --json s1.json;"
-                     "deltascope merge s?.json --json bad.json", 2, "saw other files");
+                     "deltascope merge s?.json --json bad.json",
+                     2, "saw other files");
         QVERIFY(!QFile::exists("bad.json"));
     }
 
@@ -122,14 +130,16 @@ private slots:
         // The mask is a pipe, which holds the run at a known point.
         EXPECT_SHELL("echo old > r.json; mkfifo held; set -m;"
                      "deltascope compare ref out --mask held --json r.json & exec 3> held;"
-                     "kill -INT $!; wait $!", 130, "");
+                     "kill -INT $!; wait $!",
+                     130, "");
         QCOMPARE(shell("cat r.json; find . -name '*.tmp'").text, "old\n");
     }
 
     void groupsTheSameChange()
     {
         EXPECT_SHELL("cp ref/fail.png ref/twin.png; cp out/fail.png out/twin.png;"
-                     "deltascope compare ref out", 2, "The same change as in fail.png");
+                     "deltascope compare ref out",
+                     2, "The same change as in fail.png");
         const Run run = resultOf("ref out");
         QCOMPARE(changeSignature(run.pairs[3]), changeSignature(run.pairs[7]));
         QVERIFY(changeSignature(run.pairs[3]) != changeSignature(run.pairs[1]));
@@ -139,24 +149,27 @@ private slots:
     {
         std::stop_source stop;
         int delivered = 0;
-        runSuite(discover({{"ref", "out"}}).entries, {.jobs = 1},
-                 [&](std::size_t, const PairResult&) { delivered += stop.request_stop() ? 1 : 10; },
-                 stop.get_token());
+        runSuite(
+            discover({{"ref", "out"}}).entries, {.jobs = 1},
+            [&](std::size_t, const PairResult&) { delivered += stop.request_stop() ? 1 : 10; },
+            stop.get_token());
         QCOMPARE(delivered, 1);
     }
 
     void keepsToTheMemoryBudget()
     {
-        const std::vector<Entry> entries(40, discover({{"ref/pass.png", "out/pass.png"}}).entries[0]);
+        const std::vector<Entry> entries(40,
+                                         discover({{"ref/pass.png", "out/pass.png"}}).entries[0]);
         QVERIFY(memoryNeedOf(entries[0]) > 2 * 40 * 30 * 4);
         std::atomic<int> running = 0;
         std::atomic<bool> exceeded = false;
-        forEachEntry(entries, {.jobs = 8, .maxMemory = 2 * memoryNeedOf(entries[0])}, [&](std::size_t) {
-            if (++running > 2)
-                exceeded = true;
-            std::this_thread::sleep_for(std::chrono::milliseconds(1));
-            --running;
-        });
+        forEachEntry(entries, {.jobs = 8, .maxMemory = 2 * memoryNeedOf(entries[0])},
+                     [&](std::size_t) {
+                         if (++running > 2)
+                             exceeded = true;
+                         std::this_thread::sleep_for(std::chrono::milliseconds(1));
+                         --running;
+                     });
         QVERIFY(!exceeded);
     }
 

@@ -35,7 +35,8 @@ QColor colourOf(Verdict verdict)
 
 PdfPages::Cell verdictCell(const PairResult& result, double share, double size)
 {
-    return {toQt(nameOf(result.verdict)).toUpper().toStdString(), share,
+    return {toQt(nameOf(result.verdict)).toUpper().toStdString(),
+            share,
             {size, true, colourOf(result.verdict)}};
 }
 
@@ -43,12 +44,14 @@ PdfPages::Cell decisionCell(const PairResult& result, double share, double size)
 {
     const Decision decision = result.review.decision;
     const bool open = decision == Decision::Undecided;
-    return {open && result.verdict == Verdict::Pass ? "" : std::string(nameOf(decision)), share,
-            {.size = size,
-             .bold = !open,
-             .colour = open ? PdfPages::dim
-                            : colourOf(decision == Decision::Approved ? Verdict::Pass : Verdict::Fail),
-             .flushRight = true}};
+    return {
+        open && result.verdict == Verdict::Pass ? "" : std::string(nameOf(decision)),
+        share,
+        {.size = size,
+         .bold = !open,
+         .colour = open ? PdfPages::dim
+                        : colourOf(decision == Decision::Approved ? Verdict::Pass : Verdict::Fail),
+         .flushRight = true}};
 }
 
 void drawFacts(PdfPages& pages, const std::vector<core::Fact>& facts, double size)
@@ -69,7 +72,8 @@ void drawCards(PdfPages& pages, const std::vector<core::Fact>& facts, double siz
     card.setWidth((card.width() + gap) / std::ssize(facts) - gap);
     for (std::size_t i = 0; i < facts.size(); ++i, card.translate(card.width() + gap, 0)) {
         pages.painter().fillRect(card, QColor(0xf1f3f5));
-        pages.label(card.adjusted(6, 5, 0, 0), facts[i].label, {.size = 6.5, .colour = PdfPages::dim});
+        pages.label(card.adjusted(6, 5, 0, 0), facts[i].label,
+                    {.size = 6.5, .colour = PdfPages::dim});
         pages.label(card.adjusted(6, 14, 0, 0), facts[i].value,
                     {size, true, colours.empty() ? Style{}.colour : colours[i]});
     }
@@ -169,7 +173,8 @@ void drawPair(PdfPages& pages, const PairResult& result)
     pages.keepRoom(result.pages.empty() ? 110 + 120 * std::ssize(result.pictures) : 330);
     pages.painter().fillRect(pages.take(1.5), colourOf(result.verdict));
     pages.skip(5);
-    pages.row({verdictCell(result, 0.13, 11), {result.name, 0.71, {11, true}},
+    pages.row({verdictCell(result, 0.13, 11),
+               {result.name, 0.71, {11, true}},
                decisionCell(result, 0.16, 11)});
     pages.text(core::gistOf(result), {.colour = colourOf(result.verdict)});
     if (result.diagnosis)
@@ -208,7 +213,8 @@ void drawSummary(PdfPages& pages, std::span<const PairResult> results, const cor
     QRectF blank = pages.take(46).adjusted(0, 30, 0, 0);
     blank.setWidth(blank.width() / 3 - 12);
     for (const char* label : {"Name", "Date", "Signature"}) {
-        pages.painter().fillRect(QRectF(blank.topLeft(), QSizeF(blank.width(), 0.6)), PdfPages::dim);
+        pages.painter().fillRect(QRectF(blank.topLeft(), QSizeF(blank.width(), 0.6)),
+                                 PdfPages::dim);
         pages.label(blank.translated(0, 2), label, smallDim);
         blank.translate(blank.width() + 18, 0);
     }
@@ -221,8 +227,10 @@ void drawFindings(PdfPages& pages, const Results& findings)
     pages.skip(4);
     for (const PairResult* result : findings) {
         const std::string& comment = result->review.comment;
-        pages.row({verdictCell(*result, 0.1, 7.5), {result->name, 0.33, small},
-                   {core::gistOf(*result) + (comment.empty() ? "" : "\nComment: " + comment), 0.46, smallDim},
+        pages.row({verdictCell(*result, 0.1, 7.5),
+                   {result->name, 0.33, small},
+                   {core::gistOf(*result) + (comment.empty() ? "" : "\nComment: " + comment), 0.46,
+                    smallDim},
                    decisionCell(*result, 0.11, 7.5)},
                   true);
     }
@@ -240,7 +248,8 @@ void drawRecord(PdfPages& pages, const Results& others)
         const bool equal = result->referenceHash == result->testHash;
         pages.row({verdictCell(*result, 0.1, 7.5),
                    {result->name + (options.empty() ? "" : "\n" + options), 0.6, small},
-                   {result->referenceHash + (equal ? " (both)" : "\n" + result->testHash), 0.3, hashStyle}},
+                   {result->referenceHash + (equal ? " (both)" : "\n" + result->testHash), 0.3,
+                    hashStyle}},
                   true);
     }
 }
