@@ -77,8 +77,8 @@ public:
              other < std::min(row + nearRows, grid.size()); ++other)
             delays.push_back(grid[row] - grid[other]);
         std::erase_if(delays, [&](double delay) {
-            return !(delay != 0 &&
-                     std::abs(delay) < (grid[m_traces.end - 1] - grid[m_traces.first]) / 2);
+            return !std::isnormal(delay) ||
+                   std::abs(delay) >= (grid[m_traces.end - 1] - grid[m_traces.first]) / 2;
         });
         std::ranges::sort(delays, {}, [](double delay) { return std::abs(delay); });
         // An exact fit is preferred to one that leaves what interpolation cannot know.

@@ -14,10 +14,10 @@ std::string toUtf8(std::string_view bytes, const std::string& encoding)
         throw DecodeError("text of 1 GiB or more must be UTF-8", "Convert it with iconv");
     const auto size = static_cast<std::int32_t>(bytes.size());
     UErrorCode status = U_ZERO_ERROR;
-    const char* marked = ucnv_detectUnicodeSignature(bytes.data(), size, nullptr, &status);
+    const char* marked = ucnv_detectUnicodeSignature(bytes.begin(), size, nullptr, &status);
     const icu::LocalUConverterPointer converter(
         ucnv_open(marked ? marked : encoding.c_str(), &status));
-    const icu::UnicodeString decoded(bytes.data(), size, converter.getAlias(), status);
+    const icu::UnicodeString decoded(bytes.begin(), size, converter.getAlias(), status);
     if (U_FAILURE(status))
         throw DecodeError("--encoding " + encoding + " is unknown",
                           "Give a name such as windows-1252, shift_jis or utf-16le");
