@@ -179,6 +179,7 @@ std::string validText(std::string_view text)
     for (Index next = 0; next < std::ssize(text);) {
         const Index from = next;
         UChar32 letter = 0;
+        // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): inside ICU's macro.
         U8_NEXT(bytes, next, std::ssize(text), letter);
         valid += letter < 0 ? "\ufffd" : text.substr(from, next - from);
     }

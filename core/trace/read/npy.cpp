@@ -140,7 +140,7 @@ Samples widenHalves(const Samples& bits)
 template <class T>
 Samples narrowLongDoubles(const Source& source, const SampleLayout& layout)
 {
-    constexpr std::size_t parts = sizeof(T) / sizeof(double);
+    constexpr std::size_t parts = kernels::ComplexSample<T> ? 2 : 1;
     const Source content = source.inMemory();
     std::vector<T> values(layout.count);
     for (std::size_t i = 0; i < values.size() * parts; ++i) {

@@ -106,8 +106,9 @@ private:
         const char* const end = line.end();
         const Index row = m_chunk.firstRow + m_chunk.rows;
         for (std::size_t column = 0; column < m_table.width(); ++column) {
-            if (column > 0 && (at == end || *at++ != separator))
+            if (column > 0 && (at == end || *at != separator))
                 return false;
+            at += column > 0 ? 1 : 0;
             while (at != end && *at == ' ')
                 ++at;
             if (at == end)
