@@ -63,6 +63,7 @@ void chooseAxis(const std::string& axis, Trace& trace)
         return;
     }
     std::vector<std::string> names;
+    names.reserve(trace.columns.size());
     for (const Signal& column : trace.columns)
         names.push_back(column.name);
     const auto number = parseInteger(axis);
