@@ -92,6 +92,9 @@ function setUpViewer(viewer) {
       zoom({out: scale() / 2, one: 1, in: scale() * 2}[target.value]);
   });
   for (const region of viewer.querySelectorAll('rect')) {
+    // A single pixel must still be easy to see and to click.
+    if (Math.max(region.width.baseVal.value, region.height.baseVal.value) < width / 150)
+      region.classList.add('tiny');
     region.addEventListener('click', () => {
       const box = region.getBBox();
       const fitting = Math.min(frame.clientWidth / box.width, innerHeight * 0.7 / box.height);
@@ -117,5 +120,12 @@ function setUpViewer(viewer) {
   new ResizeObserver(() => stack.classList.toggle('enlarged', scale() > 1)).observe(stack);
 }
 
+function addThumbnail(pair) {
+  const picture = pair.querySelector('img.difference') ?? pair.querySelector('img');
+  if (picture)
+    pair.querySelector('.badge').after(Object.assign(new Image(), {loading: 'lazy', alt: '', src: picture.src}));
+}
+
+document.querySelectorAll('.pair:not(.pass)').forEach(addThumbnail);
 document.querySelectorAll('nav').forEach(setUpFilter);
 document.querySelectorAll('.viewer').forEach(setUpViewer);

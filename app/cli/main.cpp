@@ -26,7 +26,8 @@ namespace {
 
 int run(int argc, char** argv)
 {
-    const std::array commands{compareCommand(), approveCommand(), mergeCommand(), statsCommand(), compositeCommand(), infoCommand()};
+    const std::array commands{compareCommand(), approveCommand(),   mergeCommand(),
+                              statsCommand(),   compositeCommand(), infoCommand()};
     const std::string first = argc > 1 ? argv[1] : "";
     if (std::ranges::count(commands, first, &Command::name) > 0 || first == "-h" ||
         first == "--help" || first == "--version") {

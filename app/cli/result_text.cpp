@@ -118,7 +118,7 @@ std::string verdictLabel(Verdict verdict)
     std::ranges::transform(word, word.begin(), [](char letter) { return toupper(letter); });
     const Colour colour = verdict == Verdict::Pass   ? Colour::Green
                           : verdict == Verdict::Fail ? Colour::Red
-                                                            : Colour::Yellow;
+                                                     : Colour::Yellow;
     return highlighted(word, colour);
 }
 

@@ -60,10 +60,9 @@ void addSuiteArguments(Command& command, core::Search& search, core::RunSettings
             spec.apply(checked, text);
             search.overrides.push_back({std::string(spec.name), text});
         };
-        command.arguments.push_back({"--" + std::string(spec.name), std::string(spec.valueName),
-                                     std::string(spec.help), take,
-                                     spec.repeatable ? Count::Repeatable : Count::Optional,
-                                     "Tolerances"});
+        command.arguments.push_back(
+            {"--" + std::string(spec.name), std::string(spec.valueName), std::string(spec.help),
+             take, spec.repeatable ? Count::Repeatable : Count::Optional, "Tolerances"});
     }
 }
 

@@ -42,8 +42,9 @@ public:
         m_last = now;
         m_shown = true;
         const auto left = (now - m_start) / m_done * (m_total - m_done) / 1s;
-        const std::string text = fmt::format("{} of {}, {} not passing, {}:{:02} left", countText(m_done),
-                                             countText(m_total), countText(m_faults), left / 60, left % 60);
+        const std::string text =
+            fmt::format("{} of {}, {} not passing, {}:{:02} left", countText(m_done),
+                        countText(m_total), countText(m_faults), left / 60, left % 60);
         constexpr Index width = 24;
         const std::string bar(width * m_done / m_total, '#');
         std::fputs((m_terminal ? fmt::format("\r[{:.<{}}] {}\x1b[K", bar, width, text)
@@ -65,8 +66,9 @@ private:
 std::string linesOf(const PairResult& result, const std::string& firstAlike)
 {
     const std::string indent(9, ' ');
-    std::string text = fmt::format("{}{}{}\n", verdictLabel(result.verdict),
-                                   indent.substr(nameOf(result.verdict).size()), printable(result.name));
+    std::string text =
+        fmt::format("{}{}{}\n", verdictLabel(result.verdict),
+                    indent.substr(nameOf(result.verdict).size()), printable(result.name));
     if (result.verdict == Verdict::New || result.verdict == Verdict::Missing)
         return text;
     text += indent + printable(gistOf(result));
@@ -102,9 +104,10 @@ std::string describeInputs(const Suite& suite)
     for (const std::filesystem::path& config : suite.configs)
         text += fmt::format("Rules: {}\n", printable(config.string()));
     if (const std::size_t count = suite.skipped.size())
-        text += fmt::format("Skipped {}: {}{}\n", countText(std::ssize(suite.skipped), "file"),
-                            printable(joined(std::span(suite.skipped).first(std::min(count, longestList)))),
-                            count > longestList ? ", ..." : "");
+        text += fmt::format(
+            "Skipped {}: {}{}\n", countText(std::ssize(suite.skipped), "file"),
+            printable(joined(std::span(suite.skipped).first(std::min(count, longestList)))),
+            count > longestList ? ", ..." : "");
     return text;
 }
 
@@ -122,7 +125,8 @@ std::string summarise(const Run& run)
     return fmt::format(
         "{}{}{}{}{}{}\n", text, text.empty() ? "" : "\n",
         info.shard ? fmt::format("Shard {}/{}: ", info.shard->index, info.shard->count) : "",
-        countText(std::ssize(run.pairs), "pair"), run.pairs.empty() ? "" : ": " + verdictCounts(run.pairs),
+        countText(std::ssize(run.pairs), "pair"),
+        run.pairs.empty() ? "" : ": " + verdictCounts(run.pairs),
         info.skipped > 0 ? fmt::format("; {} skipped", countText(info.skipped, "file")) : "");
 }
 

@@ -7,7 +7,8 @@ namespace deltascope::cli {
 
 /// Runs the suite, and tells standard error how far it is: with a bar on a terminal, and elsewhere
 /// with a line every ten seconds.
-[[nodiscard]] core::Run runWithProgress(const core::Suite& suite, const core::RunSettings& settings);
+[[nodiscard]] core::Run runWithProgress(const core::Suite& suite,
+                                        const core::RunSettings& settings);
 
 /// Which configs apply, and which files are skipped.
 [[nodiscard]] std::string describeInputs(const core::Suite& suite);

@@ -108,6 +108,13 @@ void drawRow(const Layer& layer, kernels::HostView<const T> source, const Framin
 
 std::string sidePng(const Layer& layer, const Pixels& side, const Framing& framing)
 {
+    // Screenshots at full size are already what is to be shown.
+    const auto* plain = std::get_if<kernels::HostView<const std::uint8_t>>(&side.view());
+    if (plain && framing.block == 1 && plain->channels >= 3 &&
+        layer.alpha == (plain->channels == 4 ? std::optional(3) : std::nullopt) &&
+        intersection(framing.area, rectOf(plain->size())) == framing.area)
+        return encodePng(plain->region(framing.area));
+
     Picture picture(framing.size(), 4);
     parallelRows({framing.area.width * framing.block, picture.size().height}, [&](Index y) {
         std::visit([&](auto view) { drawRow(layer, view, framing, y, picture.view().row(y)); },

@@ -13,7 +13,8 @@ std::string cellOf(std::string_view text)
 {
     std::string cell = readable(text);
     if (const auto first = cell.find_first_not_of(" \n");
-        first != std::string::npos && std::string_view("=+-@").find(cell[first]) != std::string::npos)
+        first != std::string::npos &&
+        std::string_view("=+-@").find(cell[first]) != std::string::npos)
         cell.insert(0, "'");
     if (cell.find_first_of("\",;\n") == std::string::npos)
         return cell;

@@ -82,9 +82,8 @@ Data tableData(const Table& table)
         return {false};
     Data data;
     data.set("head", listOf(table.front(), textData));
-    data.set("rows", listOf(std::span(table).subspan(1), [](const auto& row) {
-                 return Data("cells", listOf(row, textData));
-             }));
+    data.set("rows", listOf(std::span(table).subspan(1),
+                            [](const auto& row) { return Data("cells", listOf(row, textData)); }));
     return data;
 }
 
@@ -147,20 +146,18 @@ void addDetails(const PairResult& result, Data& data)
 
 Data pairData(const PairResult& result, std::size_t rank, Index alike)
 {
-    constexpr std::size_t firstOpen = 3;
     const bool passed = result.verdict == Verdict::Pass;
     const Decision decision = result.review.decision;
-    Data data = fields(
-        {{"name", result.name},
-         {"verdict", std::string(nameOf(result.verdict))},
-         {"gist", gistOf(result)},
-         {"decision", decision == Decision::Undecided ? "" : std::string(nameOf(decision))},
-         {"comment", result.review.comment},
-         {"diagnosis", result.diagnosis ? result.diagnosis->sentence : ""},
-         {"suggestion", result.suggestion ? optionsText(*result.suggestion) : ""},
-         {"change", alike > 1 ? changeSignature(result) : ""},
-         {"alike", countText(alike - 1, "other pair")}});
-    data.set("open", rank == 0 || (rank < firstOpen && !passed));
+    Data data =
+        fields({{"name", result.name},
+                {"verdict", std::string(nameOf(result.verdict))},
+                {"gist", gistOf(result)},
+                {"decision", decision == Decision::Undecided ? "" : std::string(nameOf(decision))},
+                {"comment", result.review.comment},
+                {"diagnosis", result.diagnosis ? result.diagnosis->sentence : ""},
+                {"suggestion", result.suggestion ? optionsText(*result.suggestion) : ""},
+                {"change", alike > 1 ? changeSignature(result) : ""},
+                {"alike", countText(alike - 1, "other pair")}});
     data.set("notes", listOf(result.notes, textData));
     data.set("files", listOf(fileFacts(result), factData));
     if (rank < mostDetailed && (!passed || result.maxError > 0 || rank == 0))
@@ -199,11 +196,17 @@ std::string htmlReport(std::span<const PairResult> results, const RunInfo& info)
     for (const PairResult& result : results)
         changes[changeSignature(result)] += result.verdict == Verdict::Fail ? 1 : 0;
 
+    // With more findings than a few, their list comes before any one of them.
+    const bool few =
+        std::ssize(results) - std::ranges::count(results, Verdict::Pass, &PairResult::verdict) <= 2;
     const Data run = runData(results, info);
     std::string page = part(0, start).render(run);
     mustache::mustache pair = part(start + pairStart.size(), end);
-    for (std::size_t rank = 0; const PairResult* result : worstFirst(results))
-        page += pair.render(pairData(*result, rank++, changes[changeSignature(*result)]));
+    for (std::size_t rank = 0; const PairResult* result : worstFirst(results)) {
+        Data data = pairData(*result, rank++, changes[changeSignature(*result)]);
+        data.set("open", results.size() == 1 || (few && result->verdict != Verdict::Pass));
+        page += pair.render(data);
+    }
     page += part(end + pairEnd.size(), pageTemplate.size()).render(run);
     return page;
 }

@@ -59,7 +59,8 @@ void addPictures(const Entry& entry, PairResult& result)
                          (result.referenceHash.empty() || result.testHash.empty());
     if (!known || onePipe)
         return;
-    if (hashOfFile(entry.reference) != result.referenceHash || hashOfFile(entry.test) != result.testHash) {
+    if (hashOfFile(entry.reference) != result.referenceHash ||
+        hashOfFile(entry.test) != result.testHash) {
         result.notes.emplace_back("No pictures are shown, because the files that were compared "
                                   "have changed or are not here.");
         return;

@@ -157,7 +157,8 @@ void addFigures(const PairResult& result, Json& json)
         json["regions"] = listOf(result.regions, paged);
     }
     if (result.diagnosis) {
-        json["diagnosis"]["kind"] = diagnosisWords.at(static_cast<std::size_t>(result.diagnosis->kind));
+        json["diagnosis"]["kind"] =
+            diagnosisWords.at(static_cast<std::size_t>(result.diagnosis->kind));
         json["diagnosis"]["sentence"] = result.diagnosis->sentence;
     }
     if (result.suggestion)

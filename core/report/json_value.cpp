@@ -42,8 +42,9 @@ void addReview(const Review& review, Json& json)
 Review reviewOf(const Json& json)
 {
     using enum Decision;
-    return {valueNamed(json.value("decision", "undecided"), std::array{Undecided, Approved, Rejected}),
-            json.value("comment", "")};
+    return {
+        valueNamed(json.value("decision", "undecided"), std::array{Undecided, Approved, Rejected}),
+        json.value("comment", "")};
 }
 
 } // namespace deltascope::core

@@ -54,14 +54,16 @@ void addCase(pugi::xml_node suite, const PairResult& result)
     set(test, "name", result.name);
     set(test, "time", "0");
     if (result.verdict != Verdict::Pass) {
-        pugi::xml_node fault = test.append_child(result.verdict == Verdict::Error ? "error" : "failure");
+        pugi::xml_node fault =
+            test.append_child(result.verdict == Verdict::Error ? "error" : "failure");
         set(fault, "type", nameOf(result.verdict));
         set(fault, "message", gistOf(result));
         fault.text() = readable(detailsOf(result)).c_str();
     }
     if (result.review != Review{})
         test.append_child("system-out").text() =
-            readable(fmt::format("Review: {}\n{}", nameOf(result.review.decision), result.review.comment))
+            readable(fmt::format("Review: {}\n{}", nameOf(result.review.decision),
+                                 result.review.comment))
                 .c_str();
 }
 

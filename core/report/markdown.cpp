@@ -61,16 +61,17 @@ std::string listRow(const PairResult& result, bool reviewed)
 {
     const bool figures = !result.pages.empty();
     const bool plain = result.diagnosis && result.reasons.size() == 1 && result.differing > 0;
-    std::vector<std::string> cells{
-        fmt::format("**{}**", nameOf(result.verdict)), code(result.name),
-        figures ? fmt::format("{} ({})", countText(result.differing),
-                              shareText(result.differing, result.compared))
-                : "",
-        figures ? figureText(result.maxError) : "",
-        escaped(plain ? result.diagnosis->sentence : gistOf(result))};
+    std::vector<std::string> cells{fmt::format("**{}**", nameOf(result.verdict)), code(result.name),
+                                   figures
+                                       ? fmt::format("{} ({})", countText(result.differing),
+                                                     shareText(result.differing, result.compared))
+                                       : "",
+                                   figures ? figureText(result.maxError) : "",
+                                   escaped(plain ? result.diagnosis->sentence : gistOf(result))};
     if (reviewed)
-        cells.push_back(std::string(nameOf(result.review.decision)) +
-                        (result.review.comment.empty() ? "" : ": " + escaped(result.review.comment)));
+        cells.push_back(
+            std::string(nameOf(result.review.decision)) +
+            (result.review.comment.empty() ? "" : ": " + escaped(result.review.comment)));
     return rowOf(cells);
 }
 
@@ -93,10 +94,11 @@ std::string markdownReport(std::span<const PairResult> results, const RunInfo& i
     std::erase_if(listed, [](const PairResult* result) {
         return result->verdict == Verdict::Pass && result->review == Review{};
     });
-    const bool reviewed = std::ranges::any_of(listed, [](auto* r) { return r->review != Review{}; });
+    const bool reviewed =
+        std::ranges::any_of(listed, [](auto* r) { return r->review != Review{}; });
 
-    std::string text = fmt::format("### Deltascope: {}\n\n{}\n\n", outcomeText(results),
-                                   verdictCounts(results));
+    std::string text =
+        fmt::format("### Deltascope: {}\n\n{}\n\n", outcomeText(results), verdictCounts(results));
     if (!listed.empty())
         text += fmt::format("| Verdict | Name | Differing | Largest error | What happened |{}\n"
                             "|:--|:--|--:|--:|:--|{}\n",

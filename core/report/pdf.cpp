@@ -59,7 +59,8 @@ try {
     if (!runFilter(pdfProgram(), input, output))
         throw Error(pdfProgram().string(), "it could not draw the PDF",
                     "See its message above, or write an .html report");
-    return std::string(asText(FileContent("/proc/self/fd/" + std::to_string(output.number())).bytes()));
+    return std::string(
+        asText(FileContent("/proc/self/fd/" + std::to_string(output.number())).bytes()));
 } catch (const std::system_error& error) {
     throw Error(pdfProgram().string(), "cannot be run: " + error.code().message(),
                 "Check the installation, or write an .html report");

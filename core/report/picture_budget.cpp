@@ -14,7 +14,8 @@ using RgbPicture = kernels::HostBuffer<std::uint8_t>;
 
 Index bytesOf(const Pictures& pictures)
 {
-    return std::ssize(pictures.reference) + std::ssize(pictures.test) + std::ssize(pictures.difference);
+    return std::ssize(pictures.reference) + std::ssize(pictures.test) +
+           std::ssize(pictures.difference);
 }
 
 /// Over white, since JPEG has no alpha.
@@ -98,7 +99,8 @@ void compress(Pictures& pictures, Index bytes, bool mayShrink)
         for (std::size_t i = 0; i < files.size(); ++i) {
             if (files[i]->empty())
                 continue;
-            pixels[i] = halve ? halved(pixels[i], files[i] == &pictures.difference) : decoded(*files[i]);
+            pixels[i] =
+                halve ? halved(pixels[i], files[i] == &pictures.difference) : decoded(*files[i]);
             pictures.size = pixels[i].size();
             if (std::string jpeg = jpegOf(pixels[i], 75); halve || jpeg.size() < files[i]->size())
                 *files[i] = std::move(jpeg);

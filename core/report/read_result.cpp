@@ -83,8 +83,11 @@ void readImageFigures(const Json& json, PairResult& result)
     for (const Json& entry : json.at("regions")) {
         const Rect box{countOf(entry.at("x")), countOf(entry.at("y")), countOf(entry.at("width")),
                        countOf(entry.at("height"))};
-        result.regions.push_back({box, pageOf(entry, result), countOf(entry.at("differing")),
-                                  numberOf(entry.at("max_error")), {box.x, box.y}});
+        result.regions.push_back({box,
+                                  pageOf(entry, result),
+                                  countOf(entry.at("differing")),
+                                  numberOf(entry.at("max_error")),
+                                  {box.x, box.y}});
     }
 }
 
@@ -98,8 +101,9 @@ Place placeOf(const Json& json, const char* rowKey, const char* timeKey, const A
         const long double nanoseconds = parseDate(time.get<std::string>()).value();
         return {row, static_cast<double>((nanoseconds - axis.origin * 1e9L) / 1e9L)};
     }
-    return {row, time.is_number_integer() ? static_cast<double>(time.get<long double>() - axis.origin)
-                                          : numberOf(time) - axis.origin};
+    return {row, time.is_number_integer()
+                     ? static_cast<double>(time.get<long double>() - axis.origin)
+                     : numberOf(time) - axis.origin};
 }
 
 SignalFigures signalOf(const Json& json, const Axis& axis)
@@ -110,9 +114,14 @@ SignalFigures signalOf(const Json& json, const Axis& axis)
     const auto greatest = [&](const Json& side) {
         return Extreme{numberOf(side.at("max")), placeOf(side, "max_at", "max_time", axis)};
     };
-    return {json.at("unit"), json.at("complex"), countOf(json.at("differing")),
-            placeOf(json, "at", "time", axis), least(json.at("reference")),
-            greatest(json.at("reference")), least(json.at("test")), greatest(json.at("test"))};
+    return {json.at("unit"),
+            json.at("complex"),
+            countOf(json.at("differing")),
+            placeOf(json, "at", "time", axis),
+            least(json.at("reference")),
+            greatest(json.at("reference")),
+            least(json.at("test")),
+            greatest(json.at("test"))};
 }
 
 void readTraceFigures(const Json& json, PairResult& result)
@@ -128,13 +137,16 @@ void readTraceFigures(const Json& json, PairResult& result)
         channel.at = {channel.signal->worst.row, 0};
     }
     const Index signals = std::ssize(result.channels);
-    result.pages.push_back({"", {countOf(json.at("reference_rows")), signals},
-                            {countOf(json.at("test_rows")), signals}, result.differing});
+    result.pages.push_back({"",
+                            {countOf(json.at("reference_rows")), signals},
+                            {countOf(json.at("test_rows")), signals},
+                            result.differing});
     result.intervalCount = countOf(json.at("interval_count"));
     for (const Json& entry : json.at("intervals")) {
         const std::size_t channel =
             std::ranges::find(result.channels, entry.at("channel").get<std::string>(),
-                              &ChannelResult::name) - result.channels.begin();
+                              &ChannelResult::name) -
+            result.channels.begin();
         std::ignore = result.channels.at(channel);
         result.intervals.push_back({channel, placeOf(entry, "first", "first_time", result.axis),
                                     placeOf(entry, "last", "last_time", result.axis),
@@ -156,8 +168,9 @@ void readFigures(const Json& json, PairResult& result)
     if (json.contains("diagnosis")) {
         const Json& diagnosis = json.at("diagnosis");
         // A later release may know more kinds, whose sentences are still worth showing.
-        const auto kind = std::ranges::find(diagnosisWords, diagnosis.at("kind").get<std::string>()) -
-                          diagnosisWords.begin();
+        const auto kind =
+            std::ranges::find(diagnosisWords, diagnosis.at("kind").get<std::string>()) -
+            diagnosisWords.begin();
         if (kind < std::ssize(diagnosisWords))
             result.diagnosis = {static_cast<Diagnosis::Kind>(kind), diagnosis.at("sentence")};
         else
@@ -194,8 +207,11 @@ PairResult resultOf(const Json& json, Memory backend)
 
 RunInfo infoOf(const Json& json)
 {
-    RunInfo info{json.value("reference_folder", ""), json.value("test_folder", ""),
-                 countOf(json.value("skipped", Json(0))), json.value("time", ""), {}};
+    RunInfo info{json.value("reference_folder", ""),
+                 json.value("test_folder", ""),
+                 countOf(json.value("skipped", Json(0))),
+                 json.value("time", ""),
+                 {}};
     if (json.contains("shard")) {
         const Json& shard = json.at("shard");
         info.shard = {countOf(shard.at("index")), countOf(shard.at("count")), shard.at("suite")};
@@ -223,7 +239,8 @@ Run readResult(const std::filesystem::path& path)
     Run run;
     std::string directory;
     readJsonFile(path, resultFormat, "Deltascope result", [&](const Json& json) {
-        const Memory backend = valueNamed(json.at("backend"), std::array{Memory::Host, Memory::Device});
+        const Memory backend =
+            valueNamed(json.at("backend"), std::array{Memory::Host, Memory::Device});
         run.info = infoOf(json);
         directory = json.value("directory", "");
         for (const Json& pair : json.at("pairs"))

@@ -30,8 +30,8 @@ public:
     }
 
     /// Moves one side of every pair to the folder that holds the very files, or else their names.
-    void moveSide(Run& run, fs::path& folder, std::string PairResult::*file,
-                  std::string PairResult::*hash) const
+    void moveSide(Run& run, fs::path& folder, std::string PairResult::* file,
+                  std::string PairResult::* hash) const
     {
         constexpr std::size_t mostSamples = 8;
         std::vector<const PairResult*> samples;
@@ -90,7 +90,6 @@ private:
     {
         const fs::path original = (m_directory / path).lexically_normal();
         std::vector<fs::path> places;
-        std::error_code absent;
         // A result that is still within its run's folder has not moved.
         if (!m_directory.empty() && (m_home.string() + '/').starts_with(m_directory.string() + '/'))
             places.push_back(original);

@@ -49,8 +49,8 @@ std::string_view version()
 std::string timestamp()
 {
     const char* fixed = std::getenv("SOURCE_DATE_EPOCH");
-    const std::time_t now = fixed ? static_cast<std::uint32_t>(std::strtoul(fixed, nullptr, 10))
-                                  : std::time(nullptr);
+    const std::time_t now =
+        fixed ? static_cast<std::uint32_t>(std::strtoul(fixed, nullptr, 10)) : std::time(nullptr);
     std::tm parts{};
     std::string text(32, '\0');
     text.resize(std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&now, &parts)));

@@ -19,13 +19,21 @@ Texts channelRow(const PairResult& result, const ChannelResult& channel)
 {
     const std::string place = channel.maxError > 0 ? worstPlaceText(result, channel) : "";
     if (!channel.signal)
-        return {labelOf(result, channel), figureText(channel.maxError), place,
-                figureText(channel.relativeInfNorm), figureText(channel.meanError),
-                figureText(channel.rmsError), figureText(channel.psnr)};
+        return {labelOf(result, channel),
+                figureText(channel.maxError),
+                place,
+                figureText(channel.relativeInfNorm),
+                figureText(channel.meanError),
+                figureText(channel.rmsError),
+                figureText(channel.psnr)};
     const std::string& unit = channel.signal->unit;
-    return {channel.name, quantityText(channel.maxError, unit), place,
-            figureText(channel.relativeInfNorm), quantityText(channel.meanError, unit),
-            quantityText(channel.rmsError, unit), countText(channel.signal->differing)};
+    return {channel.name,
+            quantityText(channel.maxError, unit),
+            place,
+            figureText(channel.relativeInfNorm),
+            quantityText(channel.meanError, unit),
+            quantityText(channel.rmsError, unit),
+            countText(channel.signal->differing)};
 }
 
 std::string placeText(const PairResult& result, const Region& region)
@@ -67,8 +75,9 @@ std::string outcomeText(std::span<const PairResult> results)
     const Index others = total - std::ranges::count(results, Verdict::Pass, &PairResult::verdict);
     if (total <= 1)
         return total == 0 ? "No pairs" : others == 0 ? "The pair passed" : "The pair did not pass";
-    return others == 0 ? fmt::format("All {} pairs passed", countText(total))
-                       : fmt::format("{} of {} pairs did not pass", countText(others), countText(total));
+    return others == 0
+               ? fmt::format("All {} pairs passed", countText(total))
+               : fmt::format("{} of {} pairs did not pass", countText(others), countText(total));
 }
 
 std::string verdictCounts(std::span<const PairResult> results)
@@ -117,9 +126,9 @@ std::string gistOf(const PairResult& result)
 {
     if (!result.reasons.empty())
         return joined(result.reasons, " ");
-    return result.maxError == 0
-               ? "No difference."
-               : fmt::format("Within tolerance. The largest error is {}.", figureText(result.maxError));
+    return result.maxError == 0 ? "No difference."
+                                : fmt::format("Within tolerance. The largest error is {}.",
+                                              figureText(result.maxError));
 }
 
 std::string optionsText(const Options& options)

@@ -69,7 +69,8 @@ std::vector<Step> readJournal(const fs::path& folder, Index number)
         for (const Json& entry : json.at("steps")) {
             steps.push_back({entry.at("name"), {}, entry.at("before"), entry.at("after")});
             for (const Json& path : entry.at("files"))
-                steps.back().files.push_back(folder / asText(path.get<std::vector<std::uint8_t>>()));
+                steps.back().files.push_back(folder /
+                                             asText(path.get<std::vector<std::uint8_t>>()));
         }
     });
     return steps;
@@ -222,7 +223,7 @@ Changes undoApproval(const fs::path& folder)
     Decisions decisions(folder);
     Changes changes;
     std::vector<PairResult> reviews;
-    std::vector<Step> unfinished;
+    bool finished = true;
     for (const Step& step : readJournal(folder, number)) {
         const fs::path kept = keptReference(folder, step.before);
         const auto changed = std::ranges::find_if(step.files, [&](const fs::path& file) {
@@ -244,7 +245,7 @@ Changes undoApproval(const fs::path& folder)
             }
         });
         if (!restored) {
-            unfinished.push_back(step);
+            finished = false;
             continue;
         }
         changes.done.push_back(step.name);
@@ -254,7 +255,7 @@ Changes undoApproval(const fs::path& folder)
         reviewed.review.decision = Decision::Undecided;
     }
     // After a failed write the journal stays, for another try.
-    if (unfinished.empty())
+    if (finished)
         transfer({}, {}, journalPath(folder, number));
     attempt(changes, "the decisions", [&] { decisions.record(reviews); });
     return changes;

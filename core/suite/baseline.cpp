@@ -39,8 +39,8 @@ std::vector<std::string> originalsOf(const PairResult& result, const fs::path& p
 {
     std::vector<std::string> found;
     std::error_code error;
-    for (fs::recursive_directory_iterator
-             file(project, fs::directory_options::skip_permission_denied, error);
+    for (fs::recursive_directory_iterator file(
+             project, fs::directory_options::skip_permission_denied, error);
          file != fs::end(file); file.increment(error)) {
         const std::string name = file->path().filename();
         std::error_code absent;

@@ -71,9 +71,7 @@ Setting withPath(Setting setting, const std::function<fs::path(const fs::path&)>
     return settingsOf(options).front();
 }
 
-Config::Config(const fs::path& file) : Config(file, asText(FileContent(file).bytes()))
-{
-}
+Config::Config(const fs::path& file) : Config(file, asText(FileContent(file).bytes())) {}
 
 std::string Config::nameOf(const fs::path& reference, const std::string& otherwise) const
 {
@@ -97,7 +95,8 @@ Options Config::optionsFor(std::span<const std::string> names, std::optional<Pai
     std::erase_if(settings, [&](const Setting& setting) { return unfit(setting.name); });
     Options options;
     applySettings(options, settings);
-    std::erase_if(options.channelRules, [&](const ChannelRule& rule) { return unfit(rule.option); });
+    std::erase_if(options.channelRules,
+                  [&](const ChannelRule& rule) { return unfit(rule.option); });
     return options;
 }
 

@@ -12,7 +12,7 @@ namespace {
 namespace fs = std::filesystem;
 using Texts = std::vector<std::string>;
 
-constexpr int formatVersion = 1;
+constexpr std::string_view formatVersion = "1";
 
 class Reader {
 public:
@@ -27,7 +27,7 @@ public:
             refuse(error.source(), error.description(), "Write it as TOML, in UTF-8");
         }
         if (const toml::node* format = document.get("format");
-            format && format->value_exact<std::int64_t>() != formatVersion)
+            format && textOf(*format) != formatVersion)
             refuse(format->source(), "this release reads only format 1", "Use a newer Deltascope");
 
         std::vector<Config::Rule> rules(1);
@@ -103,7 +103,8 @@ private:
         refuse(key.source(), fmt::format("unknown key '{}'", key.str()),
                optionNamed(dashed) ? "Write " + dashed
                                    : "A rule takes files, for-channel, for-signal and inherit, and "
-                                     "any table takes " + joined(names));
+                                     "any table takes " +
+                                         joined(names));
     }
 
     void addOption(const toml::key& key, const toml::node& node, const Texts& channels,
@@ -123,7 +124,8 @@ private:
             if (channels.empty())
                 addSetting({name, value}, node, rule);
             for (const std::string& channel : channels)
-                addSetting({"per-channel", fmt::format("{}:{}={}", channel, name, value)}, node, rule);
+                addSetting({"per-channel", fmt::format("{}:{}={}", channel, name, value)}, node,
+                           rule);
         }
     }
 

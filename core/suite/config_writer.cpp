@@ -39,8 +39,9 @@ std::string literalOf(const OptionSpec& spec, const std::string& value)
 {
     if (spec.valueName.empty())
         return "true";
-    const bool numeric = std::string_view("XNT").find(spec.valueName.front()) != std::string::npos &&
-                         !spec.valueName.starts_with("NAME") && spec.valueName != "TYPE";
+    const bool numeric =
+        std::string_view("XNT").find(spec.valueName.front()) != std::string::npos &&
+        !spec.valueName.starts_with("NAME") && spec.valueName != "TYPE";
     return numeric && value.find_first_not_of("0123456789.e+-") == std::string::npos
                ? value
                : inQuotes(value);
@@ -70,7 +71,8 @@ std::optional<std::string> rewritten(std::string_view text, const Config::Rule& 
 {
     std::string result;
     for (std::size_t number = 1; !text.empty(); ++number) {
-        const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+        const std::string_view line =
+            text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
         text.remove_prefix(line.size());
         if (std::ranges::count(rule.lines, number) == 0)
             result += line;
@@ -89,8 +91,8 @@ std::string withRule(const fs::path& file, const std::string& text, const std::s
     const std::string glob = globFor(name);
     const std::string body =
         bodyOf(absolute(file).lexically_normal().parent_path(), glob, options, newline);
-    const std::string appended = text + (text.ends_with('\n') ? "" : newline) + newline +
-                                 "[[rule]]" + newline + body;
+    const std::string appended =
+        text + (text.ends_with('\n') ? "" : newline) + newline + "[[rule]]" + newline + body;
     const auto outcome = [&](const std::string& candidate) {
         return Config(file, candidate).optionsFor({&name, 1}, std::nullopt);
     };
@@ -99,7 +101,8 @@ std::string withRule(const fs::path& file, const std::string& text, const std::s
         if (rule.inherit || rule.files != Texts{glob})
             continue;
         // A later rule may overrule this one, and then only a new last rule will do.
-        if (auto edited = rewritten(text, rule, body); edited && outcome(*edited) == outcome(appended))
+        if (auto edited = rewritten(text, rule, body);
+            edited && outcome(*edited) == outcome(appended))
             return *edited;
     }
     return appended;
@@ -114,9 +117,9 @@ Options saveRule(const fs::path& config, const std::string& name, Options option
     const FolderLock lock(folder);
     if (!maskPng.empty()) {
         // Named by its content, so that no other rule's mask is replaced.
-        options.mask = folder / maskFolderName /
-                       fmt::format("{}-{:.8}.png", fs::path(name).stem().string(),
-                                   hashOf(asBytes(maskPng)));
+        options.mask =
+            folder / maskFolderName /
+            fmt::format("{}-{:.8}.png", fs::path(name).stem().string(), hashOf(asBytes(maskPng)));
     }
     const std::string before =
         exists(config) ? std::string(asText(FileContent(config).bytes())) : "format = 1\n";

@@ -51,7 +51,8 @@ std::string textOf(const std::map<std::string, Review>& reviews)
         addReview(review, entry);
         lines += (lines.empty() ? "" : ",\n") + jsonText(entry);
     }
-    return "{\"format\": " + std::to_string(formatVersion) + ", \"decisions\": [\n" + lines + "\n]}\n";
+    return "{\"format\": " + std::to_string(formatVersion) + ", \"decisions\": [\n" + lines +
+           "\n]}\n";
 }
 
 } // namespace

@@ -87,7 +87,8 @@ public:
             m_suite.skipped.push_back(name);
         skipMasks();
         if (m_suite.entries.empty())
-            throw Error(single ? references.string() : references.string() + " and " + tests.string(),
+            throw Error(single ? references.string()
+                               : references.string() + " and " + tests.string(),
                         "there is nothing to compare among " + countText(std::ssize(all), "file"),
                         single ? "Name two folders, or one with pairs such as x-expected.png and "
                                  "x-actual.png"

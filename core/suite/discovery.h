@@ -27,9 +27,9 @@ struct Search {
     /// Two folders; one folder in a test framework's layout; or two files, one of which may be
     /// /dev/null.
     std::vector<std::filesystem::path> paths;
-    std::filesystem::path config{};  ///< Empty for the nearest to each reference.
+    std::filesystem::path config{}; ///< Empty for the nearest to each reference.
     bool ignoreConfigs = false;
-    std::vector<Setting> overrides{}; ///< From the command line; see settingsOf().
+    std::vector<Setting> overrides{};             ///< From the command line; see settingsOf().
     std::vector<std::filesystem::path> outputs{}; ///< Files and folders that are no inputs.
 };
 

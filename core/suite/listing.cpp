@@ -34,7 +34,8 @@ public:
         m_open.push_back(real);
         for (const fs::directory_entry& entry : fs::directory_iterator(real)) {
             const std::string name = entry.path().filename();
-            if (!isAmong(name, {".git", ".hg", ".svn", stateFolderName, configName, maskFolderName}) &&
+            if (!isAmong(name,
+                         {".git", ".hg", ".svn", stateFolderName, configName, maskFolderName}) &&
                 std::ranges::count(m_excluded, entry.path()) == 0)
                 add(entry, prefix + name);
         }
@@ -78,7 +79,8 @@ bool hasNumericLine(std::string text)
         const std::string_view line =
             std::string_view(text).substr(start, text.find('\n', start) - start);
         if (line.find_first_of("0123456789") != std::string_view::npos &&
-            line.find_first_not_of("0123456789+-.eE,;:TZ\"()dB°\xb0 \t\rNnaIif") == std::string::npos)
+            line.find_first_not_of("0123456789+-.eE,;:TZ\"()dB°\xb0 \t\rNnaIif") ==
+                std::string::npos)
             return true;
         start += line.size() + 1;
     }
@@ -105,10 +107,10 @@ std::optional<PairKind> apparentKind(const fs::path& file)
         name.starts_with("._") || name.starts_with("failed_diff_"))
         return std::nullopt;
     const std::string extension = extensionOf(file);
-    if (isAmong(extension, {".png", ".apng", ".jpg", ".jpeg", ".gif", ".webp", ".exr", ".tif", ".tiff",
-                            ".bmp", ".tga", ".hdr", ".pbm", ".pgm", ".ppm", ".pnm", ".pam", ".pfm",
-                            ".dpx", ".cin", ".jp2", ".j2k", ".heic", ".avif", ".psd", ".dds", ".fits",
-                            ".sgi", ".ico"}))
+    if (isAmong(extension, {".png",  ".apng", ".jpg",  ".jpeg", ".gif", ".webp", ".exr",  ".tif",
+                            ".tiff", ".bmp",  ".tga",  ".hdr",  ".pbm", ".pgm",  ".ppm",  ".pnm",
+                            ".pam",  ".pfm",  ".dpx",  ".cin",  ".jp2", ".j2k",  ".heic", ".avif",
+                            ".psd",  ".dds",  ".fits", ".sgi",  ".ico"}))
         return PairKind::Image;
     if (isAmong(extension, {".csv", ".tsv", ".npy", ".wav", ".flac"}))
         return PairKind::Trace;

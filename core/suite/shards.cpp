@@ -43,8 +43,8 @@ void requireAll(const std::map<Index, fs::path>& seen, Index count)
     }
     if (!missing.empty())
         throw Error("merge",
-                    fmt::format("{} missing: {}",
-                                missing.size() == 1 ? "a shard is" : "shards are", joined(missing)),
+                    fmt::format("{} missing: {}", missing.size() == 1 ? "a shard is" : "shards are",
+                                joined(missing)),
                     "Name the result of every shard");
 }
 
@@ -64,7 +64,7 @@ void keepShard(Suite& suite, Shard shard)
 {
     std::string names;
     std::vector<Entry> kept;
-    for (Index i = 0; Entry& entry : suite.entries) {
+    for (Index i = 0; Entry & entry : suite.entries) {
         names += entry.name + '\0';
         if (i++ % shard.count == shard.index - 1)
             kept.push_back(std::move(entry));

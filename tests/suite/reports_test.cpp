@@ -133,7 +133,7 @@ private slots:
                                       "rejected", m_odd.testHash, "2023-11-14T22:13:20Z", "cpu",
                                       "pass.png", "volts", std::string(version())})
             QVERIFY2(text.contains(part.c_str()), part.c_str());
-        // Three overviews and three crops for each failing image, and the new and the missing one.
+        // At least an overview and a crop, in three pictures each.
         QVERIFY(shell("pdfimages -list r.pdf").text.count(" rgb ") >= 3 * 2);
     }
 
