@@ -46,6 +46,9 @@ public:
             });
         };
         auto place = find(folder, [&](const fs::path& at) { return holds(at, true); });
+        // Artifacts are often flattened, but only the very files prove that.
+        if (!place && holds(m_home, true))
+            place = m_home;
         if (!place)
             place = find(folder, [&](const fs::path& at) { return holds(at, false); });
         if (!place && samples.empty())
@@ -101,7 +104,7 @@ private:
             std::for_each(start, original.end(), [&](const fs::path& part) { tail /= part; });
             places.push_back(m_home / tail);
         }
-        places.insert(places.end(), {original, m_home});
+        places.push_back(original);
         return places;
     }
 

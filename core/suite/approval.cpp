@@ -53,7 +53,9 @@ void writeJournal(const fs::path& folder, Index number, std::span<const Step> st
         entry["name"] = step.name;
         for (const fs::path& file : step.files) {
             // As bytes, since JSON strings cannot hold every file name.
-            const std::string path = fs::relative(absolute(file), folder / ".");
+            const std::string path =
+                fs::relative(absolute(file).parent_path(), absolute(folder / ".")) /
+                file.filename();
             entry["files"].push_back(std::vector<std::uint8_t>(path.begin(), path.end()));
         }
         entry["before"] = step.before;

@@ -78,6 +78,14 @@ private slots:
         EXPECT_SHELL("deltascope approve result.json deep/worse.png", 2, "no longer the reference");
     }
 
+    void undoRestoresARemovedLink()
+    {
+        EXPECT_SHELL("ln -s fail.png ref/link.png; deltascope approve ref out link.png &&"
+                     "cmp {ref,before}/fail.png && ! test -e ref/link.png &&"
+                     "deltascope approve ref out --undo && cmp ref/{link,fail}.png",
+                     0, "RESTORED");
+    }
+
     void undoKeepsALaterChange()
     {
         EXPECT_SHELL("deltascope approve ref out fail.png", 0, "");
