@@ -186,7 +186,8 @@ private slots:
                      "rm missing.png; cp -r ../out/*.png ../out/deep .; git add .",
                      0, "");
         const QString tool = "cd ref; git -c difftool.prompt=false -c difftool.trustExitCode=true"
-                             " -c diff.tool=deltascope -c difftool.deltascope.cmd=";
+                             " -c diff.renames=false -c diff.tool=deltascope"
+                             " -c difftool.deltascope.cmd=";
         const QString text =
             tool + R"('deltascope compare "$LOCAL" "$REMOTE"; true' difftool HEAD)";
         for (const QString& script : {text, QString(text + " -d")}) {
