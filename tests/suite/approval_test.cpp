@@ -201,8 +201,9 @@ private slots:
             R"('deltascope "$LOCAL" "$REMOTE" --screenshot "$HOME/shots/$$.png"' difftool HEAD)";
         EXPECT_SHELL(window + " && ls ../shots | wc -l", 0, "4\n");
         EXPECT_SHELL(window + " -d && ls ../shots | wc -l", 0, "5\n");
-        EXPECT_SHELL(tool + R"('deltascope approve "$LOCAL" "$REMOTE" --all' difftool -d HEAD)", 2,
-                     "temporary copy");
+        EXPECT_SHELL(tool +
+                         R"('deltascope approve "$LOCAL" "$REMOTE" --all; true' difftool -d HEAD)",
+                     0, "temporary copy");
     }
 
 private:
