@@ -1,5 +1,6 @@
 # The samples and the icon are drawn during the build, so no binary file is kept in the sources.
-add_executable(make-assets samples/dashboard.cpp samples/main.cpp samples/spheres.cpp)
+add_executable(make-assets
+    samples/dashboard.cpp samples/main.cpp samples/motor.cpp samples/spheres.cpp)
 target_link_libraries(make-assets PRIVATE deltascope_ui)
 target_compile_options(make-assets PRIVATE -O1)
 
@@ -11,3 +12,4 @@ add_custom_command(OUTPUT ${icon} DEPENDS make-assets COMMENT "Drawing the sampl
 add_custom_target(assets ALL DEPENDS ${icon})
 add_dependencies(programs assets)
 install(DIRECTORY ${share}/ TYPE DATA)
+

@@ -17,7 +17,13 @@ add_library(deltascope_ui STATIC
     panels/tolerance_panel.cpp
     panels/verdict_panel.cpp
     panels/welcome_page.cpp
+    review/pair_delegate.cpp
+    review/review_panel.cpp
+    review/suite_model.cpp
+    review/suite_review.cpp
+    review/thumbnails.cpp
     session/backend_choice.cpp
+    session/controller.cpp
     session/criteria.cpp
     session/dropped_files.cpp
     session/file_watcher.cpp
@@ -30,6 +36,10 @@ add_library(deltascope_ui STATIC
     style/icons.cpp
     style/theme.cpp
     style/widgets.cpp
+    trace/cursor_readout.cpp
+    trace/plot_painter.cpp
+    trace/trace_controller.cpp
+    trace/trace_plot.cpp
     viewer/annotations.cpp
     viewer/display.cpp
     viewer/gl_presenter.cpp
@@ -47,6 +57,8 @@ add_library(deltascope_ui STATIC
     window/main_commands.cpp
     window/main_window.cpp
     window/result_docks.cpp
+    window/trace_page.cpp
+    window/workspace.cpp
 )
 set_target_properties(deltascope_ui PROPERTIES AUTOMOC ON)
 qt_add_resources(deltascope_ui style PREFIX / BASE ../resources FILES ../resources/style.qss)

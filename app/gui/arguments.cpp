@@ -57,13 +57,17 @@ QSize sizeFrom(const QString& text)
 void describeOptions(QCommandLineParser& parser)
 {
     parser.setApplicationDescription("Shows where and by how much two files differ.");
-    parser.addPositionalArgument("PATH", "The reference, then the test.", "[PATH...]");
+    parser.addPositionalArgument(
+        "PATH", "The reference, then the test: files or folders. Or one folder, or a JSON result.",
+        "[PATH...]");
     parser.addOptions(
         {{{"h", "help"}, "Print this text."},
          {"version", "Print the version."},
          {"view", "The first view: " + namesIn(viewChoices()) + '.', "NAME"},
          {"presenter", "How frames reach the screen: auto, gl or raster.", "NAME"},
          {"backend", "Where to compute: auto, cpu or cuda.", "NAME"},
+         {"config", "Use this deltascope.toml, not the nearest one.", "FILE"},
+         {"no-config", "Use no deltascope.toml."},
          {"size", "The window's size, such as 1280x720.", "WxH"},
          {"screenshot", "Save the window as PNG once the result is drawn, and exit.", "FILE"}});
     for (const core::OptionSpec& spec : core::optionSpecs())
@@ -98,11 +102,17 @@ Arguments parseArguments(const QStringList& words)
                                                         {"cpu", ui::BackendWish::Cpu},
                                                         {"cuda", ui::BackendWish::Cuda}});
     arguments.window.view = chosen(parser, "view", viewChoices());
+    core::Search& rules = arguments.window.rules;
+    rules.config = ui::toPath(parser.value("config"));
+    rules.ignoreConfigs = parser.isSet("no-config");
+    core::Options checked;
     for (const core::OptionSpec& spec : core::optionSpecs()) {
         const QString name = toQt(spec.name);
         for (const QString& value :
-             spec.valueName.empty() && parser.isSet(name) ? QStringList{""} : parser.values(name))
-            spec.apply(arguments.window.tolerances, value.toStdString());
+             spec.valueName.empty() && parser.isSet(name) ? QStringList{""} : parser.values(name)) {
+            spec.apply(checked, value.toStdString());
+            rules.overrides.push_back({std::string(spec.name), value.toStdString()});
+        }
     }
     return arguments;
 }

@@ -19,6 +19,7 @@ int main(int argc, char** argv)
             arguments[1] + (version == samples::Version::Test ? "/test" : "/reference");
         ui::writePng(stem + ".png", samples::dashboard(version));
         core::writeFile(ui::toPath(stem + ".pfm"), samples::spheres(version));
+        core::writeFile(ui::toPath(stem + ".csv"), samples::motor(version));
     }
     ui::writePng(arguments[2], ui::logo(256));
     return 0;

@@ -15,4 +15,7 @@ enum class Version { Reference, Test };
 /// A high dynamic range render, as the bytes of a PFM file.
 [[nodiscard]] std::string spheres(Version version);
 
+/// A motor's step response, as a CSV file.
+[[nodiscard]] std::string motor(Version version);
+
 } // namespace deltascope::samples

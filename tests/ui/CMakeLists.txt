@@ -30,7 +30,13 @@ deltascope_add_window_test(files)
 deltascope_add_window_test(viewer)
 deltascope_add_window_test(masks)
 deltascope_add_window_test(backends)
+deltascope_add_window_test(traces RASTER_ONLY)
+deltascope_add_window_test(review RASTER_ONLY)
 deltascope_add_window_test(program RASTER_ONLY)
+deltascope_add_window_test(memory RASTER_ONLY)
+if(DELTASCOPE_HAS_CUDA)
+    target_link_libraries(test-window-memory PRIVATE CUDA::cudart_static)
+endif()
 
 add_test(NAME window-viewer-hidpi COMMAND xvfb-run -a -s "-screen 0 2200x1300x24" $<TARGET_FILE:test-window-viewer>)
 set_tests_properties(window-viewer-hidpi PROPERTIES RESOURCE_LOCK xvfb

@@ -32,7 +32,7 @@ protected:
     [[nodiscard]] ui::ImageViewer& viewer() { return m_window->imagePage().viewer(); }
     [[nodiscard]] const core::PairResult& result()
     {
-        return m_window->imagePage().outcome().result;
+        return m_window->imagePage().controller().outcome().result;
     }
 
     [[nodiscard]] QString path(const QString& name) const { return m_folder->filePath(name); }

@@ -3,6 +3,8 @@
 #include "core/compare/image_comparer.h"
 #include "core/io/file.h"
 #include "core/report/report.h"
+#include "core/trace/trace_pair.h"
+#include "ui/export/pdf_report.h"
 #include "ui/session/dropped_files.h"
 #include "ui/session/mask_canvas.h"
 #include "ui/session/text.h"
@@ -14,17 +16,23 @@
 namespace deltascope::ui {
 namespace {
 
+/// Without the boxes, which stay options. Empty if nothing is painted.
+std::string paintedMask(const LoadedPair& pair, const Criteria& criteria)
+{
+    if (!pair.images || criteria.maskEdits.empty())
+        return {};
+    Criteria painted = criteria;
+    painted.options.roi.clear();
+    painted.options.ignore.clear();
+    return maskPng(painted, pair.images->pages.front().referenceSize);
+}
+
 /// Options with every path absolute and a painted mask in a file, so that they work from anywhere.
 core::Options portableOptions(const LoadedPair& pair, const Criteria& criteria)
 {
     core::Options options = criteria.options;
-    if (!criteria.maskEdits.empty()) {
-        Criteria painted = criteria.unmasked();
-        painted.options.mask = options.mask;
-        painted.maskEdits = criteria.maskEdits;
-        options.mask =
-            toPath(keepInCache("mask", maskPng(painted, pair.images->pages.front().referenceSize)));
-    }
+    if (const std::string png = paintedMask(pair, criteria); !png.empty())
+        options.mask = toPath(keepInCache("mask", png));
     if (!options.mask.empty())
         options.mask = absolute(options.mask);
     for (std::filesystem::path& path : options.alsoAccept)
@@ -39,6 +47,10 @@ core::PairResult resultFor(const LoadedPair& pair, const Criteria& criteria,
     if (const auto lone = resultWithoutPartner(pair.paths))
         return *lone;
     kernels::CpuContext context;
+    if (pair.traces)
+        return core::TracePair(context, pair.traces->reference, pair.traces->test,
+                               portableOptions(pair, criteria), extras)
+            .result();
     core::ImageComparer<kernels::Memory::Host> comparer(context, *pair.images);
     core::PairResult result = comparer.compare(portableOptions(pair, criteria));
     for (const core::Extra extra : extras)
@@ -57,13 +69,45 @@ Exporter::Exporter()
 void Exporter::saveReport(const QString& path, const LoadedPair& pair, const Criteria& criteria)
 {
     save(path, [file = toPath(path), pair, criteria] {
-        core::writeReport(file, std::array{resultFor(pair, criteria, core::extrasOfReport(file))});
+        core::PairResult result = resultFor(pair, criteria, core::extrasOfReport(file));
+        std::tie(result.referenceHash, result.testHash) = pair.hashes;
+        ui::writeReport(file, std::array{std::move(result)});
+    });
+}
+
+void Exporter::saveReport(const QString& path, std::vector<core::PairResult> results,
+                          const core::RunInfo& info)
+{
+    save(path, [file = toPath(path), results = std::move(results), info] {
+        ui::writeReport(file, results, info);
+    });
+}
+
+void Exporter::saveRule(const LoadedPair& pair, const Criteria& criteria,
+                        std::function<void(const core::Options&)> saved)
+{
+    m_lane.run([this, pair, criteria, saved = std::move(saved)](const Lane::Job& job) {
+        const core::Entry& entry = pair.entry;
+        const core::Options options = core::saveRule(entry.config, entry.ruleName, criteria.options,
+                                                     paintedMask(pair, criteria));
+        job.reply([this, saved, config = fromPath(entry.config), options] {
+            saved(options);
+            emit finished(tr("Saved the rule in %1").arg(config));
+        });
     });
 }
 
 void Exporter::saveMask(const QString& path, const Criteria& criteria, core::Size size)
 {
     save(path, [=] { core::writeFile(toPath(path), maskPng(criteria, size)); });
+}
+
+void Exporter::checkMask(const QString& path, core::Size size, std::function<void()> accept)
+{
+    m_lane.run([path, size, accept = std::move(accept)](const Lane::Job& job) {
+        std::ignore = readMaskOfSize(toPath(path), size);
+        job.reply(accept);
+    });
 }
 
 void Exporter::savePicture(const QString& path, const QImage& picture)
@@ -79,6 +123,9 @@ void Exporter::copyCommand(const LoadedPair& pair, const Criteria& criteria)
                                        absolute(toPath(pair.paths.test))};
         std::ranges::copy(core::toArguments(portableOptions(pair, criteria)),
                           std::back_inserter(words));
+        if (exists(pair.entry.config))
+            words.emplace_back(
+                "--no-config"); // Its options are spelled out, as the user left them.
         job.reply([this, line = toQt(core::shellLine(words))] {
             QGuiApplication::clipboard()->setText(line);
             emit finished(tr("Copied: %1").arg(line));
@@ -103,7 +150,9 @@ void writePng(const QString& path, const QImage& picture)
 
 QStringList reportFilters()
 {
-    return {Exporter::tr("Web page (*.html)"), Exporter::tr("JSON (*.json)")};
+    return {Exporter::tr("Web page (*.html)"), Exporter::tr("PDF for sign-off (*.pdf)"),
+            Exporter::tr("JUnit (*.xml)"),     Exporter::tr("Markdown (*.md)"),
+            Exporter::tr("CSV (*.csv)"),       Exporter::tr("JSON (*.json)")};
 }
 
 std::optional<core::PairResult> resultWithoutPartner(const PairPaths& paths)

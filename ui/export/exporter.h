@@ -17,7 +17,15 @@ public:
 
     /// In the format that the extension names.
     void saveReport(const QString& path, const LoadedPair& pair, const Criteria& criteria);
+    void saveReport(const QString& path, std::vector<core::PairResult> results,
+                    const core::RunInfo& info);
+    /// Makes the criteria the pair's rule in its deltascope.toml, and passes on the options as
+    /// saved.
+    void saveRule(const LoadedPair& pair, const Criteria& criteria,
+                  std::function<void(const core::Options&)> saved);
     void saveMask(const QString& path, const Criteria& criteria, core::Size size);
+    /// Calls `accept` if the file is a mask of this size, so that a wrong one changes nothing.
+    void checkMask(const QString& path, core::Size size, std::function<void()> accept);
     void savePicture(const QString& path, const QImage& picture);
     /// Puts the command line that gives the same result on the clipboard.
     void copyCommand(const LoadedPair& pair, const Criteria& criteria);

@@ -10,24 +10,39 @@ namespace deltascope::ui {
 class FigureTable final : public QTreeWidget {
     Q_OBJECT
 public:
+    struct Row {
+        std::size_t target; ///< What picked() says for it.
+        QStringList cells;
+        bool fails = false; ///< Its first cell stands out.
+    };
+
     struct Content {
         QStringList titles;
-        std::vector<QStringList> rows;
+        std::vector<Row> rows;
     };
 
     explicit FigureTable(const QString& name);
 
     /// Keeps the current row, where it still exists.
-    void setContent(const Content& content);
+    void setContent(Content content);
+    /// Leaves only the rows whose first cell contains `text`.
+    void setFilter(const QString& text);
     /// Picks the row `by` rows on, going round at the ends.
     void step(int by);
 
 signals:
     /// By a click, Enter or step().
-    void picked(std::size_t row);
+    void picked(std::size_t target);
+
+private:
+    void refresh();
+
+    Content m_content;
+    QString m_filter;
+    std::vector<std::size_t> m_targets; ///< Of the rows on show.
 };
 
-/// A row for each of the result's channels, in their order.
+/// Channels in their order, and signals worst first.
 [[nodiscard]] FigureTable::Content channelFigures(const core::PairResult& result);
 [[nodiscard]] FigureTable::Content regionFigures(const core::PairResult& result);
 

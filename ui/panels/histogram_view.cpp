@@ -38,7 +38,8 @@ QRectF HistogramView::plotArea() const
 QString HistogramView::caption() const
 {
     if (!m_histogram)
-        return tr("No pixel has a finite error.");
+        return isEnabled() ? tr("No pixel has a finite error.")
+                           : tr("The error of a trace is plotted below it.");
     const std::vector<core::Index>& counts = m_histogram->counts;
     const double width = m_histogram->limit / static_cast<double>(counts.size());
     if (!m_pointedBin)

@@ -67,6 +67,12 @@ TolerancePanel::TolerancePanel(CriteriaModel& criteria)
     refresh();
 }
 
+void TolerancePanel::setKind(core::PairKind kind)
+{
+    if (std::exchange(m_kind, kind) != kind)
+        refresh();
+}
+
 void TolerancePanel::addField(const core::OptionSpec& spec)
 {
     Field& field = m_fields.emplace_back(Field{&spec, nullptr, nullptr});
@@ -83,9 +89,9 @@ void TolerancePanel::addField(const core::OptionSpec& spec)
         editor = text;
         text->setPlaceholderText(toQt(spec.valueName) + (spec.repeatable ? "; …" : ""));
         const auto read = [this, &spec, text] { apply(spec, valuesIn(spec, text->text())); };
-        // Half a file name is no use, so those wait for Enter.
+        // Half the name of a file or an encoding is no use, so those wait for Enter.
         const bool namesFiles = spec.valueName == "FILE";
-        if (!namesFiles)
+        if (!namesFiles && !spec.affectsReading)
             connect(text, &QLineEdit::textEdited, this, read);
         connect(text, &QLineEdit::editingFinished, this, [this, read, text] {
             if (text->isModified())
@@ -145,6 +151,8 @@ void TolerancePanel::refresh()
     m_problem->hide();
     for (const auto& [spec, flag, text] : m_fields) {
         const std::vector<std::string> values = spec->values(m_criteria.options());
+        m_form->setRowVisible(flag ? static_cast<QWidget*>(flag) : text,
+                              spec->fits(m_kind) || !values.empty());
         if (flag)
             flag->setChecked(!values.empty());
         else

@@ -17,6 +17,9 @@ class TolerancePanel final : public QWidget {
 public:
     explicit TolerancePanel(CriteriaModel& criteria);
 
+    /// Hides the options that this kind has no use for, unless they are set.
+    void setKind(core::PairKind kind);
+
 private:
     struct Field {
         const core::OptionSpec* spec;
@@ -31,6 +34,7 @@ private:
 
     CriteriaModel& m_criteria;
     CriteriaModel::Gesture m_typing;
+    core::PairKind m_kind = core::PairKind::Image;
     bool m_applying = false;
     std::vector<Field> m_fields;
     QFormLayout* m_form;

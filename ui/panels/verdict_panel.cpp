@@ -16,8 +16,8 @@ QString summaryOf(const core::PairResult& result)
 {
     if (result.compared == 0)
         return {};
-    const char* unit = result.kind == core::PairKind::Trace ? "row" : "pixel";
-    QStringList parts{QObject::tr("%1 compared").arg(toQt(core::countText(result.compared, unit)))};
+    QStringList parts{QObject::tr("%1 compared")
+                          .arg(toQt(core::countText(result.compared, core::countedNoun(result))))};
     if (result.excused > 0)
         parts << QObject::tr("%1 excused").arg(toQt(core::countText(result.excused)));
     if (result.ssim)

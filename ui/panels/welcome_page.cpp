@@ -39,12 +39,14 @@ WelcomePage::WelcomePage() : m_recent(new QVBoxLayout)
     samples->addWidget(makeLabel(tr("Try a sample:"), Look::Secondary));
     samples->addWidget(makeLink(tr("Screenshots"), samplePair("png")));
     samples->addWidget(makeLink(tr("HDR renders"), samplePair("pfm")));
+    samples->addWidget(makeLink(tr("Motor traces"), samplePair("csv")));
     samples->addStretch();
 
     auto* layout = new QVBoxLayout(this);
     layout->addStretch(2);
     layout->addWidget(picture, 0, Qt::AlignHCenter);
-    layout->addWidget(makeLabel(tr("Drop two images here"), Look::Heading), 0, Qt::AlignHCenter);
+    layout->addWidget(makeLabel(tr("Drop two images, traces or folders here"), Look::Heading), 0,
+                      Qt::AlignHCenter);
     layout->addWidget(
         makeLabel(
             tr("Or drop one on each side, click a side to choose its file, or paste with Ctrl+V."),

@@ -38,6 +38,7 @@ Criteria Criteria::unmasked() const
     plain.options.mask.clear();
     plain.options.roi.clear();
     plain.options.ignore.clear();
+    plain.options.span.clear();
     return plain;
 }
 

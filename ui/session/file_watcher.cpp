@@ -22,13 +22,13 @@ void FileWatcher::watch(const QStringList& paths)
 {
     m_paths = paths;
     subscribe();
-    m_announced = m_lastSeen = stamps();
+    m_announced = m_lastSeen = stampsOf(m_paths);
 }
 
-std::vector<FileWatcher::Stamp> FileWatcher::stamps() const
+FileStamps stampsOf(const QStringList& paths)
 {
-    std::vector<Stamp> found;
-    for (const QString& path : m_paths) {
+    FileStamps found;
+    for (const QString& path : paths) {
         const QFileInfo file(path);
         found.emplace_back(file.size(), file.fileTime(QFile::FileModificationTime),
                            file.metadataChangeTime());
@@ -55,7 +55,7 @@ void FileWatcher::subscribe()
 void FileWatcher::check()
 {
     subscribe();
-    const std::vector<Stamp> now = stamps();
+    const FileStamps now = stampsOf(m_paths);
     if (std::exchange(m_lastSeen, now) != now)
         m_quiet.start();
     else if (std::exchange(m_announced, now) != now)

@@ -6,6 +6,10 @@
 
 namespace deltascope::ui {
 
+/// Sizes and times, which change when files do.
+using FileStamps = std::vector<std::tuple<qint64, QDateTime, QDateTime>>;
+[[nodiscard]] FileStamps stampsOf(const QStringList& paths);
+
 /// Says when files have changed and then been quiet for a moment, however they were written: in
 /// place, by a rename, or by deleting and creating them.
 class FileWatcher final : public QObject {
@@ -20,15 +24,12 @@ signals:
     void changed();
 
 private:
-    using Stamp = std::tuple<qint64, QDateTime, QDateTime>;
-
-    [[nodiscard]] std::vector<Stamp> stamps() const;
     void subscribe();
     void check();
 
     QStringList m_paths;
-    std::vector<Stamp> m_announced;
-    std::vector<Stamp> m_lastSeen;
+    FileStamps m_announced;
+    FileStamps m_lastSeen;
     QFileSystemWatcher m_watcher;
     QTimer m_quiet;
 };

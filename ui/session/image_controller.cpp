@@ -31,17 +31,8 @@ struct ImageController::Task {
 
 ImageController::ImageController(const CriteriaModel& criteria, BackendChoice& backend,
                                  Factory factory)
-    : m_criteria(criteria), m_backend(backend), m_factory(std::move(factory))
+    : Controller(criteria, backend), m_factory(std::move(factory))
 {
-    connect(&criteria, &CriteriaModel::changed, this, &ImageController::compare);
-    connect(&backend, &BackendChoice::changed, this, &ImageController::compare);
-    for (Lane* lane : {&m_compareLane, &m_frameLane}) {
-        connect(lane, &Lane::busyChanged, this, &ImageController::busyChanged);
-        connect(lane, &Lane::deviceFailed, &backend, &BackendChoice::fallBack);
-    }
-    connect(&m_frameLane, &Lane::failed, this, &ImageController::failed);
-    connect(&m_compareLane, &Lane::failed, this,
-            [this](const QString& message) { publish(failedOutcome(message.toStdString())); });
 }
 
 void ImageController::setPair(std::shared_ptr<const core::AlignedPair> pair)
@@ -51,8 +42,7 @@ void ImageController::setPair(std::shared_ptr<const core::AlignedPair> pair)
         compare();
         return;
     }
-    m_compareLane.cancel();
-    m_frameLane.cancel();
+    cancelJobs();
     m_bench.reset();
     if (std::exchange(m_shown, {}))
         emit pairChanged();
@@ -68,23 +58,10 @@ void ImageController::compare()
 {
     if (!m_bench)
         return;
-    m_outdated = true;
-    const Task task{m_bench, m_criteria.current(), m_backend.current(),
-                    std::min(m_page, m_bench->loaded->pages.size() - 1)};
-    m_compareLane.run([this, task](const Lane::Job& job) { evaluate(task, job); });
-}
 
-void ImageController::cancel()
-{
-    if (!comparing())
-        return;
-    m_compareLane.cancel();
-    // Figures from before the last change must not stand as if they were current.
-    Outcome left = m_outdated
-                       ? failedOutcome("The comparison was cancelled. Press F5 to run it again.")
-                       : m_outcome;
-    left.stage = Outcome::Stage::Complete;
-    publish(std::move(left));
+    const Task task{m_bench, criteria(), chosenBackend(),
+                    std::min(m_page, m_bench->loaded->pages.size() - 1)};
+    startComparison([this, task](const Lane::Job& job) { evaluate(task, job); });
 }
 
 void ImageController::evaluate(const Task& task, const Lane::Job& job)
@@ -133,27 +110,20 @@ void ImageController::show(const std::shared_ptr<Inspection>& inspection, Outcom
 {
     // Both change before anyone is told, so that a result is never read against another pair.
     const bool newPair = std::exchange(m_shown, inspection) != inspection;
-    m_outcome = std::move(outcome);
-    m_outdated = false;
+    setOutcome(std::move(outcome));
     if (newPair) {
-        m_frameLane.cancel();
+        cancelFrames();
         emit pairChanged();
     }
     emit outcomeChanged();
     emit marksChanged();
 }
 
-void ImageController::publish(Outcome outcome)
-{
-    m_outcome = std::move(outcome);
-    emit outcomeChanged();
-}
-
 void ImageController::draw(const FrameOrder& order, const std::optional<FrameOrder>& overview)
 {
     if (!m_shown)
         return;
-    m_frameLane.run([this, inspection = m_shown, order, overview](const Lane::Job& job) {
+    startFrame([this, inspection = m_shown, order, overview](const Lane::Job& job) {
         job.reply([this, frame = inspection->render(order)] { emit frameReady(frame); });
         if (overview)
             job.reply([this, frame = inspection->render(*overview)] { emit overviewReady(frame); });

@@ -23,7 +23,7 @@ Lane::Lane(Policy policy, int threads) : m_policy(policy)
     m_pool.setExpiryTimeout(-1);
 }
 
-Lane::~Lane()
+void Lane::finish()
 {
     if (m_policy != Policy::Queue) {
         m_pool.clear();

@@ -34,10 +34,12 @@ public:
     };
 
     explicit Lane(Policy policy, int threads = 1);
-    ~Lane() override;
+    ~Lane() override { finish(); }
 
     void run(std::function<void(const Job&)> work);
     void cancel();
+    /// What destroying the lane does.
+    void finish();
     /// Whether a reply may still come.
     [[nodiscard]] bool busy() const { return m_finished != m_started; }
 

@@ -1,29 +1,55 @@
 #pragma once
 
 #include "core/compare/aligned_pair.h"
+#include "core/suite/discovery.h"
+#include "core/trace/trace.h"
 #include "ui/session/file_watcher.h"
 #include "ui/session/lane.h"
 #include "ui/session/pair_paths.h"
 
 namespace deltascope::ui {
 
-/// A pair in memory. A file without a partner is paired with itself, so that it can be looked at.
+struct LoadedTraces {
+    core::Trace reference;
+    core::Trace test;
+};
+
+/// Images or traces in memory. A file without a partner is paired with itself, so that it can be
+/// looked at.
 struct LoadedPair {
     PairPaths paths;
     std::shared_ptr<const core::AlignedPair> images;
+    std::shared_ptr<const LoadedTraces> traces{};
+
+    std::pair<std::string, std::string> hashes{}; ///< Of the reference and the test, for reports.
+
+    core::Entry entry{}; ///< Its config, and the options that the command line would use.
+    bool inSuite = false;
+    bool bringsOptions = false; ///< The entry's options replace those that the user has set.
 };
+
+/// For any thread. Throws core::Error.
+[[nodiscard]] LoadedPair loadFiles(const PairPaths& paths, const core::Options& options);
 
 /// Reads pairs in the background, and again when their files change. A pair that cannot be read
 /// leaves the current one in place.
 class PairLoader final : public QObject {
     Q_OBJECT
 public:
-    PairLoader();
+    /// `rules` says which configs apply, and what overrides them.
+    explicit PairLoader(core::Search rules);
 
     void open(const PairPaths& paths);
     /// Replaces one side of the pair that is open or being opened.
     void open(Side side, const QString& path) { open(m_wanted.with(side, path)); }
+    /// A pair of a suite.
+    void open(const core::Entry& entry);
+    /// Reads it now, so that opening it takes no time.
+    void preload(const core::Entry& entry);
     void reload();
+    /// If they change how files are read, the last pair asked for is read again, also one that
+    /// failed.
+    void setOptions(const core::Options& options);
     void close();
     void cancel();
     void setWatching(bool watching) { m_watching = watching; }
@@ -31,6 +57,7 @@ public:
     [[nodiscard]] const LoadedPair& current() const { return m_current; }
     [[nodiscard]] const PairPaths& wanted() const { return m_wanted; }
     [[nodiscard]] bool busy() const { return m_lane.busy(); }
+    [[nodiscard]] bool hasPreloaded() const { return m_preloaded.has_value(); }
 
 signals:
     void loaded(const PairPaths& previous);
@@ -38,14 +65,33 @@ signals:
     void busyChanged();
 
 private:
+    struct Request {
+        PairPaths paths;
+        std::optional<core::Entry> entry{};
+    };
+
+    struct Preloaded {
+        LoadedPair pair;
+        FileStamps stamps; ///< From before it was read.
+    };
+
+    /// A pair of a suite is on its way. If it never comes, the pictures of another must not stay.
+    [[nodiscard]] bool wantsEntry() const { return m_asked.entry && m_wanted != m_current.paths; }
+    void start(const Request& request);
+    void take(const LoadedPair& pair);
     void giveUp(const QString& cause);
 
+    core::Search m_rules;
+    core::Options m_options;
     LoadedPair m_current;
     PairPaths m_wanted;
+    Request m_asked;
+    std::optional<Preloaded> m_preloaded;
     bool m_watching = true;
     FileWatcher m_watcher;
     // A decoder cannot be interrupted, so a second thread lets a newer pair overtake it.
     Lane m_lane{Lane::Policy::Restart, 2};
+    Lane m_preloadLane{Lane::Policy::Restart};
 };
 
 } // namespace deltascope::ui

@@ -4,6 +4,8 @@
 
 #include <cuda_gl_interop.h>
 
+#include <algorithm>
+
 namespace deltascope::ui {
 
 using kernels::cuda::check;

@@ -71,7 +71,9 @@ double Viewport::fittingZoom() const
 {
     const double filling =
         std::min(m_pane.width() / m_image.width(), m_pane.height() / m_image.height());
-    return filling >= 1 ? std::min(std::floor(filling), maxZoom / 4) : 0.97 * filling;
+    // A whole number is sharper, where it costs little room.
+    const bool whole = filling >= 2 || (filling >= 1 && filling < 1.2);
+    return whole ? std::min(std::floor(filling), maxZoom / 4) : 0.97 * filling;
 }
 
 std::vector<PaneMapping> panesOf(const kernels::FrameRequest& request, kernels::Size size,

@@ -2,6 +2,7 @@
 
 #include "ui/panels/display_bar.h"
 #include "ui/panels/probe.h"
+#include "ui/session/text.h"
 #include "ui/style/icons.h"
 #include "ui/style/widgets.h"
 #include "ui/viewer/viewer_input.h"
@@ -12,12 +13,6 @@
 #include <QMenu>
 
 namespace deltascope::ui {
-
-QMenu& ImagePage::addMenu(const QString& title)
-{
-    m_menus << new QMenu(title, this);
-    return *m_menus.back();
-}
 
 void ImagePage::addViewCommands(QToolBar& views)
 {
@@ -109,8 +104,13 @@ void ImagePage::addMaskCommands(QToolBar& tools)
 void ImagePage::addMaskFileCommands(QMenu& menu)
 {
     addCommand(menu, tr("Load a mask…"), Qt::CTRL | Qt::Key_M, [this] {
-        askForFiles(*this, {tr("Load a mask")},
-                    [this](const QStringList& files) { loadMask(files.front()); });
+        askForFiles(*this, {tr("Load a mask")}, [this](const QStringList& files) {
+            m_exporter.checkMask(files.front(), maskSize(), [this, file = toPath(files.front())] {
+                Criteria next{m_criteria.options(), {}};
+                next.options.mask = file;
+                m_criteria.edit(tr("Load a mask"), std::move(next));
+            });
+        });
     });
     addCommand(menu, tr("Save the mask…"), Qt::CTRL | Qt::SHIFT | Qt::Key_M, [this] {
         askForFiles(*this, {tr("Save the mask"), QFileDialog::AnyFile, {tr("PNG (*.png)")}, "mask"},

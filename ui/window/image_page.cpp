@@ -3,8 +3,7 @@
 #include "ui/panels/display_bar.h"
 #include "ui/panels/legend.h"
 #include "ui/panels/probe.h"
-#include "ui/session/mask_canvas.h"
-#include "ui/session/text.h"
+
 #include "ui/style/widgets.h"
 #include "ui/viewer/viewer_input.h"
 
@@ -18,15 +17,15 @@ ImagePage::ImagePage(CriteriaModel& criteria, BackendChoice& backend, Exporter& 
                      PresenterKind presenter)
     : m_criteria(criteria), m_exporter(exporter), m_tool(criteria), m_controller(criteria, backend),
       m_viewer(new ImageViewer(m_controller, criteria, m_display, m_tool, presenter)),
-      m_input(new ViewerInput(*m_viewer, m_display, m_tool)), m_probe(new Probe),
-      m_legend(new Legend)
+      m_input(new ViewerInput(*m_viewer, m_display, m_tool)), m_views(makeToolBar(tr("Views"))),
+      m_probe(new Probe), m_legend(new Legend)
 {
-    QToolBar* views = makeToolBar(tr("Views"));
+
     QToolBar* controls = makeToolBar(tr("Display"));
     QToolBar* tools = makeToolBar(tr("Tools"), Qt::Vertical);
     m_displayBar = new DisplayBar(*controls, m_controller, criteria, m_display, m_tool);
     controls->setFixedHeight(fontMetrics().height() + 20);
-    addViewCommands(*views);
+    addViewCommands(*m_views);
     addToneCommands();
     addMaskCommands(*tools);
     addGoCommands(*tools);
@@ -42,22 +41,17 @@ ImagePage::ImagePage(CriteriaModel& criteria, BackendChoice& backend, Exporter& 
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins({});
     grid->setSpacing(0);
-    grid->addWidget(views, 0, 0, 1, 2);
-    grid->addWidget(controls, 1, 0, 1, 2);
-    grid->addWidget(tools, 2, 0);
-    grid->addWidget(m_viewer, 2, 1);
-    grid->addWidget(footer, 3, 0, 1, 2);
-    grid->setRowStretch(2, 1);
+
+    grid->addWidget(controls, 0, 0, 1, 2);
+    grid->addWidget(tools, 1, 0);
+    grid->addWidget(m_viewer, 1, 1);
+    grid->addWidget(footer, 2, 0, 1, 2);
+    grid->setRowStretch(1, 1);
     grid->setColumnStretch(1, 1);
     setFocusProxy(m_viewer);
 
-    connect(&m_controller, &ImageController::outcomeChanged, this, &Page::outcomeChanged);
-    connect(&m_controller, &ImageController::busyChanged, this, &Page::statusChanged);
-    connect(&m_controller, &ImageController::failed, this, &Page::failed);
     connect(&m_controller, &ImageController::marksChanged, this,
             [this] { m_viewer->setCurrentRegion({}); });
-    connect(&m_maskLane, &Lane::busyChanged, this, &Page::statusChanged);
-    connect(&m_maskLane, &Lane::failed, this, &Page::failed);
     connect(m_viewer, &ImageViewer::frameShown, this, &ImagePage::updateFooter);
     connect(m_viewer, &ImageViewer::cursorMoved, this, &ImagePage::updateFooter);
     connect(&m_display, &DisplayModel::changed, this, &ImagePage::followDisplay);
@@ -71,19 +65,18 @@ ImagePage::ImagePage(CriteriaModel& criteria, BackendChoice& backend, Exporter& 
 ImagePage::~ImagePage()
 {
     qApp->removeEventFilter(this);
-    // They refer to members, which would otherwise go first.
-    qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+    deleteWidgets();
 }
 
-void ImagePage::cancel()
+void ImagePage::setPair(const LoadedPair& pair)
 {
-    m_maskLane.cancel();
-    m_controller.cancel();
+    m_display.set(&Display::onlySide, pair.paths.onlySide());
+    m_controller.setPair(pair.images);
 }
 
 void ImagePage::goToRegion(std::size_t region)
 {
-    const std::vector<core::Region>& regions = outcome().result.regions;
+    const std::vector<core::Region>& regions = m_controller.outcome().result.regions;
     if (region >= regions.size())
         return;
     const core::Region target = regions[region];
@@ -96,7 +89,7 @@ void ImagePage::goToRegion(std::size_t region)
 
 void ImagePage::goToChannel(std::size_t channel)
 {
-    const core::ChannelResult target = outcome().result.channels.at(channel);
+    const core::ChannelResult target = m_controller.outcome().result.channels.at(channel);
     m_display.set(&Display::page, target.page);
     m_display.set(&Display::layer, target.layer);
     if (target.maxError == 0)
@@ -117,7 +110,7 @@ QImage ImagePage::snapshot()
     return picture;
 }
 
-QString ImagePage::status() const
+QString ImagePage::status()
 {
     if (m_viewer->frame().empty())
         return {};
@@ -150,19 +143,6 @@ bool ImagePage::eventFilter(QObject* /*watched*/, QEvent* event)
         m_display.set(&Display::referenceHeld, false); // The release will go elsewhere.
     }
     return false;
-}
-
-/// Tried first, so that a wrong file leaves the comparison as it is.
-void ImagePage::loadMask(const QString& path)
-{
-    m_maskLane.run([this, file = toPath(path), size = maskSize()](const Lane::Job& job) {
-        std::ignore = readMaskOfSize(file, size);
-        job.reply([this, file] {
-            Criteria next{m_criteria.options(), {}};
-            next.options.mask = file;
-            m_criteria.edit(tr("Load a mask"), std::move(next));
-        });
-    });
 }
 
 core::Size ImagePage::maskSize() const

@@ -6,8 +6,6 @@
 
 #include <QTimer>
 
-class QToolBar;
-
 namespace deltascope::ui {
 
 class DisplayBar;
@@ -23,22 +21,17 @@ public:
               PresenterKind presenter);
     ~ImagePage() override;
 
-    [[nodiscard]] ImageController& controller() { return m_controller; }
+    [[nodiscard]] ImageController& controller() override { return m_controller; }
     [[nodiscard]] DisplayModel& display() { return m_display; }
     [[nodiscard]] ImageViewer& viewer() { return *m_viewer; }
 
-    [[nodiscard]] const Outcome& outcome() const override { return m_controller.outcome(); }
-    [[nodiscard]] bool comparing() const override
-    {
-        return m_controller.comparing() || m_maskLane.busy();
-    }
-    [[nodiscard]] bool drawing() const override { return m_controller.drawing(); }
-    void cancel() override;
+    [[nodiscard]] QToolBar* toolBar() override { return m_views; }
+    void setPair(const LoadedPair& pair) override;
     void goToRegion(std::size_t region) override;
     void goToChannel(std::size_t channel) override;
     [[nodiscard]] QImage snapshot() override;
-    [[nodiscard]] QString status() const override;
-    [[nodiscard]] QList<QMenu*> menus() const override { return m_menus; }
+    [[nodiscard]] QString status() override;
+
     [[nodiscard]] ShortcutSheet::Gestures gestures() const override;
 
 protected:
@@ -47,14 +40,13 @@ protected:
 
 private:
     // In image_commands.cpp.
-    QMenu& addMenu(const QString& title);
+
     void addViewCommands(QToolBar& views);
     void addToneCommands();
     void addMaskCommands(QToolBar& tools);
     void addMaskFileCommands(QMenu& menu);
     void addGoCommands(QToolBar& tools);
 
-    void loadMask(const QString& path);
     [[nodiscard]] core::Size maskSize() const;
     void followDisplay();
     void updateFooter();
@@ -68,10 +60,9 @@ private:
     ImageViewer* m_viewer;
     ViewerInput* m_input;
     DisplayBar* m_displayBar = nullptr;
+    QToolBar* m_views;
     Probe* m_probe;
     Legend* m_legend;
-    QList<QMenu*> m_menus;
-    Lane m_maskLane{Lane::Policy::Restart};
 };
 
 } // namespace deltascope::ui

@@ -6,6 +6,7 @@
 #include "ui/style/icons.h"
 #include "ui/style/theme.h"
 #include "ui/style/widgets.h"
+#include "ui/window/page.h"
 #include "ui/window/result_docks.h"
 
 #include <QClipboard>
@@ -25,52 +26,57 @@ void MainWindow::addFileCommands()
                [this] { askForSide(Side::Reference); });
     addCommand(menu, tr("Open the test…"), Qt::CTRL | Qt::Key_2,
                [this] { askForSide(Side::Test); });
+    addCommand(menu, tr("Open the reference folder…"), Qt::CTRL | Qt::Key_3,
+               [this] { askForFolder(Side::Reference); });
+    addCommand(menu, tr("Open the test folder…"), Qt::CTRL | Qt::Key_4,
+               [this] { askForFolder(Side::Test); });
     QMenu* recent = menu.addMenu(tr("Recent pairs"));
     connect(recent, &QMenu::aboutToShow, this, [this, recent] {
         recent->clear();
         for (const PairPaths& pair : recentPairs())
             addCommand(*recent, plainCaption(titleOf(pair)), {},
-                       [this, pair] { m_loader.open(pair); });
+                       [this, pair] { m_workspace.open({pair.reference, pair.test}); });
         if (recent->isEmpty())
             recent->addAction(tr("None yet"))->setEnabled(false);
     });
 
     menu.addSeparator();
-    QAction* swap = addCommand(
-        menu, tr("Swap sides"), Qt::Key_S, [this] { m_loader.open(m_loader.wanted().swapped()); },
+    m_swap = addCommand(
+        menu, tr("Swap sides"), Qt::Key_S,
+        [this] { m_workspace.loader().open(m_workspace.loader().wanted().swapped()); },
         icon(Glyph::Swap));
-    m_needFile << swap << addCommand(menu, tr("Reload"), Qt::Key_F5, [this] { m_loader.reload(); });
+    m_needFile << addCommand(menu, tr("Reload"), Qt::Key_F5,
+                             [this] { m_workspace.loader().reload(); });
     const bool watching = QSettings().value("watchFiles", true).toBool();
-    m_loader.setWatching(watching);
+    m_workspace.loader().setWatching(watching);
     addToggle(menu, tr("Reload when a file changes"), {}, watching, [this](bool on) {
-        m_loader.setWatching(on);
+        m_workspace.loader().setWatching(on);
         QSettings().setValue("watchFiles", on);
     });
 
     menu.addSeparator();
     addSavingCommands(menu);
     QToolBar* bar = makeToolBar(tr("Files"));
-    m_files = new FileBar(*bar, *open, *swap, *m_needPair.front());
+    m_files = new FileBar(*bar, *open, *m_swap, *m_export);
     addToolBar(bar);
 
     menu.addSeparator();
-    m_needFile << addCommand(menu, tr("Close"), Qt::CTRL | Qt::Key_W, [this] { m_loader.close(); });
+    m_close = addCommand(menu, tr("Close"), Qt::CTRL | Qt::Key_W, [this] { m_workspace.close(); });
     addCommand(menu, tr("Quit"), Qt::CTRL | Qt::Key_Q, [this] { close(); });
 }
 
 void MainWindow::addSavingCommands(QMenu& menu)
 {
-    const auto saveReport = [this](const QStringList& files) {
-        m_exporter.saveReport(files.front(), m_loader.current(), m_criteria.current());
-    };
+    m_export = addCommand(
+        menu, tr("Export…"), Qt::CTRL | Qt::Key_E, [this] { askForReport(); }, icon(Glyph::Export));
     m_needPair << addCommand(
-        menu, tr("Export…"), Qt::CTRL | Qt::Key_E,
-        [this, saveReport] {
-            askForFiles(*this,
-                        {tr("Export a report"), QFileDialog::AnyFile, reportFilters(), "report"},
-                        saveReport);
-        },
-        icon(Glyph::Export));
+        menu, tr("Save as this pair's rule"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] {
+            m_exporter.saveRule(m_workspace.pair(), criteria().current(),
+                                [this, saved = paths()](const core::Options& options) {
+                                    if (paths() == saved)
+                                        m_workspace.adoptRule(options);
+                                });
+        });
     m_needFile << addCommand(menu, tr("Save the view…"), QKeySequence::Save, [this] {
         askForFiles(*this, {tr("Save the view"), QFileDialog::AnyFile, {tr("PNG (*.png)")}, "view"},
                     [this, picture = m_page->snapshot()](const QStringList& files) {
@@ -82,8 +88,8 @@ void MainWindow::addSavingCommands(QMenu& menu)
 void MainWindow::addEditCommands()
 {
     QMenu& menu = *menuBar()->addMenu(tr("&Edit"));
-    QAction* undo = m_criteria.history().createUndoAction(this);
-    QAction* redo = m_criteria.history().createRedoAction(this);
+    QAction* undo = criteria().history().createUndoAction(this);
+    QAction* redo = criteria().history().createRedoAction(this);
     undo->setShortcut(Qt::CTRL | Qt::Key_Z);
     redo->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
     menu.addActions({undo, redo});
@@ -91,13 +97,13 @@ void MainWindow::addEditCommands()
     menu.addSeparator();
     addCommand(menu, tr("Paste a picture or file"), QKeySequence::Paste, [this] {
         if (const QMimeData* copied = QGuiApplication::clipboard()->mimeData())
-            receive(*copied, vacantSide());
+            receive(*copied, m_workspace.vacantSide());
     });
     m_needFile << addCommand(menu, tr("Copy the view"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] {
         QGuiApplication::clipboard()->setImage(m_page->snapshot());
     });
     m_needPair << addCommand(menu, tr("Copy as command"), Qt::CTRL | Qt::Key_K, [this] {
-        m_exporter.copyCommand(m_loader.current(), m_criteria.current());
+        m_exporter.copyCommand(m_workspace.pair(), criteria().current());
     });
     menu.addSeparator();
     addCommand(menu, tr("Cancel"), Qt::Key_Escape, [this] { cancel(); });
@@ -130,14 +136,41 @@ void MainWindow::addWindowCommands()
 
 void MainWindow::askForPair()
 {
-    askForFiles(*this, {tr("Open a reference and a test"), QFileDialog::ExistingFiles},
-                [this](const QStringList& files) { receive(files, vacantSide()); });
+    askForFiles(
+        *this, {tr("Open a reference and a test"), QFileDialog::ExistingFiles},
+        [this](const QStringList& files) { m_workspace.receive(files, m_workspace.vacantSide()); });
+}
+
+void MainWindow::askForFolder(Side side)
+{
+    askForFiles(
+        *this,
+        {side == Side::Reference ? tr("Open the reference folder") : tr("Open the test folder"),
+         QFileDialog::Directory},
+        [this, side](const QStringList& folders) { m_workspace.receive(folders, side); });
+}
+
+void MainWindow::askForReport()
+{
+    askForFiles(*this, {tr("Export a report"), QFileDialog::AnyFile, reportFilters(), "report"},
+                [this](const QStringList& files) {
+                    SuiteReview& review = m_workspace.review();
+                    const std::vector<SuiteReview::Item> items = review.model().arrived();
+                    if (!review.isOpen())
+                        m_exporter.saveReport(files.front(), m_workspace.pair(),
+                                              criteria().current());
+                    else if (items.size() == review.model().expected())
+                        m_exporter.saveReport(files.front(), review.results(items), review.info());
+                    else // It could look like a pass.
+                        showProblem(tr("Not every pair has been compared, so there is no report "
+                                       "yet. Let the run finish, or run it again with Ctrl+R."));
+                });
 }
 
 void MainWindow::askForSide(Side side)
 {
     askForFiles(*this, {side == Side::Reference ? tr("Open the reference") : tr("Open the test")},
-                [this, side](const QStringList& files) { receive(files, side); });
+                [this, side](const QStringList& files) { m_workspace.receive(files, side); });
 }
 
 } // namespace deltascope::ui

@@ -6,24 +6,30 @@
 #include "ui/panels/file_bar.h"
 #include "ui/panels/status_bar.h"
 #include "ui/panels/welcome_page.h"
+#include "ui/review/review_panel.h"
 #include "ui/session/dropped_files.h"
 #include "ui/session/text.h"
 #include "ui/window/image_page.h"
 #include "ui/window/result_docks.h"
+#include "ui/window/trace_page.h"
 
 #include <QMenuBar>
 #include <QSettings>
+#include <QSplitter>
 #include <QStackedWidget>
+#include <QToolBar>
 #include <QVBoxLayout>
 
 namespace deltascope::ui {
 
 MainWindow::MainWindow(const WindowOptions& options)
-    : m_backend(options.backend, options.presenter == PresenterKind::OpenGl), m_banner(new Banner),
+    : m_workspace(options.rules),
+      m_backend(options.backend, options.presenter == PresenterKind::OpenGl), m_banner(new Banner),
       m_status(new StatusBar), m_stack(new QStackedWidget), m_welcome(new WelcomePage),
-      m_imagePage(new ImagePage(m_criteria, m_backend, m_exporter, options.presenter))
+      m_blank(new QWidget), m_review(new ReviewPanel(m_workspace.review())),
+      m_imagePage(new ImagePage(criteria(), m_backend, m_exporter, options.presenter)),
+      m_tracePage(new TracePage(criteria(), m_backend))
 {
-    m_criteria.reset({options.tolerances, {}});
     m_imagePage->display().set(&Display::view, options.view);
 
     auto* centre = new QWidget;
@@ -31,16 +37,25 @@ MainWindow::MainWindow(const WindowOptions& options)
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(m_banner);
-    layout->addWidget(m_stack, 1);
+    auto* splitter = new QSplitter;
+    splitter->addWidget(m_review);
+    splitter->addWidget(m_stack);
+    splitter->setStretchFactor(1, 1);
+    splitter->setSizes({290, 700});
+    splitter->setChildrenCollapsible(false);
+    layout->addWidget(splitter, 1);
     setCentralWidget(centre);
     setStatusBar(m_status);
     resize(1360, 820);
-    m_docks = new ResultDocks(*this, m_criteria);
+    m_docks = new ResultDocks(*this, criteria());
 
     m_stack->addWidget(m_welcome);
+    m_stack->addWidget(m_blank);
     addFileCommands();
     addEditCommands();
     addPage(m_imagePage);
+    addPage(m_tracePage);
+    menuBar()->addMenu(&m_review->menu());
     addWindowCommands();
     connectParts();
 
@@ -60,21 +75,25 @@ MainWindow::~MainWindow()
 void MainWindow::addPage(Page* page)
 {
     m_stack->addWidget(page);
+    if (page->toolBar()) {
+        addToolBarBreak();
+        addToolBar(page->toolBar());
+    }
     for (QMenu* menu : page->menus())
         menuBar()->addMenu(menu);
-    connect(page, &Page::outcomeChanged, this, &MainWindow::showOutcome);
+    connect(&page->controller(), &Controller::busyChanged, this, &MainWindow::showActivity);
+    connect(&page->controller(), &Controller::outcomeChanged, this, &MainWindow::showOutcome);
     connect(page, &Page::statusChanged, this, &MainWindow::showActivity);
     connect(page, &Page::regionStepped, m_docks, &ResultDocks::stepRegion);
-    connect(page, &Page::failed, m_banner, &Banner::announce);
+    connect(&page->controller(), &Controller::failed, m_banner, &Banner::announce);
 }
 
 void MainWindow::connectParts()
 {
-    connect(new DropTarget(*this), &DropTarget::dropped, this,
-            qOverload<const QMimeData&, Side>(&MainWindow::receive));
+    connect(new DropTarget(*this), &DropTarget::dropped, this, &MainWindow::receive);
     connect(m_welcome, &WelcomePage::sideChosen, this, &MainWindow::askForSide);
-    connect(m_welcome, &WelcomePage::pairChosen, &m_loader,
-            qOverload<const PairPaths&>(&PairLoader::open));
+    connect(m_welcome, &WelcomePage::pairChosen, this,
+            [this](const PairPaths& pair) { open({pair.reference, pair.test}); });
     connect(m_files, &FileBar::sideChosen, this, &MainWindow::askForSide);
     connect(m_status, &StatusBar::cancelled, this, &MainWindow::cancel);
     connect(m_docks, &ResultDocks::regionPicked, this,
@@ -82,62 +101,63 @@ void MainWindow::connectParts()
     connect(m_docks, &ResultDocks::channelPicked, this,
             [this](std::size_t channel) { m_page->goToChannel(channel); });
 
-    connect(&m_loader, &PairLoader::loaded, this, &MainWindow::showPair);
-    connect(&m_loader, &PairLoader::failed, m_banner, &Banner::announce);
-    connect(&m_loader, &PairLoader::busyChanged, this, &MainWindow::showActivity);
+    connect(m_review, &ReviewPanel::currentChanged, this,
+            [this] { m_workspace.openItem(*m_review->current(), m_review->following()); });
+    connect(m_review, &ReviewPanel::busyChanged, this, &MainWindow::showActivity);
+    connect(m_review, &ReviewPanel::typingEnded, this,
+            [this] { (m_page ? m_page : m_blank)->setFocus(); });
+
+    connect(&m_workspace, &Workspace::pairLeaving, this, [this] {
+        m_imagePage->setPair({});
+        m_tracePage->setPair({});
+    });
+    connect(&m_workspace, &Workspace::pairChanged, this, &MainWindow::showPair);
+    connect(&m_workspace, &Workspace::failed, this, &MainWindow::showProblem);
+    connect(&m_workspace, &Workspace::busyChanged, this, &MainWindow::showActivity);
+    // Deciding moves on to the next pair, which must not wipe out a refusal.
+    connect(&m_workspace.review(), &SuiteReview::failed, this,
+            [this] { m_bannerStays = m_workspace.loader().busy(); });
+    const auto tell = [this](const QString& message) { m_status->showMessage(message, 8000); };
+    connect(&m_workspace.review(), &SuiteReview::done, this, tell);
+    connect(&m_exporter, &Exporter::finished, this, tell);
     connect(&m_exporter, &Exporter::failed, m_banner, &Banner::announce);
     connect(&m_exporter, &Exporter::busyChanged, this, &MainWindow::showActivity);
-    connect(&m_exporter, &Exporter::finished, this,
-            [this](const QString& message) { m_status->showMessage(message, 8000); });
+
     connect(&m_backend, &BackendChoice::notice, m_banner, &Banner::announce);
     connect(&m_backend, &BackendChoice::startingChanged, this, &MainWindow::showActivity);
-}
-
-void MainWindow::open(const QStringList& paths)
-{
-    if (paths.size() > 2)
-        m_banner->announce(
-            tr("That is %1 files. Give two: a reference and a test.").arg(paths.size()));
-    else if (!paths.empty())
-        m_loader.open({paths.front(), paths.value(1)});
 }
 
 void MainWindow::receive(const QMimeData& content, Side side)
 {
     try {
-        receive(filesIn(content), side);
+        m_workspace.receive(filesIn(content), side);
     } catch (const core::Error& error) {
         m_banner->announce(toQt(error.what()));
     }
 }
 
-/// `side` is for a file that comes alone.
-void MainWindow::receive(const QStringList& files, Side side)
+void MainWindow::showProblem(const QString& message)
 {
-    if (files.size() == 1)
-        m_loader.open(side, files.front());
-    else if (files.size() == 2)
-        m_loader.open(guessSides(files[0], files[1]));
-    else
-        open(files);
-}
-
-Side MainWindow::vacantSide() const
-{
-    return m_loader.wanted().reference.isEmpty() ? Side::Reference : Side::Test;
+    m_banner->announce(message);
+    const auto settles = [&](const core::OptionSpec& spec) {
+        return spec.affectsReading && message.contains("--" + toQt(spec.name));
+    };
+    if (std::ranges::any_of(core::optionSpecs(), settles))
+        m_docks->offerReadingOptions();
 }
 
 bool MainWindow::idle() const
 {
-    return !m_loader.busy() && !m_exporter.busy() && !m_backend.starting() &&
-           !(m_page && (m_page->comparing() || m_page->drawing()));
+    return !m_workspace.busy() && !m_review->busy() && !m_exporter.busy() &&
+           !m_backend.starting() &&
+           !(m_page && (m_page->controller().comparing() || m_page->controller().drawing()));
 }
 
 QString MainWindow::problem() const
 {
     if (m_banner->message().isEmpty() && m_page &&
-        m_page->outcome().result.verdict == core::Verdict::Error)
-        return toQt(core::joined(m_page->outcome().result.reasons, " "));
+        m_page->controller().outcome().result.verdict == core::Verdict::Error)
+        return toQt(core::joined(m_page->controller().outcome().result.reasons, " "));
     return m_banner->message();
 }
 
@@ -148,35 +168,29 @@ void MainWindow::closeEvent(QCloseEvent* /*event*/)
     settings.setValue("layout", m_docks->layout());
 }
 
-void MainWindow::showPair(const PairPaths& previous)
+void MainWindow::showPair()
 {
-    const LoadedPair& pair = m_loader.current();
-    const QStringList before = previous.files();
-    // A mask drawn for one picture must not hide changes in an unrelated one.
-    if (!before.empty() && std::ranges::none_of(pair.paths.files(), [&](const QString& file) {
-            return before.contains(file);
-        })) {
-        Criteria fresh = m_criteria.current().unmasked();
-        fresh.options.channels.clear();
-        fresh.options.alsoAccept.clear();
-        m_imagePage->controller().setPair({});
-        m_criteria.edit(tr("Clear the last pair's mask"), std::move(fresh));
-    }
-    if (pair.paths.files().size() == 2 && pair.paths != previous)
-        rememberPair(pair.paths);
-
-    m_banner->hide();
-    m_docks->showWaiting(tr("Comparing…"), {});
-    m_imagePage->display().set(&Display::onlySide, pair.paths.onlySide());
-    m_imagePage->controller().setPair(pair.images);
-    showPage(pair.images ? m_imagePage : nullptr);
+    const LoadedPair& pair = m_workspace.pair();
+    if (!std::exchange(m_bannerStays, false))
+        m_banner->hide();
+    m_docks->showWaiting(pair.paths.files().empty() ? tr("No pair") : tr("Comparing…"), {});
+    m_imagePage->setPair(pair);
+    m_tracePage->setPair(pair);
+    m_docks->setKind(pair.traces ? core::PairKind::Trace : core::PairKind::Image);
+    showPage(pair.images ? m_imagePage : pair.traces ? m_tracePage : static_cast<Page*>(nullptr));
 }
 
 void MainWindow::showPage(Page* page)
 {
     const bool changed = std::exchange(m_page, page) != page;
-    m_stack->setCurrentWidget(page ? static_cast<QWidget*>(page) : m_welcome);
-    for (const Page* each : findChildren<Page*>()) {
+    const bool inSuite = m_workspace.review().isOpen();
+    m_stack->setCurrentWidget(page ? page : inSuite ? m_blank : m_welcome);
+    m_review->setVisible(inSuite);
+    m_review->menu().menuAction()->setVisible(inSuite);
+    m_docks->setShown(page || inSuite);
+    for (Page* each : findChildren<Page*>()) {
+        if (each->toolBar())
+            each->toolBar()->setVisible(each == page);
         for (QMenu* menu : each->menus())
             menu->menuAction()->setVisible(each == page);
     }
@@ -184,10 +198,12 @@ void MainWindow::showPage(Page* page)
         action->setEnabled(page != nullptr);
     for (QAction* action : std::as_const(m_needPair))
         action->setEnabled(paths().complete());
-    m_docks->setShown(page != nullptr);
+    m_swap->setEnabled(page && !inSuite);
+    m_export->setEnabled(paths().complete() || inSuite);
+    m_close->setEnabled(page || inSuite);
     m_files->setPaths(paths());
     setWindowTitle(titleOf(paths()).replace("[*]", "[*][*]"));
-    if (changed && page)
+    if (changed && page && !m_review->isAncestorOf(focusWidget()))
         page->setFocus();
     showActivity();
 }
@@ -204,19 +220,22 @@ void MainWindow::showOutcome()
     } else if (const auto lone = resultWithoutPartner(paths())) {
         m_docks->showOutcome({*lone, {}});
     } else {
-        m_docks->showOutcome(m_page->outcome());
+        m_docks->showOutcome(m_page->controller().outcome());
     }
 }
 
 void MainWindow::showActivity()
 {
     QString activity;
-    if (m_loader.busy())
+    if (m_workspace.review().running())
+        activity = tr("Running the suite");
+    else if (m_workspace.loader().busy())
         activity = tr("Reading");
-    else if (m_page && m_page->comparing())
-        activity = m_page->outcome().stage == Outcome::Stage::Complete ? tr("Comparing")
-                                                                       : tr("Explaining");
-    else if (m_exporter.busy())
+    else if (m_page && m_page->controller().comparing())
+        activity = m_page->controller().outcome().stage == Outcome::Stage::Complete
+                       ? tr("Comparing")
+                       : tr("Explaining");
+    else if (m_exporter.busy() || m_workspace.busy())
         activity = tr("Saving");
     m_status->setActivity(activity);
     m_status->setPath(m_page ? m_page->status() : QString(), m_backend.detail());
@@ -225,10 +244,11 @@ void MainWindow::showActivity()
 
 void MainWindow::cancel()
 {
-    m_loader.cancel();
+    m_workspace.loader().cancel();
+    m_workspace.review().cancel();
     m_banner->hide();
     if (m_page) {
-        m_page->cancel();
+        m_page->controller().cancel();
         m_page->setFocus();
     }
 }

@@ -4,6 +4,7 @@
 #include "ui/session/backend_choice.h"
 #include "ui/viewer/presenter.h"
 #include "ui/viewer/views.h"
+#include "ui/window/workspace.h"
 
 #include <QMainWindow>
 
@@ -17,14 +18,16 @@ class FileBar;
 class ImagePage;
 class Page;
 class ResultDocks;
+class ReviewPanel;
 class StatusBar;
+class TracePage;
 class WelcomePage;
 
 struct WindowOptions {
     PresenterKind presenter = PresenterKind::Raster;
     BackendWish backend = BackendWish::Auto;
     View view = View::Difference;
-    core::Options tolerances{};
+    core::Search rules{}; ///< See Workspace.
 };
 
 class MainWindow final : public QMainWindow {
@@ -33,8 +36,8 @@ public:
     explicit MainWindow(const WindowOptions& options);
     ~MainWindow() override;
 
-    /// Two paths are the reference and the test, and one is the reference.
-    void open(const QStringList& paths);
+    /// As Workspace::open().
+    void open(const QStringList& paths) { m_workspace.open(paths); }
 
     /// Nothing is being read, compared, drawn or written.
     [[nodiscard]] bool idle() const;
@@ -42,8 +45,10 @@ public:
     [[nodiscard]] QString problem() const;
 
     [[nodiscard]] ImagePage& imagePage() { return *m_imagePage; }
-    [[nodiscard]] CriteriaModel& criteria() { return m_criteria; }
-    [[nodiscard]] const PairPaths& paths() const { return m_loader.current().paths; }
+    [[nodiscard]] TracePage& tracePage() { return *m_tracePage; }
+    [[nodiscard]] CriteriaModel& criteria() { return m_workspace.criteria(); }
+    [[nodiscard]] Workspace& workspace() { return m_workspace; }
+    [[nodiscard]] const PairPaths& paths() const { return m_workspace.pair().paths; }
 
 signals:
     void activityChanged(); ///< idle() may have.
@@ -58,34 +63,42 @@ private:
     void addEditCommands();
     void addWindowCommands();
     void askForPair();
+    void askForFolder(Side side);
+    void askForReport();
     void askForSide(Side side);
 
     void addPage(Page* page);
     void connectParts();
     void receive(const QMimeData& content, Side side);
-    void receive(const QStringList& files, Side side);
-    [[nodiscard]] Side vacantSide() const;
-    void showPair(const PairPaths& previous);
+    void showProblem(const QString& message);
+    void showPair();
     void showPage(Page* page);
     void showOutcome();
     void showActivity();
     void cancel();
 
-    CriteriaModel m_criteria;
+    Workspace m_workspace;
     BackendChoice m_backend;
-    PairLoader m_loader;
+
     Exporter m_exporter;
 
     Banner* m_banner;
     StatusBar* m_status;
     QStackedWidget* m_stack;
     WelcomePage* m_welcome;
+    QWidget* m_blank; ///< In its place while a suite is open.
+    ReviewPanel* m_review;
     ImagePage* m_imagePage;
-    Page* m_page = nullptr; ///< Null on the welcome page.
+    TracePage* m_tracePage;
+    Page* m_page = nullptr; ///< Null while no pair is open.
     FileBar* m_files = nullptr;
     ResultDocks* m_docks = nullptr;
     QList<QAction*> m_needFile;
     QList<QAction*> m_needPair;
+    QAction* m_swap = nullptr;
+    QAction* m_export = nullptr;
+    QAction* m_close = nullptr;
+    bool m_bannerStays = false; ///< Through the next change of pair.
 };
 
 } // namespace deltascope::ui

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "ui/panels/shortcut_sheet.h"
-#include "ui/session/outcome.h"
+#include "ui/session/controller.h"
+#include "ui/session/pair_loader.h"
 
-#include <QWidget>
+#include <QMenu>
 
-class QMenu;
+class QToolBar;
 
 namespace deltascope::ui {
 
@@ -13,28 +14,37 @@ namespace deltascope::ui {
 class Page : public QWidget {
     Q_OBJECT
 public:
-    [[nodiscard]] virtual const Outcome& outcome() const = 0;
-    [[nodiscard]] virtual bool comparing() const = 0;
-    [[nodiscard]] virtual bool drawing() const = 0;
-    virtual void cancel() = 0;
+    [[nodiscard]] virtual Controller& controller() = 0;
 
-    /// By their place in the outcome's result.
+    /// A pair of another kind, or none, empties the page.
+    virtual void setPair(const LoadedPair& pair) = 0;
+
+    /// By their place in the outcome's result. A trace's regions are its intervals.
     virtual void goToRegion(std::size_t region) = 0;
     virtual void goToChannel(std::size_t channel) = 0;
 
     /// The view as it stands, for saving or copying.
     [[nodiscard]] virtual QImage snapshot() = 0;
     /// For the status bar: the zoom, and what computes and draws.
-    [[nodiscard]] virtual QString status() const = 0;
-    /// For the menu bar, while this page is on show.
-    [[nodiscard]] virtual QList<QMenu*> menus() const = 0;
+    [[nodiscard]] virtual QString status() = 0;
     [[nodiscard]] virtual ShortcutSheet::Gestures gestures() const = 0;
+    /// For the menu bar, while this page is on show.
+    [[nodiscard]] const QList<QMenu*>& menus() const { return m_menus; }
+
+    /// For the whole width of the window, while this page is on show. May be null.
+    [[nodiscard]] virtual QToolBar* toolBar() { return nullptr; }
 
 signals:
-    void outcomeChanged();
-    void statusChanged(); ///< Also when comparing() or drawing() has.
+    void statusChanged();
     void regionStepped(int by);
-    void failed(const QString& message);
+
+protected:
+    QMenu& addMenu(const QString& title) { return *m_menus.emplace_back(new QMenu(title, this)); }
+    /// For a destructor: the widgets refer to members, which would otherwise go first.
+    void deleteWidgets() { qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly)); }
+
+private:
+    QList<QMenu*> m_menus;
 };
 
 } // namespace deltascope::ui

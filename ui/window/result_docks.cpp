@@ -9,6 +9,7 @@
 
 #include <QDockWidget>
 #include <QHBoxLayout>
+#include <QLineEdit>
 #include <QMainWindow>
 #include <QMenu>
 #include <QToolButton>
@@ -21,6 +22,7 @@ QWidget* makeTitleBar(QDockWidget& dock)
 {
     QLabel* title = makeLabel(dock.windowTitle(), Look::Secondary);
     title->setContentsMargins(10, 4, 0, 4);
+    QObject::connect(&dock, &QWidget::windowTitleChanged, title, &QLabel::setText);
     auto* close = new QToolButton;
     close->setIcon(icon(Glyph::Close));
     close->setIconSize({11, 11});
@@ -39,12 +41,25 @@ QWidget* makeTitleBar(QDockWidget& dock)
 ResultDocks::ResultDocks(QMainWindow& window, CriteriaModel& criteria)
     : QObject(&window), m_window(window), m_verdict(new VerdictPanel),
       m_channels(new FigureTable(tr("Channels"))), m_regions(new FigureTable(tr("Regions"))),
-      m_histogram(new HistogramView)
+      m_histogram(new HistogramView), m_tolerances(new TolerancePanel(criteria)),
+      m_filter(new QLineEdit)
 {
     addDock(tr("Verdict"), m_verdict);
-    addDock(tr("Channels"), m_channels);
+    m_filter->setObjectName("Filter the signals");
+    m_filter->setAccessibleName(tr("Filter the signals"));
+    m_filter->setPlaceholderText(tr("Filter"));
+    connect(m_filter, &QLineEdit::textChanged, m_channels, &FigureTable::setFilter);
+    auto* channels = new QWidget;
+    channels->setFocusProxy(m_channels);
+    auto* layout = new QVBoxLayout(channels);
+    layout->setContentsMargins({});
+    layout->setSpacing(2);
+    m_filter->setStyleSheet("margin: 0 8px 2px");
+    layout->addWidget(m_filter);
+    layout->addWidget(m_channels);
+    addDock(tr("Channels"), channels);
     addDock(tr("Regions"), m_regions);
-    addDock(tr("Tolerances"), new TolerancePanel(criteria));
+    addDock(tr("Tolerances"), m_tolerances);
     addDock(tr("Histogram"), m_histogram);
     window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     resetLayout();
@@ -100,6 +115,25 @@ void ResultDocks::showFigures(const Outcome& outcome)
 void ResultDocks::stepRegion(int by)
 {
     m_regions->step(by);
+}
+
+void ResultDocks::setKind(core::PairKind kind)
+{
+    const bool traces = kind == core::PairKind::Trace;
+    m_docks[1]->setWindowTitle(traces ? tr("Signals") : tr("Channels"));
+    m_docks[2]->setWindowTitle(traces ? tr("Intervals") : tr("Regions"));
+    m_filter->setVisible(traces);
+    if (!traces)
+        m_filter->clear();
+    m_tolerances->setKind(kind);
+    m_histogram->setEnabled(!traces);
+}
+
+void ResultDocks::offerReadingOptions()
+{
+    m_tolerances->setKind(core::PairKind::Trace);
+    m_docks[3]->show();
+    m_docks[3]->raise();
 }
 
 void ResultDocks::addCommands(QMenu& menu)

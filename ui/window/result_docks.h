@@ -1,15 +1,18 @@
 #pragma once
 
 #include "ui/session/criteria.h"
-#include "ui/window/page.h"
+#include "ui/session/outcome.h"
 
 class QDockWidget;
+class QLineEdit;
+class QMenu;
 class QMainWindow;
 
 namespace deltascope::ui {
 
 class FigureTable;
 class HistogramView;
+class TolerancePanel;
 class VerdictPanel;
 
 /// The panels beside the page: verdict, channels, regions, tolerances and histogram.
@@ -21,6 +24,9 @@ public:
     void showOutcome(const Outcome& outcome);
     void showWaiting(const QString& headline, const QString& advice);
     void stepRegion(int by);
+    void setKind(core::PairKind kind);
+    /// For a trace that could not be read as it is.
+    void offerReadingOptions();
 
     void addCommands(QMenu& menu);
     void resetLayout();
@@ -42,6 +48,8 @@ private:
     FigureTable* m_channels;
     FigureTable* m_regions;
     HistogramView* m_histogram;
+    TolerancePanel* m_tolerances;
+    QLineEdit* m_filter;
     QList<QDockWidget*> m_docks;
     std::optional<QByteArray> m_hiddenLayout;
 };

@@ -1,0 +1,280 @@
+#include "tests/ui/window_driver.h"
+#include "ui/review/review_panel.h"
+
+#include <QAbstractItemModelTester>
+#include <QApplication>
+#include <QComboBox>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QProcess>
+#include <QTableView>
+
+#include <random>
+
+using namespace deltascope;
+using core::Decision;
+using ui::SuiteModel;
+
+/// From folders to a signed-off report.
+class ReviewTest : public testing::WindowDriver {
+    Q_OBJECT
+
+    SuiteModel& model() { return window().workspace().review().model(); }
+    const core::PairResult& listed(int row) { return model().result(model().itemAt(row)); }
+
+    QStringList names()
+    {
+        QStringList found;
+        for (int row = 0; row < model().rowCount(); ++row)
+            found << model().index(row).data().toString();
+        return found;
+    }
+
+    /// One pair of every verdict, a trace, and two pairs with the same change.
+    void writeSuite()
+    {
+        for (const char* name :
+             {"big.png", "deep/logo-1.png", "logo-2.png", "same.png", "gone.png", "torn.png"})
+            write(QString("ref/") + name, flat());
+        write("out/big.png", flat(imageSize, qRgb(101, 150, 200)));
+        write("out/deep/logo-1.png", changed());
+        write("out/logo-2.png", changed());
+        write("out/same.png", flat());
+        write("out/added.png", changed());
+        write("out/torn.png", read("ref/torn.png").first(50));
+        write("ref/wave.csv", QByteArray("t,y\n0,1\n1,2\n2,3\n3,4\n"));
+        write("out/wave.csv", QByteArray("t,y\n0,1\n1,2\n2,9\n3,4\n"));
+    }
+
+    void openSuite()
+    {
+        writeSuite();
+        drop({path("out"), path("ref")});
+    }
+
+    void select(const QString& name)
+    {
+        auto& list = find<QTableView>("Pairs");
+        const QModelIndex index = model().index(static_cast<int>(names().indexOf(name)));
+        list.scrollTo(index);
+        click(*list.viewport(), list.visualRect(index).center());
+    }
+
+    int commandLine(const QStringList& more = {})
+    {
+        QProcess process;
+        process.start(QApplication::applicationDirPath() + "/deltascope",
+                      QStringList{"compare", path("ref"), path("out")} + more);
+        return process.waitForFinished() ? process.exitCode() : -1;
+    }
+
+private slots:
+    void droppingFoldersListsPairsWorstFirst()
+    {
+        openSuite();
+        QCOMPARE(names(), (QStringList{"torn.png", "big.png", "wave.csv", "deep/logo-1.png",
+                                       "logo-2.png", "gone.png", "added.png", "same.png"}));
+        QCOMPARE(text("suiteSummary"), "1 pass, 4 fail, 1 new, 1 missing, 1 error\n7 to review");
+        QVERIFY(window().problem().contains("torn.png"));
+        QCOMPARE(QApplication::focusWidget(), &find<QTableView>("Pairs"));
+
+        const QStringList verdicts{"FAIL", "FAIL", "FAIL", "FAIL", "MISSING", "NEW", "PASS"};
+        const QStringList counts{"9,600", "1", "13", "13", "", "", "0"};
+        for (int i = 0; i < verdicts.size(); ++i) {
+            press(Qt::Key_J);
+            QCOMPARE(text("verdict"), verdicts[i]);
+            QCOMPARE(text("differing"), counts[i]);
+        }
+        select("torn.png");
+        QCOMPARE(text("differing"), "");
+    }
+
+    void foldersMayComeOneAtATime()
+    {
+        writeSuite();
+        drop({path("out")}, ui::Side::Test);
+        drop({path("ref")}, ui::Side::Reference);
+        QCOMPARE(names().size(), 8);
+    }
+
+    void sortsFiltersAndShowsThumbnails()
+    {
+        openSuite();
+        const QImage list = find<QTableView>("Pairs").grab().toImage();
+        const QPoint inThumbnail(
+            40, find<QTableView>("Pairs").visualRect(model().index(1)).center().y());
+        QCOMPARE(list.pixel(inThumbnail), kernels::differingColour);
+
+        auto& order = find<QComboBox>("Order");
+        QTest::keyClick(&order, Qt::Key_Down);
+        QCOMPARE(names().first(2), (QStringList{"added.png", "big.png"}));
+        QTest::keyClick(&order, Qt::Key_End);
+        QCOMPARE(names().first(2), (QStringList{"deep/logo-1.png", "logo-2.png"}));
+        QTest::keyClick(&find<QComboBox>("Pairs to show"), Qt::Key_End);
+        QCOMPARE(names(), QStringList{"same.png"});
+        QTest::keyClick(&find<QComboBox>("Pairs to show"), Qt::Key_Home);
+        type("Filter the pairs", "LOGO-2");
+        QCOMPARE(names(), QStringList{"logo-2.png"});
+        QCOMPARE(window().paths().test, path("out/logo-2.png"));
+    }
+
+    void theNextPairIsReadAhead()
+    {
+        openSuite();
+        select("deep/logo-1.png");
+        QTRY_VERIFY(window().workspace().loader().hasPreloaded());
+        QTest::keyClick(window().windowHandle(), Qt::Key_J);
+        QCOMPARE(window().paths().test, path("out/logo-2.png")); // With no turn of the event loop.
+        settle();
+        QCOMPARE(text("differing"), "13");
+    }
+
+    void approveRerunAndUndo()
+    {
+        writeSuite();
+        QFile::remove(path("ref/torn.png"));
+        QFile::remove(path("out/torn.png"));
+        const QByteArray original = read("ref/big.png");
+        QCOMPARE(commandLine(), 1);
+        open(path("ref"), path("out"));
+
+        select("deep/logo-1.png");
+        press(QKeySequence("T, A"));
+        QCOMPARE(read("ref/logo-2.png"), read("out/logo-2.png"));
+        QCOMPARE(read("ref/deep/logo-1.png"), read("out/deep/logo-1.png"));
+        QCOMPARE(text("verdict"), "MISSING"); // It has moved on past both.
+        press(Qt::Key_A);
+        press(Qt::Key_A);
+        select("big.png");
+        press(Qt::Key_A);
+        press(Qt::Key_A);
+        QVERIFY(text("suiteSummary").endsWith("\n0 to review"));
+        QCOMPARE(commandLine(), 0);
+
+        press(Qt::CTRL | Qt::Key_R);
+        QVERIFY(text("suiteSummary").startsWith("6 pass\n"));
+        press(Qt::Key_U);
+        press(Qt::Key_U);
+        QCOMPARE(read("ref/big.png"), original);
+        QTRY_VERIFY(text("suiteSummary").startsWith("4 pass, 2 fail\n"));
+        QCOMPARE(commandLine(), 1);
+    }
+
+    void approvalRefusesBytesThatWereNotReviewed()
+    {
+        openSuite();
+        select("big.png");
+        window().workspace().loader().setWatching(false);
+        const QByteArray original = read("ref/big.png");
+        write("out/big.png", flat(imageSize, qRgb(0, 0, 0)));
+        press(Qt::Key_A);
+        QVERIFY2(window().problem().contains("big.png"), qPrintable(window().problem()));
+        QCOMPARE(read("ref/big.png"), original);
+        QCOMPARE(listed(1).review.decision, Decision::Undecided);
+    }
+
+    void decisionsSurviveARestartUntilTheFileChanges()
+    {
+        openSuite();
+        select("big.png");
+        press(Qt::Key_M);
+        QTest::keyClicks(QApplication::focusWidget(), "=too <b>red</b>\r");
+        press(Qt::Key_D);
+        const core::Review expected{Decision::Rejected, "=too <b>red</b>"};
+        QCOMPARE(listed(1).review, expected);
+
+        start();
+        open(path("ref"), path("out"));
+        QCOMPARE(listed(1).review, expected);
+        press(Qt::CTRL | Qt::Key_E);
+        chooseFile(path("report.json"));
+        QCOMPARE(QJsonDocument::fromJson(read("report.json"))["pairs"].toArray().size(), 8);
+        QVERIFY(read("report.json").contains("=too <b>red</b>"));
+        press(Qt::CTRL | Qt::Key_E);
+        chooseFile(path("report.pdf"));
+        QVERIFY(read("report.pdf").startsWith("%PDF"));
+
+        select("big.png");
+        write("out/big.png", flat(imageSize, qRgb(102, 150, 200)));
+        QTRY_COMPARE(listed(1).maxError, 2.0);
+        QCOMPARE(listed(1).review.decision, Decision::Undecided);
+    }
+
+    void opensAResultFromCi()
+    {
+        writeSuite();
+        QCOMPARE(commandLine({"--abs", "1", "--json", path("result.json")}), 2);
+        drop({path("result.json")});
+        QCOMPARE(names().size(), 8);
+        select("big.png");
+        QCOMPARE(text("verdict"), "PASS");
+        select("logo-2.png");
+        press(Qt::Key_A);
+        QCOMPARE(read("ref/logo-2.png"), read("out/logo-2.png"));
+    }
+
+    void whatIsTunedIsSavedAsARuleThatTheCommandLineObeys()
+    {
+        write("ref/a.png", flat());
+        write("out/a.png", changed());
+        write("ref/deltascope.toml", QByteArray("# Mind the gap.\nformat = 1\n"));
+        open(path("ref"), path("out"));
+        press(QKeySequence("B, ,, ,"));
+        drag(spot({12, 10}), spot({12, 30}));
+        type("--abs", "10");
+        QCOMPARE(text("verdict"), "PASS");
+        QCOMPARE(commandLine(), 1);
+        press(Qt::CTRL | Qt::SHIFT | Qt::Key_S);
+        QCOMPARE(listed(0).verdict, core::Verdict::Pass);
+        QCOMPARE(commandLine(), 0);
+        QVERIFY(read("ref/deltascope.toml").startsWith("# Mind the gap.\n"));
+
+        start();
+        open(path("ref/a.png"), path("out/a.png"));
+        QCOMPARE(text("verdict"), "PASS");
+        openUsualPair();
+        QCOMPARE(text("differing"), "13");
+    }
+
+    void theModelKeepsItsOrderAndTheSelection_data()
+    {
+        QTest::addColumn<int>("count");
+        QTest::newRow("checked by the model tester") << 300;
+        QTest::newRow("large") << 50'000;
+    }
+
+    void theModelKeepsItsOrderAndTheSelection()
+    {
+        QFETCH(int, count);
+        SuiteModel rows;
+        std::optional<QAbstractItemModelTester> tester;
+        if (count < 1000)
+            tester.emplace(&rows);
+        rows.reset(count);
+        std::minstd_rand random(1);
+        QPersistentModelIndex held;
+        for (SuiteModel::Item item = 0; std::cmp_less(item, count);) {
+            SuiteModel::Arrivals batch(count / 50);
+            for (auto& [place, pair] : batch) {
+                place = item++;
+                pair.name = std::to_string(place);
+                pair.verdict = core::Verdict::Fail;
+                pair.compared = 1000;
+                pair.differing = 1 + static_cast<core::Index>(random() % 999);
+            }
+            rows.add(std::move(batch));
+            if (!held.isValid())
+                held = rows.indexOf(3);
+        }
+        QCOMPARE(rows.rowCount(), count);
+        QCOMPARE(held.data().toString(), "3");
+        for (int row = 1; row < count; ++row)
+            QVERIFY(rows.result(rows.itemAt(row - 1)).differing >=
+                    rows.result(rows.itemAt(row)).differing);
+        rows.setFilter(SuiteModel::Show::Failing, QString::number(count - 1));
+        QCOMPARE(rows.rowCount(), 1);
+    }
+};
+
+QTEST_MAIN(ReviewTest)
+#include "review_test.moc"

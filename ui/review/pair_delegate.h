@@ -1,0 +1,28 @@
+#pragma once
+
+#include "ui/review/suite_model.h"
+#include "ui/review/thumbnails.h"
+
+#include <QAbstractItemDelegate>
+
+namespace deltascope::ui {
+
+/// Draws a row of the review list: thumbnail, name, figures, verdict, group and decision.
+class PairDelegate final : public QAbstractItemDelegate {
+public:
+    PairDelegate(const SuiteModel& model, Thumbnails& thumbnails, QObject* parent)
+        : QAbstractItemDelegate(parent), m_model(model), m_thumbnails(thumbnails)
+    {
+    }
+
+    [[nodiscard]] static int rowHeight(const QFontMetrics& font);
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override;
+    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override;
+
+private:
+    const SuiteModel& m_model;
+    Thumbnails& m_thumbnails;
+};
+
+} // namespace deltascope::ui

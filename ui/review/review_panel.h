@@ -1,0 +1,64 @@
+#pragma once
+
+#include "ui/review/suite_review.h"
+#include "ui/review/thumbnails.h"
+
+#include <QTimer>
+#include <QWidget>
+
+class QComboBox;
+class QLabel;
+class QLineEdit;
+class QMenu;
+class QTableView;
+
+namespace deltascope::ui {
+
+/// The list of a suite's pairs, with the commands that decide about them.
+class ReviewPanel final : public QWidget {
+    Q_OBJECT
+public:
+    using Item = SuiteModel::Item;
+
+    explicit ReviewPanel(SuiteReview& review);
+
+    [[nodiscard]] QMenu& menu() { return *m_menu; }
+    /// The pair to be on show.
+    [[nodiscard]] std::optional<Item> current() const { return m_current; }
+    /// The one that the user is likely to want after it.
+    [[nodiscard]] std::optional<Item> following() const;
+    [[nodiscard]] bool busy() const { return m_thumbnails.busy(); }
+
+signals:
+    void currentChanged();
+    void typingEnded();
+    void busyChanged();
+
+private:
+    QLayout* makeFilters();
+    QLayout* makeCommands();
+    void setUpList();
+    void applyFilter();
+    void follow(const QModelIndex& index);
+    void step(int by);
+    void selectSameChange();
+    void decide(void (SuiteReview::*verb)(const std::vector<Item>&));
+    void selectFirst();
+    void showSummary();
+    [[nodiscard]] std::vector<Item> selection() const;
+
+    SuiteReview& m_review;
+    SuiteModel& m_model;
+    Thumbnails m_thumbnails;
+    std::optional<Item> m_current;
+    QTimer m_patience; ///< How long the first selection waits for the worst pair.
+    QTimer m_summaryDelay;
+    QMenu* m_menu;
+    QLabel* m_summary;
+    QLineEdit* m_search;
+    QComboBox* m_show;
+    QTableView* m_list;
+    QLineEdit* m_comment;
+};
+
+} // namespace deltascope::ui

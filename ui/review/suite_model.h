@@ -1,0 +1,72 @@
+#pragma once
+
+#include "core/compare/result.h"
+
+#include <QAbstractListModel>
+
+#include <unordered_map>
+
+namespace deltascope::ui {
+
+/// The results of a suite as far as they have arrived, sorted and filtered. It does both itself, as
+/// a proxy model would not stay smooth with 50,000 rows coming in.
+class SuiteModel final : public QAbstractListModel {
+    Q_OBJECT
+public:
+    /// A pair's place in its suite, which unlike its row never changes.
+    using Item = std::size_t;
+    using Arrivals = std::vector<std::pair<Item, core::PairResult>>;
+
+    enum class Order { WorstFirst, Name, MaxError, SameChange };
+    enum class Show { All, NotPassing, Undecided, Failing, New, Missing, Errors, Passing };
+
+    void reset(std::size_t items);
+    /// New results, or newer ones for their items.
+    void add(Arrivals arrivals);
+    void setReview(Item item, const core::Review& review);
+
+    void setOrder(Order order);
+    /// `text` is looked for in names and comments.
+    void setFilter(Show show, const QString& text);
+
+    [[nodiscard]] Item itemAt(int row) const { return m_rows.at(row); }
+    /// Invalid if the item has not arrived or is filtered out.
+    [[nodiscard]] QModelIndex indexOf(Item item) const;
+    [[nodiscard]] const core::PairResult& result(Item item) const { return *m_items.at(item).result; }
+    /// All that have arrived, filtered out or not.
+    [[nodiscard]] std::vector<Item> arrived() const;
+    [[nodiscard]] std::size_t expected() const { return m_items.size(); }
+    /// How many pairs have the item's change, itself included.
+    [[nodiscard]] std::size_t groupSize(Item item) const;
+    [[nodiscard]] bool sameChange(Item a, Item b) const;
+
+    [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
+
+signals:
+    void resultsChanged();
+
+private:
+    struct Record {
+        std::unique_ptr<core::PairResult> result;
+        std::string change; ///< Its core::changeSignature().
+        int row = -1;
+    };
+
+    [[nodiscard]] bool accepts(Item item) const;
+    [[nodiscard]] bool before(Item a, Item b) const;
+    /// The first `sorted` rows are in order already.
+    void reorder(std::size_t sorted);
+
+    std::vector<Record> m_items;
+    std::vector<Item> m_rows;
+    std::unordered_map<std::string, std::size_t> m_groupSizes;
+    Order m_order = Order::WorstFirst;
+    Show m_show = Show::All;
+    QString m_text;
+};
+
+/// A result's figures, or its reason, in one short line.
+[[nodiscard]] QString figuresLine(const core::PairResult& result);
+
+} // namespace deltascope::ui

@@ -1,0 +1,100 @@
+#include "ui/review/thumbnails.h"
+
+#include "core/trace/plot/ticks.h"
+#include "ui/session/inspection.h"
+#include "ui/session/text.h"
+#include "ui/trace/plot_painter.h"
+#include "ui/viewer/display.h"
+#include "ui/viewer/viewport.h"
+
+#include <QPainter>
+
+namespace deltascope::ui {
+namespace {
+
+constexpr QSize pixels = Thumbnails::size * 2; // Sharp on a dense screen too.
+constexpr QRgb backdrop = 0xffc9cdd4;
+
+QImage pictureOf(const core::AlignedPair& pair, const core::PairResult& listed)
+{
+    const auto inspection = Inspection::create(pair, kernels::Memory::Host);
+    Display display;
+    display.view = View::Test;
+    if (listed.verdict == core::Verdict::Fail) {
+        display.view = View::Highlight;
+        Criteria criteria{listed.options, {}};
+        criteria.options.alsoAccept.clear();
+        display.page = core::worstPage(inspection->compare(criteria, {}));
+        inspection->showMarks(display.page);
+    }
+    const ShownLayer shown(pair, display);
+    Viewport viewport;
+    viewport.setImageSize(shown.extent());
+    viewport.setPaneSize(pixels);
+    FrameOrder order{shown.pageIndex, 0, requestFor(display, shown, {}), {pixels.width(), pixels.height()}};
+    order.request.placement = viewport.placement();
+    order.request.background = backdrop;
+    return inspection->render(order).image().copy();
+}
+
+QImage sketchOf(const LoadedTraces& traces, const core::PairResult& listed)
+{
+    kernels::CpuContext context;
+    const core::PlotModel model(core::TracePair(context, traces.reference, traces.test, listed.options));
+    const core::AxisRange range = model.pair().extent();
+    const core::PlotFrame frame = model.frame(core::signalsWorstFirst(model.pair().result()).at(0), core::Component::Real, range, pixels.width());
+    const PlotArea area{QRect({}, pixels), {range.from, range.length() > 0 ? range.to : range.from + 1}, core::withMargin(frame.values)};
+
+    QImage image(pixels, QImage::Format_RGB32);
+    image.fill(Qt::white);
+    QPainter painter(&image);
+    painter.setRenderHint(QPainter::Antialiasing);
+    paintCurve(painter, area, frame, &core::PlotColumn::test, QColor(kernels::differingColour), 3);
+    paintCurve(painter, area, frame, &core::PlotColumn::reference, QColor(0x4a6a90), 3);
+    return image;
+}
+
+QImage thumbnailOf(const core::PairResult& listed)
+{
+    try {
+        const LoadedPair pair = loadFiles({toQt(listed.reference), toQt(listed.test)}, listed.options);
+        return pair.images ? pictureOf(*pair.images, listed) : sketchOf(*pair.traces, listed);
+    } catch (const std::exception&) {
+        return {}; // The row's verdict, or opening it, tells the user why.
+    }
+}
+
+} // namespace
+
+QImage Thumbnails::of(const core::PairResult& result)
+{
+    constexpr std::size_t mostWanted = 40; // Older ones have scrolled out of sight.
+    const QString key = toQt(result.referenceHash + result.testHash + core::shellLine(core::toArguments(result.options)));
+    if (const QImage* made = m_made.object(key))
+        return *made;
+    if (result.verdict == core::Verdict::Error || key == m_making)
+        return {};
+    std::erase_if(m_wanted, [&](const auto& wanted) { return wanted.first == key; });
+    m_wanted.emplace_front(key, result);
+    if (m_wanted.size() > mostWanted)
+        m_wanted.pop_back();
+    if (!m_making)
+        makeNext();
+    return {};
+}
+
+void Thumbnails::makeNext()
+{
+    m_making = m_wanted.front().first;
+    m_lane.run([this, listed = std::move(m_wanted.front().second)](const Lane::Job& job) {
+        job.reply([this, image = thumbnailOf(listed)] {
+            m_made.insert(*std::exchange(m_making, {}), new QImage(image));
+            if (!m_wanted.empty())
+                makeNext();
+            emit ready();
+        });
+    });
+    m_wanted.pop_front();
+}
+
+} // namespace deltascope::ui

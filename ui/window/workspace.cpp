@@ -1,0 +1,146 @@
+#include "ui/window/workspace.h"
+
+#include "core/report/read_result.h"
+#include "ui/session/text.h"
+
+#include <QFileInfo>
+
+namespace deltascope::ui {
+namespace {
+
+bool isFolder(const QString& path)
+{
+    return QFileInfo(path).isDir();
+}
+
+bool isSuite(const QStringList& paths)
+{
+    return std::ranges::any_of(paths, isFolder) ||
+           (paths.size() == 1 && QFileInfo(paths.front()).isFile() &&
+            core::isResultFile(toPath(paths.front())));
+}
+
+} // namespace
+
+Workspace::Workspace(core::Search rules) : m_rules(std::move(rules)), m_loader(m_rules)
+{
+    m_criteria.reset({m_loader.current().entry.options, {}});
+    connect(&m_criteria, &CriteriaModel::changed, this,
+            [this] { m_loader.setOptions(m_criteria.options()); });
+    connect(&m_loader, &PairLoader::loaded, this, &Workspace::adopt);
+    connect(&m_loader, &PairLoader::busyChanged, this, &Workspace::busyChanged);
+    connect(&m_loader, &PairLoader::failed, this, &Workspace::failed);
+    connect(&m_review, &SuiteReview::busyChanged, this, &Workspace::busyChanged);
+    connect(&m_review, &SuiteReview::failed, this, &Workspace::failed);
+    connect(&m_review, &SuiteReview::opened, this, [this] {
+        m_item.reset();
+        if (m_review.isOpen())
+            m_loader.close();
+    });
+}
+
+void Workspace::open(const QStringList& paths)
+{
+    if (paths.size() > 2)
+        emit failed(tr("That is %1 files. Give two, a reference and a test, or their folders.")
+                        .arg(paths.size()));
+    else if (isSuite(paths))
+        openSuite(paths);
+    else if (!paths.empty())
+        m_loader.open({paths.front(), paths.value(1)});
+}
+
+void Workspace::receive(const QStringList& paths, Side side)
+{
+    if (paths.size() == 2) {
+        const PairPaths sides = guessSides(paths[0], paths[1]);
+        open({sides.reference, sides.test});
+    } else if (paths.size() == 1 && isFolder(paths.front())) {
+        receiveFolder(paths.front(), side);
+    } else if (paths.size() == 1 && !isSuite(paths)) {
+        m_loader.open(side, paths.front());
+    } else {
+        open(paths);
+    }
+}
+
+/// With no folder on the other side, it is searched for a test framework's pairs.
+void Workspace::receiveFolder(const QString& folder, Side side)
+{
+    const PairPaths folders = m_folders.with(side, folder);
+    openSuite(folders.files());
+    m_folders = folders;
+}
+
+void Workspace::openSuite(const QStringList& paths)
+{
+    m_folders = paths.size() == 2 ? PairPaths{paths[0], paths[1]} : PairPaths();
+    core::Search search = m_rules;
+    std::ranges::transform(paths, std::back_inserter(search.paths), toPath);
+    m_review.open(search);
+    if (m_folders.complete())
+        rememberPair(m_folders);
+}
+
+void Workspace::openItem(SuiteReview::Item item, std::optional<SuiteReview::Item> following)
+{
+    m_item = item;
+    m_loader.open(m_review.entry(item));
+    if (following)
+        m_loader.preload(m_review.entry(*following));
+}
+
+void Workspace::adoptRule(const core::Options& options)
+{
+    m_criteria.edit(tr("Save the rule"), {options, {}});
+    if (m_item)
+        m_review.refresh(*m_item, options);
+}
+
+void Workspace::close()
+{
+    m_folders = {};
+    m_review.close();
+    m_loader.close();
+}
+
+Side Workspace::vacantSide() const
+{
+    return m_loader.wanted().reference.isEmpty() && m_folders.reference.isEmpty() ? Side::Reference
+                                                                                  : Side::Test;
+}
+
+void Workspace::adopt(const PairPaths& previous)
+{
+    const QStringList files = pair().paths.files();
+    const QStringList before = previous.files();
+    const bool unrelated = !before.empty() && std::ranges::none_of(files, [&](const QString& file) {
+        return before.contains(file);
+    });
+    if (pair().bringsOptions) {
+        emit pairLeaving();
+        m_criteria.reset({pair().entry.options, {}});
+    } else if (unrelated) {
+        // A mask drawn for one picture must not hide changes in another. Tolerances stay.
+        const core::Options& configured = pair().entry.options;
+        core::Options fresh = m_criteria.options();
+        std::tie(fresh.mask, fresh.roi, fresh.ignore, fresh.span, fresh.channels,
+                 fresh.alsoAccept) =
+            std::tie(configured.mask, configured.roi, configured.ignore, configured.span,
+                     configured.channels, configured.alsoAccept);
+        emit pairLeaving();
+        m_criteria.edit(tr("Clear the last pair's mask"), {std::move(fresh), {}});
+    }
+
+    if (!files.empty() && !pair().inSuite) {
+        m_folders = {};
+        m_review.close();
+        if (files.size() == 2 && pair().paths != previous)
+            rememberPair(pair().paths);
+    } else if (m_item && !files.empty() && pair().paths == previous) {
+        m_review.refresh(*m_item); // A file has changed.
+    }
+    emit pairChanged();
+}
+
+} // namespace deltascope::ui
