@@ -13,3 +13,4 @@ add_custom_target(assets ALL DEPENDS ${icon})
 add_dependencies(programs assets)
 install(DIRECTORY ${share}/ TYPE DATA)
 
+add_subdirectory(install)

@@ -3,6 +3,8 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 # Others' files, such as PngSuite, lie beside the checkout. Tests that need them skip without them.
 set(DELTASCOPE_SHARED_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "Folder of shared test cases")
 
+add_custom_target(engine-tests) # Those of the kernels and the core, which also get the label engine.
+
 # deltascope_add_test(NAME SOURCES file... [LIBRARIES target...] [LAUNCHER word...] [GPU|ONLY_GPU])
 #
 # Builds bin/test-NAME from QtTest sources and registers it as NAME. With GPU the program is
@@ -21,6 +23,10 @@ function(deltascope_add_test name)
         add_test(NAME ${name} COMMAND ${arg_LAUNCHER} $<TARGET_FILE:${target}>)
         set_tests_properties(${name} PROPERTIES
             ENVIRONMENT "${environment}" SKIP_REGULAR_EXPRESSION "SKIP   : [A-Za-z]+::initTestCase")
+        if(CMAKE_CURRENT_SOURCE_DIR MATCHES "/tests/(kernels|core|trace|suite)$")
+            add_dependencies(engine-tests ${target})
+            set_tests_properties(${name} PROPERTIES LABELS engine)
+        endif()
     endif()
     if(arg_GPU OR arg_ONLY_GPU)
         add_test(NAME ${name}-cuda COMMAND ${arg_LAUNCHER} $<TARGET_FILE:${target}>)
@@ -35,3 +41,4 @@ foreach(folder support kernels core trace suite cli ui bench)
         add_subdirectory(${folder})
     endif()
 endforeach()
+add_subdirectory(install)
