@@ -84,7 +84,8 @@ void addPictures(const Entry& entry, PairResult& result)
 void fitPlots(std::vector<Plot>& plots, Index bytes)
 {
     for (std::size_t i = 0; i < plots.size(); ++i) {
-        if ((bytes -= std::ssize(plots[i].svg)) < 0 && i > 0)
+        bytes -= std::ssize(plots[i].svg);
+        if (bytes < 0 && i > 0)
             plots.resize(i);
     }
 }
@@ -98,7 +99,7 @@ void illustrate(std::span<PairResult> results, const RunInfo& info, const std::s
     for (const PairResult* ranked : worstFirst(results)) {
         PairResult& result = results[ranked - results.data()];
         const bool lone = result.verdict == Verdict::New || result.verdict == Verdict::Missing;
-        if (result.verdict != Verdict::Fail && !(lone && result.kind == PairKind::Image) &&
+        if (result.verdict != Verdict::Fail && (!lone || result.kind != PairKind::Image) &&
             lacksPictures(result))
             continue;
         if (chosen.size() < mostIllustrated) {
