@@ -90,7 +90,7 @@ Arguments parseArguments(const QStringList& words)
     else if (parser.isSet("version"))
         arguments.answer = toQt(core::version()) + '\n';
 
-    arguments.paths = parser.positionalArguments();
+    arguments.window.paths = parser.positionalArguments();
     arguments.screenshot = parser.value("screenshot");
     if (parser.isSet("size"))
         arguments.size = sizeFrom(parser.value("size"));

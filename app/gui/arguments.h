@@ -5,7 +5,7 @@
 namespace deltascope::gui {
 
 struct Arguments {
-    QStringList paths;
+
     ui::WindowOptions window;
     std::optional<ui::PresenterKind> presenter; ///< Nothing for the best one.
     QString screenshot;

@@ -74,18 +74,19 @@ int run(int argc, char** argv)
         std::ignore = kernels::probeDevice();
     ensureDisplay(arguments);
 
-    QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
+    // AA_ShareOpenGLContexts would load OpenGL for every start, and the viewer never changes
+    // windows.
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("deltascope");
     QApplication::setApplicationName("deltascope");
     QApplication::setApplicationDisplayName("Deltascope");
     QApplication::setDesktopFileName("deltascope");
     QApplication::setWindowIcon(QPixmap::fromImage(ui::logo(128)));
-    ui::applyTheme(ui::preferredTheme());
 
     arguments.window.presenter = presenterFor(arguments);
     ui::MainWindow window(arguments.window);
-    window.open(arguments.paths);
+    // Afterwards, as a style sheet is worked out again each time that a widget gets a parent.
+    ui::applyTheme(ui::preferredTheme());
     if (arguments.size)
         window.resize(*arguments.size);
     window.show();

@@ -13,7 +13,8 @@ namespace deltascope::testing {
 /// Why a run on CUDA must be skipped; empty if it need not, or if this run is on the CPU.
 [[nodiscard]] std::string whyNoDevice();
 
-/// Calls `body` once for each SIMD target that is built and that this CPU has, with that one chosen.
+/// Calls `body` once for each SIMD target that is built and that this CPU has, with that one
+/// chosen.
 void forEachSimdTarget(const std::function<void()>& body);
 
 /// Calls body(context) with a device context if onCuda(), or else with a host context once for each

@@ -22,7 +22,7 @@ void WindowDriver::initMain()
     if (qEnvironmentVariableIsEmpty("DISPLAY") || !whyNoDevice().empty())
         qputenv("QT_QPA_PLATFORM", "offscreen");
     QCoreApplication::setOrganizationName("deltascope");
-    QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
+
     QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
 }
 

@@ -40,7 +40,8 @@ void Legend::describe(const kernels::FrameRequest& request, const core::AlignedP
     case FrameView::Ratio:
         m_title = tr("test / reference, worst channel");
         m_map = &kernels::divergingMap();
-        m_ticks = range < 0.01 ? QStringList{"1 − " + figure(range), "1", "1 + " + figure(range)} : QStringList{figure(1 - range), "1", figure(1 + range)};
+        m_ticks = range < 0.01 ? QStringList{"1 − " + figure(range), "1", "1 + " + figure(range)}
+                               : QStringList{figure(1 - range), "1", figure(1 + range)};
         break;
     default:
         m_title = page.referenceSize == page.testSize

@@ -92,7 +92,8 @@ std::size_t SuiteModel::groupSize(Item item) const
 
 bool SuiteModel::sameChange(Item a, Item b) const
 {
-    return a == b || (!m_items.at(a).change.empty() && m_items.at(a).change == m_items.at(b).change);
+    return a == b ||
+           (!m_items.at(a).change.empty() && m_items.at(a).change == m_items.at(b).change);
 }
 
 int SuiteModel::rowCount(const QModelIndex& parent) const
@@ -109,8 +110,12 @@ QVariant SuiteModel::data(const QModelIndex& index, int role) const
         return toQt(pair.name);
     if (role != Qt::AccessibleTextRole && role != Qt::ToolTipRole)
         return {};
-    const QString words = QStringList{toQt(pair.name), toQt(core::nameOf(pair.verdict)) + ", " + toQt(core::nameOf(pair.review.decision)),
-                                      figuresLine(pair), toQt(pair.review.comment)}.join('\n').trimmed();
+    const QString words = QStringList{toQt(pair.name),
+                                      toQt(core::nameOf(pair.verdict)) + ", " +
+                                          toQt(core::nameOf(pair.review.decision)),
+                                      figuresLine(pair), toQt(pair.review.comment)}
+                              .join('\n')
+                              .trimmed();
     return role == Qt::ToolTipRole ? plainToolTip(words) : words;
 }
 
@@ -127,7 +132,8 @@ bool SuiteModel::accepts(Item item) const
                             pair.verdict == Verdict::Error,
                             passes};
     return byShow.at(static_cast<std::size_t>(m_show)) &&
-           (m_text.isEmpty() || toQt(pair.name + '\n' + pair.review.comment).contains(m_text, Qt::CaseInsensitive));
+           (m_text.isEmpty() ||
+            toQt(pair.name + '\n' + pair.review.comment).contains(m_text, Qt::CaseInsensitive));
 }
 
 bool SuiteModel::before(Item a, Item b) const
@@ -170,7 +176,8 @@ QString figuresLine(const core::PairResult& result)
     }
     if (!result.reasons.empty())
         return toQt(result.reasons.front());
-    return result.maxError > 0 ? QObject::tr("Max error %1").arg(figure(result.maxError)) : QObject::tr("Equal");
+    return result.maxError > 0 ? QObject::tr("Max error %1").arg(figure(result.maxError))
+                               : QObject::tr("Equal");
 }
 
 } // namespace deltascope::ui

@@ -32,7 +32,10 @@ public:
     [[nodiscard]] Item itemAt(int row) const { return m_rows.at(row); }
     /// Invalid if the item has not arrived or is filtered out.
     [[nodiscard]] QModelIndex indexOf(Item item) const;
-    [[nodiscard]] const core::PairResult& result(Item item) const { return *m_items.at(item).result; }
+    [[nodiscard]] const core::PairResult& result(Item item) const
+    {
+        return *m_items.at(item).result;
+    }
     /// All that have arrived, filtered out or not.
     [[nodiscard]] std::vector<Item> arrived() const;
     [[nodiscard]] std::size_t expected() const { return m_items.size(); }

@@ -31,7 +31,8 @@ QImage pictureOf(const core::AlignedPair& pair, const core::PairResult& listed)
     Viewport viewport;
     viewport.setImageSize(shown.extent());
     viewport.setPaneSize(pixels);
-    FrameOrder order{shown.pageIndex, 0, requestFor(display, shown, {}), {pixels.width(), pixels.height()}};
+    FrameOrder order{
+        shown.pageIndex, 0, requestFor(display, shown, {}), {pixels.width(), pixels.height()}};
     order.request.placement = viewport.placement();
     order.request.background = backdrop;
     return inspection->render(order).image().copy();
@@ -40,10 +41,14 @@ QImage pictureOf(const core::AlignedPair& pair, const core::PairResult& listed)
 QImage sketchOf(const LoadedTraces& traces, const core::PairResult& listed)
 {
     kernels::CpuContext context;
-    const core::PlotModel model(core::TracePair(context, traces.reference, traces.test, listed.options));
+    const core::PlotModel model(
+        core::TracePair(context, traces.reference, traces.test, listed.options));
     const core::AxisRange range = model.pair().extent();
-    const core::PlotFrame frame = model.frame(core::signalsWorstFirst(model.pair().result()).at(0), core::Component::Real, range, pixels.width());
-    const PlotArea area{QRect({}, pixels), {range.from, range.length() > 0 ? range.to : range.from + 1}, core::withMargin(frame.values)};
+    const core::PlotFrame frame = model.frame(core::signalsWorstFirst(model.pair().result()).at(0),
+                                              core::Component::Real, range, pixels.width());
+    const PlotArea area{QRect({}, pixels),
+                        {range.from, range.length() > 0 ? range.to : range.from + 1},
+                        core::withMargin(frame.values)};
 
     QImage image(pixels, QImage::Format_RGB32);
     image.fill(Qt::white);
@@ -57,7 +62,8 @@ QImage sketchOf(const LoadedTraces& traces, const core::PairResult& listed)
 QImage thumbnailOf(const core::PairResult& listed)
 {
     try {
-        const LoadedPair pair = loadFiles({toQt(listed.reference), toQt(listed.test)}, listed.options);
+        const LoadedPair pair =
+            loadFiles({toQt(listed.reference), toQt(listed.test)}, listed.options);
         return pair.images ? pictureOf(*pair.images, listed) : sketchOf(*pair.traces, listed);
     } catch (const std::exception&) {
         return {}; // The row's verdict, or opening it, tells the user why.
@@ -69,7 +75,8 @@ QImage thumbnailOf(const core::PairResult& listed)
 QImage Thumbnails::of(const core::PairResult& result)
 {
     constexpr std::size_t mostWanted = 40; // Older ones have scrolled out of sight.
-    const QString key = toQt(result.referenceHash + result.testHash + core::shellLine(core::toArguments(result.options)));
+    const QString key = toQt(result.referenceHash + result.testHash +
+                             core::shellLine(core::toArguments(result.options)));
     if (const QImage* made = m_made.object(key))
         return *made;
     if (result.verdict == core::Verdict::Error || key == m_making)

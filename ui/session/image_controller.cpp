@@ -27,6 +27,7 @@ struct ImageController::Task {
     Criteria criteria;
     kernels::Memory backend;
     std::size_t page;
+    std::shared_ptr<std::binary_semaphore> frameDrawn = std::make_shared<std::binary_semaphore>(0);
 };
 
 ImageController::ImageController(const CriteriaModel& criteria, BackendChoice& backend,
@@ -80,7 +81,10 @@ void ImageController::evaluate(const Task& task, const Lane::Job& job)
         outcome = failedOutcome(error.what());
         bench.inspection->hideMarks();
     }
-    job.reply([this, inspection = bench.inspection, outcome] { show(inspection, outcome); });
+    job.reply([this, inspection = bench.inspection, outcome, drawn = task.frameDrawn] {
+        m_frameDrawn = drawn;
+        show(inspection, outcome);
+    });
     if (outcome.stage == Outcome::Stage::Figures)
         explain(task, std::move(outcome), job);
 }
@@ -89,6 +93,7 @@ void ImageController::explain(const Task& task, Outcome outcome, const Lane::Job
 {
     using core::Extra;
     Bench& bench = *task.bench;
+    std::ignore = task.frameDrawn->try_acquire_for(std::chrono::milliseconds(100));
     for (const Extra extra : {Extra::Regions, Extra::Histogram})
         bench.inspection->add(extra, outcome.result, job.stop());
     outcome.stage = Outcome::Stage::Regions;
@@ -124,7 +129,11 @@ void ImageController::draw(const FrameOrder& order, const std::optional<FrameOrd
     if (!m_shown)
         return;
     startFrame([this, inspection = m_shown, order, overview](const Lane::Job& job) {
-        job.reply([this, frame = inspection->render(order)] { emit frameReady(frame); });
+        job.reply([this, frame = inspection->render(order)] {
+            emit frameReady(frame);
+            if (m_frameDrawn)
+                std::exchange(m_frameDrawn, {})->release();
+        });
         if (overview)
             job.reply([this, frame = inspection->render(*overview)] { emit overviewReady(frame); });
     });

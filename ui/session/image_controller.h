@@ -3,6 +3,8 @@
 #include "ui/session/controller.h"
 #include "ui/session/inspection.h"
 
+#include <semaphore>
+
 namespace deltascope::ui {
 
 /// The Controller of a pair of images, which also has its frames drawn.
@@ -52,6 +54,9 @@ private:
     std::shared_ptr<Bench> m_bench;
     std::shared_ptr<Inspection> m_shown;
     std::size_t m_page = 0;
+    /// Released by the first frame after a comparison. Explaining waits for it, to leave it the
+    /// cores.
+    std::shared_ptr<std::binary_semaphore> m_frameDrawn;
 };
 
 } // namespace deltascope::ui

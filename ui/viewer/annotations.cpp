@@ -29,7 +29,8 @@ void drawOutline(QPainter& painter, const QRectF& box, const QPen& pen)
     if (near.isEmpty())
         return;
     painter.setBrush(Qt::NoBrush);
-    painter.setPen(QPen(QColor(0, 0, 0, 110), pen.widthF() + 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
+    painter.setPen(
+        QPen(QColor(0, 0, 0, 110), pen.widthF() + 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
     painter.drawRect(near);
     painter.setPen(pen);
     painter.drawRect(near);
@@ -131,7 +132,8 @@ void drawRegions(QPainter& painter, const PaneMapping& pane, const Annotations& 
         drawOutline(painter, box,
                     current ? linePen({0xff, 0xe0, 0x66}, 2) : linePen({0xff, 0x7a, 0x8a}));
         if ((i < numbered || current) && box.intersects(pane.area))
-            drawChip(painter, QString::number(i + 1), box.topLeft() - QPointF(1, 1), Qt::AlignBottom, 2);
+            drawChip(painter, QString::number(i + 1), box.topLeft() - QPointF(1, 1),
+                     Qt::AlignBottom, 2);
     }
 }
 

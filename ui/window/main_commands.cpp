@@ -115,7 +115,7 @@ void MainWindow::addWindowCommands()
     m_docks->addCommands(menu);
     m_needFile << menu.actions();
     menu.addSeparator();
-    addToggle(menu, tr("Dark theme"), Qt::CTRL | Qt::Key_T, currentTheme() == Theme::Dark,
+    addToggle(menu, tr("Dark theme"), Qt::CTRL | Qt::Key_T, preferredTheme() == Theme::Dark,
               [](bool dark) {
                   applyTheme(dark ? Theme::Dark : Theme::Light);
                   rememberTheme(currentTheme());

@@ -23,7 +23,7 @@
 namespace deltascope::ui {
 
 MainWindow::MainWindow(const WindowOptions& options)
-    : m_workspace(options.rules),
+    : m_workspace(options.rules, options.paths),
       m_backend(options.backend, options.presenter == PresenterKind::OpenGl), m_banner(new Banner),
       m_status(new StatusBar), m_stack(new QStackedWidget), m_welcome(new WelcomePage),
       m_blank(new QWidget), m_review(new ReviewPanel(m_workspace.review())),
@@ -63,6 +63,8 @@ MainWindow::MainWindow(const WindowOptions& options)
     restoreGeometry(settings.value("geometry").toByteArray());
     restoreState(settings.value("layout").toByteArray());
     showPage(nullptr);
+    if (m_workspace.busy())
+        m_stack->setCurrentWidget(m_blank);
 }
 
 MainWindow::~MainWindow()
@@ -139,6 +141,8 @@ void MainWindow::receive(const QMimeData& content, Side side)
 void MainWindow::showProblem(const QString& message)
 {
     m_banner->announce(message);
+    if (!m_page)
+        showPage(nullptr);
     const auto settles = [&](const core::OptionSpec& spec) {
         return spec.affectsReading && message.contains("--" + toQt(spec.name));
     };
@@ -246,6 +250,8 @@ void MainWindow::cancel()
 {
     m_workspace.loader().cancel();
     m_workspace.review().cancel();
+    if (!m_page)
+        showPage(nullptr);
     m_banner->hide();
     if (m_page) {
         m_page->controller().cancel();

@@ -27,6 +27,7 @@ struct WindowOptions {
     PresenterKind presenter = PresenterKind::Raster;
     BackendWish backend = BackendWish::Auto;
     View view = View::Difference;
+    QStringList paths{};  ///< Read while the window is being built.
     core::Search rules{}; ///< See Workspace.
 };
 

@@ -22,7 +22,8 @@ bool isSuite(const QStringList& paths)
 
 } // namespace
 
-Workspace::Workspace(core::Search rules) : m_rules(std::move(rules)), m_loader(m_rules)
+Workspace::Workspace(core::Search rules, const QStringList& firstPaths)
+    : m_rules(std::move(rules)), m_loader(m_rules)
 {
     m_criteria.reset({m_loader.current().entry.options, {}});
     connect(&m_criteria, &CriteriaModel::changed, this,
@@ -37,14 +38,22 @@ Workspace::Workspace(core::Search rules) : m_rules(std::move(rules)), m_loader(m
         if (m_review.isOpen())
             m_loader.close();
     });
+    open(firstPaths);
 }
 
 void Workspace::open(const QStringList& paths)
 {
-    if (paths.size() > 2)
-        emit failed(tr("That is %1 files. Give two, a reference and a test, or their folders.")
-                        .arg(paths.size()));
-    else if (isSuite(paths))
+    if (paths.size() > 2) {
+        // Like every other failure it comes later, when the window is there to show it.
+        QMetaObject::invokeMethod(
+            this,
+            [this, count = paths.size()] {
+                emit failed(
+                    tr("That is %1 files. Give two, a reference and a test, or their folders.")
+                        .arg(count));
+            },
+            Qt::QueuedConnection);
+    } else if (isSuite(paths))
         openSuite(paths);
     else if (!paths.empty())
         m_loader.open({paths.front(), paths.value(1)});

@@ -11,7 +11,7 @@ class Workspace final : public QObject {
     Q_OBJECT
 public:
     /// `rules` has no paths. It says which configs apply, and what overrides them.
-    explicit Workspace(core::Search rules);
+    Workspace(core::Search rules, const QStringList& firstPaths);
 
     /// A reference and a test, as files or as folders; or one folder, result JSON or reference.
     void open(const QStringList& paths);
