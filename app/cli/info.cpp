@@ -38,12 +38,13 @@ int run()
                       "                 and, by extension, OpenImageIO's other still formats\n"
                       "  Trace formats  {}\n"
                       "  Modules        {}\n"
-                      "                 {}\n",
+                      "                 {}\n"
+"                 {}\n",
                       core::version(), kernels::simdTarget(),
                       core::countText(std::thread::hardware_concurrency(), "thread"), cudaText(),
                       core::joined(core::imageFormatNames()),
                       core::joined(core::traceFormatNames()), moduleText(core::Decoder::Codecs),
-                      moduleText(core::Decoder::OpenImageIo)));
+                      moduleText(core::Decoder::OpenExr), moduleText(core::Decoder::OpenImageIo)));
     return 0;
 }
 

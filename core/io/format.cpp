@@ -55,7 +55,7 @@ constexpr std::array signatures = std::to_array<Signature>({
      [](Text t) { return t.starts_with("RIFF") && has(t, 8, "WEBP"); }},
     {{"PNM", Decoder::Netpbm, "pnm"}, [](Text t) { return isNetpbm(t, "1234567"); }},
     {{"PFM", Decoder::Netpbm, "pfm"}, [](Text t) { return isNetpbm(t, "fF"); }},
-    {{"OpenEXR", oiio, "openexr"}, [](Text t) { return t.starts_with("v/1\x01"); }},
+    {{"OpenEXR", Decoder::OpenExr, "openexr"}, [](Text t) { return t.starts_with("v/1\x01"); }},
     {{"TIFF", Decoder::Codecs, "tiff"},
      [](Text t) { return startsWithAny(t, {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}); }},
     {{"BMP", oiio, "bmp"}, [](Text t) { return t.starts_with("BM") && has(t, 15, "\0\0\0"sv); }},

@@ -10,6 +10,7 @@ enum class Decoder {
     Png,
     Netpbm,
     Codecs,      ///< The module for JPEG, TIFF, GIF and WebP.
+    OpenExr,     ///< The module for OpenEXR.
     OpenImageIo, ///< The module for everything else.
 };
 

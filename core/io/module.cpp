@@ -11,6 +11,8 @@ std::filesystem::path modulePath(std::string_view file)
 
 std::filesystem::path modulePath(Decoder decoder)
 {
+    if (decoder == Decoder::OpenExr)
+        return modulePath("openexr.so");
     return modulePath(decoder == Decoder::Codecs ? "codecs.so" : "openimageio.so");
 }
 

@@ -14,7 +14,7 @@ struct Module {
     std::string (*encode)(const Image& image, std::string_view extension) = nullptr;
 };
 
-/// Where the module of Decoder::Codecs or Decoder::OpenImageIo is, relative to the program.
+/// Where the module of a decoder is, relative to the program.
 [[nodiscard]] std::filesystem::path modulePath(Decoder decoder);
 
 /// Throws DecodeError if the module cannot be opened. It is never closed.

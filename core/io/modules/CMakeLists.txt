@@ -1,5 +1,6 @@
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET Imath libjpeg libtiff-4>=4.5 libwebp libwebpdemux)
 find_package(GIF REQUIRED)
+pkg_check_modules(OPENEXR REQUIRED IMPORTED_TARGET OpenEXR>=3)
 # OpenImageIO's own CMake package names a folder that Debian does not ship.
 pkg_check_modules(OIIO REQUIRED IMPORTED_TARGET OpenImageIO)
 
@@ -19,6 +20,9 @@ endfunction()
 deltascope_add_module(codecs
     SOURCES codecs.cpp gif.cpp jpeg.cpp tiff.cpp tiff_file.cpp tiff_samples.cpp webp.cpp
     LIBRARIES PkgConfig::CODECS GIF::GIF)
+deltascope_add_module(openexr
+    SOURCES exr.cpp exr_channels.cpp
+    LIBRARIES PkgConfig::OPENEXR)
 deltascope_add_module(openimageio
     SOURCES oiio_reader.cpp oiio_writer.cpp
     LIBRARIES PkgConfig::OIIO)

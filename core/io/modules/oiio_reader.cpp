@@ -25,10 +25,10 @@ std::vector<std::string> distinct(std::vector<std::string> names)
     return names;
 }
 
-/// Only some formats name their channels; for the rest the count says more than alpha_channel.
+/// Only Photoshop names its channels; for the rest the count says more than alpha_channel.
 std::vector<std::string> channelNames(const ImageSpec& spec, std::string_view format)
 {
-    if (format == "openexr" || format == "psd")
+    if (format == "psd")
         return distinct(spec.channelnames);
     std::vector<std::string> names =
         usualChannelNames(std::min(spec.nchannels, kernels::maxChannels));
@@ -41,22 +41,18 @@ std::vector<std::string> channelNames(const ImageSpec& spec, std::string_view fo
 struct Slice {
     const ImageSpec& spec;
     kernels::HostView<const std::uint8_t> bytes; ///< One "channel" for each byte of a pixel.
-    Rect data;                                   ///< Where it lies on the page.
-    Size page;
 };
 
 template <class Stored, class T>
 ChannelGroup extract(const Slice& slice, int first, int count, SampleType type)
 {
-    kernels::HostBuffer<T> buffer(slice.page, count);
+    kernels::HostBuffer<T> buffer(slice.bytes.size(), count);
     const auto target = buffer.view();
-    const Rect shown = intersection(slice.data, rectOf(slice.page));
     const std::size_t offset = slice.spec.pixel_bytes(0, first, true);
-    parallelRows(shown.size(), [&](Index row) {
-        const std::uint8_t* from =
-            slice.bytes.pixel(shown.x - slice.data.x, shown.y - slice.data.y + row) + offset;
-        T* to = target.pixel(shown.x, shown.y + row);
-        for (Index x = 0; x < shown.width; ++x, from += slice.bytes.channels) {
+    parallelRows(target.size(), [&](Index y) {
+        const std::uint8_t* from = slice.bytes.row(y) + offset;
+        T* to = target.row(y);
+        for (Index x = 0; x < target.width; ++x, from += slice.bytes.channels) {
             for (int c = 0; c < count; ++c) {
                 Stored value;
                 std::copy_n(from + c * sizeof value, sizeof value,
@@ -97,7 +93,7 @@ ChannelGroup extractGroup(const Slice& slice, int first, int count)
 /// Neighbouring channels of one type and layer stay together.
 Page pageOfSlice(const Slice& slice, const std::vector<std::string>& names)
 {
-    Page page{{}, slice.page, {}};
+    Page page{{}, slice.bytes.size(), {}};
     const ImageSpec& spec = slice.spec;
     for (int first = 0, end = 1; first < spec.nchannels; first = end++) {
         while (end < spec.nchannels && end - first < kernels::maxChannels &&
@@ -201,16 +197,10 @@ private:
             throw DecodeError("deep images cannot be compared",
                               "Flatten it first, as with `oiiotool --flatten`");
 
-        Slice slice{spec, {}, {0, 0, spec.width, spec.height}, {spec.width, spec.height}};
-        if (format() == "openexr" && level == 0)
-            placeInDisplayWindow(slice);
         const int depth = std::max(1, spec.depth);
         const auto pixelBytes = static_cast<int>(spec.pixel_bytes(true));
-        DecodeBudget stored;
-        for (int z = 0; z < depth; ++z) {
-            stored.claim(slice.data.size(), spec.nchannels, spec.format.size());
-            m_budget.claim(slice.page, spec.nchannels, spec.format.size());
-        }
+        for (int z = 0; z < depth; ++z)
+            m_budget.claim({spec.width, spec.height}, spec.nchannels, spec.format.size());
 
         // Only the native layout keeps a 32-bit integer beside half channels exact. Truncation
         // may leave an error behind and still return true.
@@ -220,30 +210,14 @@ private:
                                  bytes.view().data) ||
             m_input->has_error())
             fail();
-        for (Index z = 0; z < depth; ++z) {
-            slice.bytes = bytes.view().region({0, z * spec.height, spec.width, spec.height});
-            addPage(slice, level);
-        }
+        for (Index z = 0; z < depth; ++z)
+            addPage({spec, bytes.view().region({0, z * spec.height, spec.width, spec.height})});
     }
 
-    void placeInDisplayWindow(Slice& slice)
-    {
-        const ImageSpec& spec = slice.spec;
-        slice.data.x = Index{spec.x} - spec.full_x;
-        slice.data.y = Index{spec.y} - spec.full_y;
-        slice.page = {spec.full_width, spec.full_height};
-        if (intersection(slice.data, rectOf(slice.page)) != slice.data)
-            m_image.notes = {"Data outside the display window is not compared."};
-    }
-
-    void addPage(const Slice& slice, int level)
+    void addPage(const Slice& slice)
     {
         const ImageSpec& spec = slice.spec;
         Page page = pageOfSlice(slice, channelNames(spec, format()));
-        if (format() == "openexr" && m_statedParts > 1)
-            page.name = spec.get_string_attribute("oiio:subimagename");
-        if (level > 0 && !page.name.empty())
-            page.name += " level " + std::to_string(level);
         // These two libraries turn the picture upright themselves.
         if (format() != "heif" && format() != "raw")
             applyOrientation(page, spec.get_int_attribute("Orientation", 1));
