@@ -1,6 +1,6 @@
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)
-pkg_check_modules(IMAGE_IO REQUIRED IMPORTED_TARGET libdeflate libexif libpng)
+pkg_check_modules(IMAGE_IO REQUIRED IMPORTED_TARGET libdeflate libexif libpng zlib)
 
 # The same in the build tree and under any prefix, so that programs find modules from bin/.
 set(module_folder lib/deltascope)
@@ -23,6 +23,7 @@ add_library(deltascope_io STATIC
     io/png/general.cpp
     io/png/plain.cpp
     io/png/reader.cpp
+    io/png/run_deflater.cpp
     io/png/unfilter.cpp
     io/png_writer.cpp
     io/read_image.cpp
@@ -30,6 +31,7 @@ add_library(deltascope_io STATIC
 )
 set_property(SOURCE io/module.cpp PROPERTY
     COMPILE_DEFINITIONS DELTASCOPE_MODULE_FOLDER="../${module_folder}")
+set_property(SOURCE io/png_writer.cpp PROPERTY COMPILE_OPTIONS -fopenmp-simd)
 target_link_libraries(deltascope_io
     PUBLIC deltascope_kernels fmt::fmt
     PRIVATE PkgConfig::IMAGE_IO TBB::tbb ${CMAKE_DL_LIBS})

@@ -39,7 +39,7 @@ int run()
                       "  Trace formats  {}\n"
                       "  Modules        {}\n"
                       "                 {}\n"
-"                 {}\n",
+                      "                 {}\n",
                       core::version(), kernels::simdTarget(),
                       core::countText(std::thread::hardware_concurrency(), "thread"), cudaText(),
                       core::joined(core::imageFormatNames()),

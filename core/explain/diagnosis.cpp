@@ -59,6 +59,22 @@ Finding sizeChange(const AlignedPage& page, bool overlapIsEqual)
                                  overlapIsEqual ? ", and the overlap is unchanged" : "")};
 }
 
+/// From the first to the last pixel of a row that is not Same.
+Rect unequalPartOf(const Evidence& evidence, Index y)
+{
+    std::array<Evidence::Run, 2> ends;
+    evidence.forUnequalRuns(y, [&](const Evidence::Run& run) {
+        if (ends.front().states.empty())
+            ends.front() = run;
+        ends.back() = run;
+    });
+    Rect part;
+    for (const Evidence::Run& run : ends)
+        Evidence::forUnequalIn(
+            run, [&](Point at, PixelState) { part = boundingBox(part, {at.x, y, 1, 1}); });
+    return part;
+}
+
 proofs::Case caseOf(const Evidence& evidence, const PairResult& result, std::size_t page)
 {
     proofs::Case subject{evidence, {}, 0, result.differing + result.excused, {}};
@@ -68,12 +84,7 @@ proofs::Case caseOf(const Evidence& evidence, const PairResult& result, std::siz
     subject.compared = std::min(result.compared, evidence.size().area());
 
     std::vector<Rect> rows(evidence.size().height);
-    parallelRows(evidence.size(), [&](Index y) {
-        evidence.forUnequal(y, [&](Point at, PixelState) {
-            const Index left = isEmpty(rows[y]) ? at.x : rows[y].x;
-            rows[y] = {left, y, at.x - left + 1, 1};
-        });
-    });
+    parallelRows(evidence.size(), [&](Index y) { rows[y] = unequalPartOf(evidence, y); });
     for (const Rect& row : rows)
         subject.bounds = boundingBox(subject.bounds, row);
     return subject;

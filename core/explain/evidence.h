@@ -5,6 +5,7 @@
 #include "deltascope/kernels/compare.h"
 #include "deltascope/kernels/pixel_state.h"
 
+#include <array>
 #include <cstring>
 #include <stop_token>
 
@@ -32,23 +33,57 @@ struct Evidence {
         return mask.empty() || *mask.pixel(at.x, at.y) != 0;
     }
 
-    /// The pixel's largest error in any compared channel, as it is reported.
-    [[nodiscard]] double errorAt(Point at) const;
+    /// Pixels of a row that are worked on together. A run starts at a multiple of runPixels.
+    struct Run {
+        Point first;
+        std::span<const PixelState> states;
+    };
+    static constexpr Index runPixels = 8;
+
+    /// Each pixel's largest error in any compared channel, as it is reported.
+    [[nodiscard]] std::array<double, runPixels> errorsOf(const Run& run) const;
+
+    /// Calls `visit(run)` for the runs of a row that have a pixel that is not Same.
+    template <class Visitor>
+    void forUnequalRuns(Index y, const Visitor& visit) const
+    {
+        constexpr std::array<PixelState, runPixels> allSame{};
+        const std::span row(states.row(y), states.width);
+        Index x = 0;
+        for (; x + runPixels <= std::ssize(row); x += runPixels) {
+            if (std::memcmp(&row[x], allSame.data(), runPixels) != 0)
+                visit(Run{{x, y}, row.subspan(x, runPixels)});
+        }
+        if (std::memcmp(row.data() + x, allSame.data(), row.size() - x) != 0)
+            visit(Run{{x, y}, row.subspan(x)});
+    }
 
     /// Calls `visit(at, state)` for the pixels of a row that are not Same.
     template <class Visitor>
     void forUnequal(Index y, const Visitor& visit) const
     {
-        const PixelState* row = states.row(y);
-        for (Index x = 0; x < states.width; ++x) {
-            for (std::uint64_t eight = 0; x + 8 < states.width; x += 8) {
-                std::memcpy(&eight, row + x, sizeof eight);
-                if (eight != 0)
-                    break;
-            }
-            if (row[x] != PixelState::Same)
-                visit(Point{x, y}, row[x]);
+        forUnequalRuns(y, [&](const Run& run) { forUnequalIn(run, visit); });
+    }
+
+    template <class Visitor>
+    static void forUnequalIn(const Run& run, const Visitor& visit)
+    {
+        for (Index i = 0; i < std::ssize(run.states); ++i) {
+            if (run.states[i] != PixelState::Same)
+                visit(Point{run.first.x + i, run.first.y}, run.states[i]);
         }
+    }
+
+    /// The same, calling `visit(at, state, error)`.
+    template <class Visitor>
+    void forErrors(Index y, const Visitor& visit) const
+    {
+        forUnequalRuns(y, [&](const Run& run) {
+            const std::array errors = errorsOf(run);
+            forUnequalIn(run, [&](Point at, PixelState state) {
+                visit(at, state, errors[at.x - run.first.x]);
+            });
+        });
     }
 
     /// Whether `holds(at)` for every pixel that is not Same. Stops at the first exception to it.

@@ -11,8 +11,8 @@ double largestFiniteError(const Evidence& evidence)
 {
     std::vector<double> rows(evidence.size().height);
     parallelRows(evidence.size(), [&](Index y) {
-        evidence.forUnequal(y, [&](Point at, PixelState) {
-            if (const double error = evidence.errorAt(at); std::isfinite(error))
+        evidence.forErrors(y, [&](Point, PixelState, double error) {
+            if (std::isfinite(error))
                 rows[y] = std::max(rows[y], error);
         });
     });
@@ -23,8 +23,8 @@ void addErrors(const Evidence& evidence, ErrorHistogram& histogram)
 {
     parallelRows(evidence.size(), [&](Index y) {
         std::array<Index, histogramBins> counts{};
-        evidence.forUnequal(y, [&](Point at, PixelState) {
-            if (const double error = evidence.errorAt(at); error > 0 && error <= histogram.limit) {
+        evidence.forErrors(y, [&](Point, PixelState, double error) {
+            if (error > 0 && error <= histogram.limit) {
                 const double bin = std::ceil(error / histogram.limit * histogramBins) - 1;
                 ++counts[static_cast<std::size_t>(std::max(bin, 0.0))];
             }

@@ -3,6 +3,7 @@
 #include "core/data/parallel.h"
 #include "core/explain/histogram.h"
 #include "core/io/png_writer.h"
+#include "kernels/shapes.h"
 
 #include <cmath>
 
@@ -132,22 +133,47 @@ void fadeRow(const Layer& layer, kernels::HostView<const T> source, Index y, std
     const T* pixel = source.row(y);
     for (Index x = 0; x < source.width; ++x, pixel += channels) {
         const T grey = pixel[channels < 3 ? 0 : 1];
-        if constexpr (std::same_as<T, std::uint8_t>) {
-            inks[x] = (255 - grey) * (alpha > 0 ? pixel[alpha] : 255) * ink::fadedLevels >> 16;
-        } else {
-            const float opacity = alpha > 0 ? unit(pixel[alpha], 1 / layer.white) : 1;
-            inks[x] = static_cast<std::uint8_t>((1 - unit(grey, 1 / layer.white)) * opacity *
-                                                (ink::fadedLevels - 1));
-        }
+        const float opacity = alpha > 0 ? unit(pixel[alpha], 1 / layer.white) : 1;
+        inks[x] = static_cast<std::uint8_t>((1 - unit(grey, 1 / layer.white)) * opacity *
+                                            (ink::fadedLevels - 1));
     }
 }
 
-int inkOf(const Evidence& evidence, Point at, PixelState state, double maxError)
+/// The same for bytes, in a loop for each layout so that it can be vectorised.
+template <int Channels, int Alpha = 0>
+void fadeBytes(int alpha, const std::uint8_t* row, Index width, std::uint8_t* inks)
+{
+    if constexpr (Alpha + 1 < Channels) {
+        if (alpha != Alpha)
+            return fadeBytes<Channels, Alpha + 1>(alpha, row, width, inks);
+    }
+#pragma omp simd
+    for (Index x = 0; x < width; ++x) {
+        const std::uint16_t darkness = 255 - row[x * Channels + (Channels < 3 ? 0 : 1)];
+        const std::uint16_t opacity = Alpha > 0 ? row[x * Channels + Alpha] : 255;
+        inks[x] = static_cast<std::uint16_t>(darkness * opacity) / (0x10000 / ink::fadedLevels);
+    }
+}
+
+void fadeRow(const Layer& layer, kernels::HostView<const std::uint8_t> source, Index y,
+             std::uint8_t* inks)
+{
+    kernels::withChannels(source.channels, [&]<int Channels>(kernels::ChannelCount<Channels>) {
+        fadeBytes<Channels>(layer.alpha.value_or(0), source.row(y), source.width, inks);
+    });
+}
+
+int inkOf(PixelState state, float shareOfMaxError)
 {
     if (state != PixelState::Differs)
         return state == PixelState::Excused ? ink::excused : ink::nonFinite;
-    const float share = unit(evidence.errorAt(at), 1 / maxError);
-    return ink::firstHeat + static_cast<int>(share * (ink::heatLevels - 1));
+    return ink::firstHeat + static_cast<int>(shareOfMaxError * (ink::heatLevels - 1));
+}
+
+/// The error that gets the hottest ink.
+double hottestError(const Evidence& evidence, double maxError)
+{
+    return std::isfinite(maxError) ? maxError : largestFiniteError(evidence);
 }
 
 /// One whole row of the page's extent.
@@ -166,14 +192,15 @@ void inkRow(const Evidence& evidence, Index y, double maxError, std::span<std::u
         if ((x + y) % hatchPeriod < 2 && !evidence.isCompared({x, y}))
             inks[x] = ink::ignored;
     }
-    evidence.forUnequal(
-        y, [&](Point at, PixelState state) { inks[at.x] = inkOf(evidence, at, state, maxError); });
+    evidence.forErrors(
+        y, [inks, perMaxError = 1 / maxError](Point at, PixelState state, double error) {
+            inks[at.x] = inkOf(state, unit(error, perMaxError));
+        });
 }
 
 std::string differencePng(const Evidence& evidence, const Framing& framing, double maxError)
 {
-    if (!std::isfinite(maxError))
-        maxError = largestFiniteError(evidence);
+    maxError = hottestError(evidence, maxError);
     const Index width = extentOf(*evidence.page).width;
     Picture picture(framing.size());
     parallelRows({width * framing.block, picture.size().height}, [&](Index y) {
@@ -252,7 +279,11 @@ Pictures cropOf(const Evidence& evidence, const Region& region, double maxError)
 
 std::string differenceOf(const Evidence& evidence, double maxError)
 {
-    return differencePng(evidence, {extentOf(*evidence.page), 1}, maxError);
+    const double hottest = hottestError(evidence, maxError);
+    return encodePng(
+        extentOf(*evidence.page).size(),
+        [&](Index y, std::span<std::uint8_t> inks) { inkRow(evidence, y, hottest, inks); },
+        palette());
 }
 
 } // namespace deltascope::core

@@ -25,7 +25,29 @@ Size gridOf(Size image, Index cell)
     return {(image.width + cell - 1) / cell, (image.height + cell - 1) / cell};
 }
 
-/// A region for each cell of a grid that has a differing pixel.
+/// The differing pixels of a run, which may be none.
+Region regionOf(const Evidence& evidence, const Evidence::Run& run)
+{
+    const auto differs = [](PixelState state) { return state >= PixelState::Differs; };
+    const Index left = std::ranges::find_if(run.states, differs) - run.states.begin();
+    if (left == std::ssize(run.states))
+        return {};
+    const std::array errors = evidence.errorsOf(run);
+    Index count = 0;
+    Index right = left;
+    Index worst = left;
+    for (Index i = left; i < std::ssize(run.states); ++i) {
+        if (!differs(run.states[i]))
+            continue;
+        ++count;
+        right = i;
+        worst = errors[i] > errors[worst] ? i : worst;
+    }
+    const auto [x, y] = run.first;
+    return {{x + left, y, right - left + 1, 1}, 0, count, errors[worst], {x + worst, y}};
+}
+
+/// A region for each cell of a grid that has a differing pixel. Cells hold whole runs.
 Regions occupiedCells(const Evidence& evidence, Index cell)
 {
     const Size grid = gridOf(evidence.size(), cell);
@@ -33,10 +55,9 @@ Regions occupiedCells(const Evidence& evidence, Index cell)
     parallelRows({evidence.size().width * cell, grid.height}, [&](Index row) {
         Regions cells(grid.width);
         for (Index y = row * cell; y < std::min(evidence.size().height, (row + 1) * cell); ++y) {
-            evidence.forUnequal(y, [&](Point at, PixelState state) {
-                if (state >= PixelState::Differs)
-                    absorb(cells[at.x / cell],
-                           {{at.x, at.y, 1, 1}, 0, 1, evidence.errorAt(at), at});
+            evidence.forUnequalRuns(y, [&](const Evidence::Run& run) {
+                if (const Region part = regionOf(evidence, run); part.differing > 0)
+                    absorb(cells[run.first.x / cell], part);
             });
         }
         std::ranges::copy_if(cells, std::back_inserter(rows[row]), &Region::differing);
@@ -108,7 +129,7 @@ Regions joinOverlapping(const Regions& regions)
 void addRegions(const Evidence& evidence, std::size_t page, std::vector<Region>& regions)
 {
     constexpr Index largeImage = 4'000'000;
-    Index cell = evidence.size().area() > largeImage ? 16 : 8;
+    Index cell = Evidence::runPixels * (evidence.size().area() > largeImage ? 2 : 1);
     const Regions parts = occupiedCells(evidence, cell);
     Regions found = joinNeighbours(parts, evidence.size(), cell);
     while (found.size() > maxRegionsPerPage)

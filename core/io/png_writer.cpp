@@ -2,6 +2,7 @@
 
 #include "core/data/parallel.h"
 #include "core/io/png/chunks.h"
+#include "core/io/png/run_deflater.h"
 
 #include <libdeflate.h>
 
@@ -11,6 +12,23 @@ namespace {
 
 using png::ColourType;
 using Rows = kernels::HostBuffer<std::uint8_t>;
+
+constexpr std::uint8_t upFilter = 2;
+
+std::string fileOf(const png::Header& header, std::vector<png::Chunk> chunks, Bytes compressed)
+{
+    constexpr std::size_t largestChunk = 1 << 30;
+    while (!compressed.empty()) {
+        chunks.push_back({"IDAT", compressed.first(std::min(compressed.size(), largestChunk))});
+        compressed = compressed.subspan(chunks.back().data.size());
+    }
+    return png::assemble(header, chunks);
+}
+
+png::Chunk paletteChunk(std::span<const Rgb> palette)
+{
+    return {"PLTE", {palette.front().data(), palette.size_bytes()}};
+}
 
 /// `rows` are filtered, each with its filter type first.
 std::string compress(const png::Header& header, const Rows& rows, int level,
@@ -23,21 +41,15 @@ std::string compress(const png::Header& header, const Rows& rows, int level,
     const std::size_t bytes = rows.size().area();
     const std::size_t bound = libdeflate_zlib_compress_bound(deflater.get(), bytes);
     Rows packed({static_cast<Index>(bound), 1});
-    Bytes rest(packed.view().data, libdeflate_zlib_compress(deflater.get(), rows.view().data, bytes,
-                                                            packed.view().data, bound));
-    constexpr std::size_t largestChunk = 1 << 30;
-    while (!rest.empty()) {
-        chunks.push_back({"IDAT", rest.first(std::min(rest.size(), largestChunk))});
-        rest = rest.subspan(chunks.back().data.size());
-    }
-    return png::assemble(header, chunks);
+    const std::size_t used = libdeflate_zlib_compress(deflater.get(), rows.view().data, bytes,
+                                                      packed.view().data, bound);
+    return fileOf(header, std::move(chunks), {packed.view().data, used});
 }
 
 /// Every row takes the Up filter, which is cheap both ways and suits screenshots and renders.
 template <class T>
 std::string encodeSamples(kernels::HostView<const T> pixels)
 {
-    constexpr std::uint8_t upFilter = 2;
     constexpr std::array types{ColourType::Grey, ColourType::GreyAlpha, ColourType::Rgb,
                                ColourType::Rgba};
     const png::Header header{pixels.size(), 8 * sizeof(T), types.at(pixels.channels - 1)};
@@ -58,6 +70,30 @@ std::string encodeSamples(kernels::HostView<const T> pixels)
     return compress(header, rows, 4);
 }
 
+void subtract(const std::uint8_t* row, const std::uint8_t* above, std::uint8_t* to, Index count)
+{
+#pragma omp simd
+    for (Index x = 0; x < count; ++x)
+        to[x] = row[x] - above[x];
+}
+
+/// The first row is left unfiltered, so that a band needs nothing from the one above it.
+png::RunDeflater deflateRows(Rect band, const RowPainter& paint)
+{
+    png::RunDeflater deflater;
+    std::vector<std::uint8_t> row(band.width);
+    std::vector<std::uint8_t> above(band.width);
+    std::vector<std::uint8_t> filtered(1 + band.width);
+    for (Index y = band.y; y < band.y + band.height; ++y) {
+        paint(y, row);
+        subtract(row.data(), above.data(), &filtered[1], band.width);
+        deflater.add(filtered);
+        filtered.front() = upFilter;
+        std::swap(row, above);
+    }
+    return deflater;
+}
+
 } // namespace
 
 std::string encodePng(kernels::HostView<const std::uint8_t> pixels)
@@ -76,8 +112,20 @@ std::string encodePng(kernels::HostView<const std::uint8_t> indices, std::span<c
     parallelRows(indices.size(), [&](Index y) {
         std::copy_n(indices.row(y), indices.width, rows.view().row(y) + 1);
     });
-    return compress({indices.size(), 8, ColourType::Palette}, rows, 1,
-                    {{"PLTE", {palette.front().data(), palette.size_bytes()}}});
+    return compress({indices.size(), 8, ColourType::Palette}, rows, 1, {paletteChunk(palette)});
+}
+
+std::string encodePng(Size size, const RowPainter& paint, std::span<const Rgb> palette)
+{
+    constexpr Index bandHeight = 64;
+    std::vector<png::RunDeflater> bands((size.height + bandHeight - 1) / bandHeight);
+    parallelRows({size.width * bandHeight, std::ssize(bands)}, [&](Index band) {
+        const Index top = band * bandHeight;
+        bands[band] =
+            deflateRows({0, top, size.width, std::min(bandHeight, size.height - top)}, paint);
+    });
+    return fileOf({size, 8, ColourType::Palette}, {paletteChunk(palette)},
+                  asBytes(png::RunDeflater::join(bands)));
 }
 
 } // namespace deltascope::core

@@ -3,6 +3,7 @@
 #include "core/data/geometry.h"
 
 #include <array>
+#include <functional>
 #include <span>
 #include <string>
 
@@ -16,6 +17,13 @@ using Rgb = std::array<std::uint8_t, 3>;
 
 /// A palette picture, left unfiltered: several times as fast to write.
 [[nodiscard]] std::string encodePng(kernels::HostView<const std::uint8_t> indices,
+                                    std::span<const Rgb> palette);
+
+/// Fills row `y` with palette indices. It is called on several threads at once.
+using RowPainter = std::function<void(Index y, std::span<std::uint8_t> indices)>;
+
+/// A palette picture that is never held whole. Faster again, and the file is larger.
+[[nodiscard]] std::string encodePng(Size size, const RowPainter& paint,
                                     std::span<const Rgb> palette);
 
 } // namespace deltascope::core

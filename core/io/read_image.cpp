@@ -83,13 +83,21 @@ std::pair<Image, Image> readImages(const std::filesystem::path& reference,
 
     std::array<Image, 2> images;
     std::array<std::exception_ptr, 2> errors;
-    parallelFor(equal ? 1 : 2, [&](Index side) {
+    const auto read = [&](Index side) {
         try {
             images[side] = readImage(files[side].bytes(), names[side]);
         } catch (const Error&) {
             errors[side] = std::current_exception();
         }
-    });
+    };
+    if (equal) {
+        read(0);
+    } else if (png::isSmall(files[0].bytes())) {
+        read(0);
+        read(1);
+    } else {
+        parallelFor(2, read);
+    }
     for (const std::exception_ptr& error : errors) {
         if (error)
             std::rethrow_exception(error);

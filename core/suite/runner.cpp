@@ -55,11 +55,11 @@ PairResult compareEntry(const Entry& entry, const RunSettings& settings)
 void forEachEntry(std::span<const Entry> entries, const RunSettings& settings,
                   const std::function<void(std::size_t)>& work, const std::stop_token& stop)
 {
-    const int cores = tbb::info::default_concurrency();
-    const int jobs = settings.jobs > 0 ? settings.jobs : cores;
     if (entries.size() == 1 && settings.jobs == 0)
         return work(0);
 
+    const int cores = tbb::info::default_concurrency();
+    const int jobs = settings.jobs > 0 ? settings.jobs : cores;
     MemoryBudget budget(settings.maxMemory > 0 ? settings.maxMemory : defaultMemoryBudget());
     std::atomic<std::size_t> next = 0;
     std::exception_ptr failure;

@@ -1,5 +1,6 @@
 #include "kernels/cpu/parallel.h"
 #include "kernels/math/pixel_rules.h"
+#include "kernels/shapes.h"
 
 #include <cstring>
 #include <vector>
@@ -21,39 +22,123 @@ struct Band {
     [[nodiscard]] Index bottom() const { return std::min(states.height, top() + tileSize.height); }
 };
 
+/// Whether the layer's pixels differ exactly where their bytes do.
 template <class T>
-void classifyRun(const ComparedLayer<T, host>& layer, Band& band, Index y, Index left, Index right)
+bool isJudgedByBytes(const ComparedLayer<T, host>& layer)
 {
-    for (Index x = left; x < right; ++x) {
-        if (!band.mask.empty() && *band.mask.pixel(x, y) == 0)
-            continue;
-        PixelState state = math::stateOf<true>(layer, {x, y});
-        if (state == PixelState::Differs && layer.rules.ignoreAntialiasing)
-            state = math::stateByEdge(layer, band.states.size(), {x, y});
-        if (state != PixelState::Same && state > *band.states.pixel(x, y))
-            math::change(*band.states.pixel(x, y), state, band.counts);
+    const PixelRules& rules = layer.rules;
+    for (int c = 0; c < layer.test.channels; ++c) {
+        if (!rules.compared[c] || rules.limits[c] != 0)
+            return false;
     }
+    return std::is_integral_v<T> && layer.nearest.empty() && rules.relative == 0 &&
+           !rules.ignoreHidden && !rules.perceptual;
 }
 
-/// Most of a tile that differs is still equal, and equal bytes need no rule.
-template <class T>
-void classifyBand(const ComparedLayer<T, host>& layer, Band& band)
-{
-    constexpr Index runPixels = 16;
-    const Index pixelBytes = layer.test.channels * Index{sizeof(T)};
-    for (Index tile = 0; tile < layer.tiles.width; ++tile) {
-        if (layer.tiles.pixel(tile, band.tileRow)->differing == 0)
-            continue;
-        const Index end = std::min(band.states.width, (tile + 1) * tileSize.width);
-        for (Index y = band.top(); y < band.bottom(); ++y) {
+/// Gives the pixels of one layer their states, and spares the rules what needs none of them.
+template <class T, int Channels>
+class Classifier {
+public:
+    Classifier(const ComparedLayer<T, host>& layer, Band& band)
+        : m_layer(layer), m_band(band), m_byBytes(isJudgedByBytes(layer))
+    {
+    }
+
+    /// Most of a tile that differs is still equal.
+    void classifyTile(Index tile)
+    {
+        constexpr Index runPixels = 16;
+        const Index end = std::min(m_band.states.width, (tile + 1) * tileSize.width);
+        for (Index y = m_band.top(); y < m_band.bottom(); ++y) {
             for (Index x = tile * tileSize.width; x < end; x += runPixels) {
                 const Index right = std::min(end, x + runPixels);
-                if (std::memcmp(layer.reference.pixel(x, y), layer.test.pixel(x, y),
-                                (right - x) * pixelBytes) != 0)
-                    classifyRun(layer, band, y, x, right);
+                if (!areEqual(m_layer.reference.pixel(x, y), m_layer.test.pixel(x, y), right - x))
+                    classifyRun(y, x, right);
             }
         }
     }
+
+private:
+    static bool areEqual(const T* a, const T* b, Index pixels = 1)
+    {
+        return std::memcmp(a, b, pixels * Channels * sizeof(T)) == 0;
+    }
+
+    void classifyRun(Index y, Index left, Index right)
+    {
+        const T* reference = m_layer.reference.pixel(left, y);
+        const T* test = m_layer.test.pixel(left, y);
+        const std::uint8_t* mask = m_band.mask.empty() ? nullptr : m_band.mask.row(y);
+        PixelState* states = m_band.states.row(y);
+        StateCounts counts = m_band.counts;
+        for (Index x = left; x < right; ++x, reference += Channels, test += Channels) {
+            if ((mask && mask[x] == 0) || areEqual(reference, test))
+                continue;
+            PixelState state = m_byBytes ? PixelState::Differs : stateOf({x, y}, reference, test);
+            if (state == PixelState::Differs && m_layer.rules.ignoreAntialiasing)
+                state = stateByEdge({x, y});
+            if (state > states[x])
+                math::change(states[x], state, counts);
+        }
+        m_band.counts = counts;
+    }
+
+    /// A changed area of one colour asks the rules only once.
+    PixelState stateOf(Point at, const T* reference, const T* test)
+    {
+        if (!m_last.test || !m_layer.nearest.empty() || !areEqual(reference, m_last.reference) ||
+            !areEqual(test, m_last.test))
+            m_last = {reference, test, math::stateOf<true>(m_layer, at)};
+        return m_last.state;
+    }
+
+    [[nodiscard]] PixelState stateByEdge(Point at) const
+    {
+        const Size overlap = m_band.states.size();
+        const bool inside =
+            at.x > 0 && at.y > 0 && at.x + 1 < overlap.width && at.y + 1 < overlap.height;
+        if (std::is_integral_v<T> && inside && isFlat(m_layer.reference, at) &&
+            isFlat(m_layer.test, at))
+            return PixelState::Differs;
+        return math::stateByEdge(m_layer, overlap, at);
+    }
+
+    /// A pixel with more than two neighbours of its own colour is never anti-aliased.
+    static bool isFlat(HostView<const T> image, Point at)
+    {
+        const T* centre = image.pixel(at.x, at.y);
+        int equal = -1; // The centre is counted too.
+#pragma GCC unroll 3
+        for (Index y = at.y - 1; y <= at.y + 1; ++y) {
+            const T* middle = image.pixel(at.x, y);
+            equal += areEqual(middle - Channels, centre) + areEqual(middle, centre) +
+                     areEqual(middle + Channels, centre);
+        }
+        return equal > 2;
+    }
+
+    struct Judged {
+        const T* reference = nullptr;
+        const T* test = nullptr;
+        PixelState state = PixelState::Same;
+    };
+
+    const ComparedLayer<T, host>& m_layer;
+    Band& m_band;
+    bool m_byBytes;
+    Judged m_last;
+};
+
+template <class T>
+void classifyBand(const ComparedLayer<T, host>& layer, Band& band)
+{
+    withChannels(layer.test.channels, [&]<int Channels>(ChannelCount<Channels>) {
+        Classifier<T, Channels> classifier(layer, band);
+        for (Index tile = 0; tile < layer.tiles.width; ++tile) {
+            if (layer.tiles.pixel(tile, band.tileRow)->differing > 0)
+                classifier.classifyTile(tile);
+        }
+    });
 }
 
 void excuseShifted(std::span<const AnyComparedLayer<host>> layers, int shift, Band& band,

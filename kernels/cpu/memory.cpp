@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <new>
@@ -21,13 +22,19 @@ namespace {
 /// From here on, one fault for a huge page is cheaper than one for each small page in use.
 constexpr std::size_t mappedBytes = std::size_t{2} << 20;
 
+/// Linux aligns a mapping to huge pages only if its length is a whole number of them.
+std::size_t mappingLength(std::size_t bytes)
+{
+    return std::max(bytes, (bytes + mappedBytes - 1) / mappedBytes * mappedBytes);
+}
+
 } // namespace
 
 template <>
 void Release<Memory::Host>::operator()(std::byte* memory) const noexcept
 {
     if (bytes >= mappedBytes)
-        munmap(memory, bytes);
+        munmap(memory, mappingLength(bytes));
     else
         std::free(memory);
 }
@@ -43,10 +50,11 @@ Allocation<Memory::Host> allocate(std::size_t bytes)
             throw std::bad_alloc();
         return {memory, {bytes}};
     }
-    auto* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    auto* memory = mmap(nullptr, mappingLength(bytes), PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED)
         throw std::bad_alloc();
-    madvise(memory, bytes, MADV_HUGEPAGE);
+    madvise(memory, mappingLength(bytes), MADV_HUGEPAGE);
     return {static_cast<std::byte*>(memory), {bytes}};
 }
 

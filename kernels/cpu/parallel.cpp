@@ -6,7 +6,7 @@ namespace deltascope::kernels::cpu {
 
 void parallelFor(Index count, Index bytes, const std::function<void(Index)>& task)
 {
-    constexpr Index leastSharedBytes = Index{1} << 20;
+    constexpr Index leastSharedBytes = Index{2} << 20;
     if (count > 1 && bytes >= leastSharedBytes) {
         tbb::parallel_for(Index{0}, count, task);
         return;

@@ -122,6 +122,27 @@ private slots:
             check(std::uint16_t{0xFFFF}, SampleType::UInt16);
         }
     }
+
+    void paintedRowsReadBackWithRunsOfEveryLength()
+    {
+        const Size size{600, 1200};
+        const auto indexAt = [](Index x, Index y) {
+            return static_cast<std::uint8_t>(y % 2 == 0 ? 0 : x / (y / 2 + 1) * 7 + y);
+        };
+        std::array<Rgb, 256> palette{};
+        for (std::size_t i = 0; i < palette.size(); ++i)
+            palette[i][0] = i;
+        const RowPainter paintRow = [&](Index y, std::span<std::uint8_t> indices) {
+            for (Index x = 0; x < size.width; ++x)
+                indices[x] = indexAt(x, y);
+        };
+        const Pixels read = png::decodeWithLibpng(asBytes(encodePng(size, paintRow, palette)));
+        QCOMPARE(read.size(), size);
+        for (Index y = 0; y < size.height; ++y) {
+            for (Index x = 0; x < size.width; ++x)
+                QCOMPARE(read.sample({x, y}, 0), indexAt(x, y));
+        }
+    }
 };
 
 QTEST_APPLESS_MAIN(PngTest)

@@ -16,8 +16,8 @@ namespace {
 /// Z is a coordinate in a layer that has an X, and else a depth.
 Index rankInLayer(const std::string& name, const Imf::ChannelList& channels)
 {
-    constexpr std::array usual{"R",  "Red",  "G",    "Green", "B",     "Blue", "X",
-                               "Y",  "real", "imag", "A",     "Alpha", "AR",   "RA",
+    constexpr std::array usual{"R",  "Red",  "G",    "Green", "B",     "Blue",  "X",
+                               "Y",  "real", "imag", "A",     "Alpha", "AR",    "RA",
                                "AG", "GA",   "AB",   "BA",    "Z",     "Depth", "Zback"};
     const auto rankOf = [&](const char* suffix) {
         const auto matches = [&](const char* known) { return strcasecmp(known, suffix) == 0; };

@@ -93,6 +93,16 @@ void playFrames(const File& file, std::vector<Page>& pages)
 
 } // namespace
 
+bool isSmall(Bytes bytes)
+{
+    constexpr std::size_t sizeOffset = 16;
+    constexpr std::size_t mostBytes = 1 << 16;
+    constexpr std::uint64_t mostPixels = 1 << 18;
+    return asText(bytes).starts_with(signature) && bytes.size() >= sizeOffset + 8 &&
+           bytes.size() <= mostBytes &&
+           bigEndian(bytes, sizeOffset, 4) * bigEndian(bytes, sizeOffset + 4, 4) <= mostPixels;
+}
+
 Image decode(Bytes bytes)
 {
     const File file(bytes);
