@@ -46,6 +46,22 @@ std::string compress(const png::Header& header, const Rows& rows, int level,
     return fileOf(header, std::move(chunks), {packed.view().data, used});
 }
 
+/// The Up filter.
+void subtract(const std::uint8_t* row, const std::uint8_t* above, std::uint8_t* to, Index count)
+{
+#pragma omp simd
+    for (Index x = 0; x < count; ++x)
+        to[x] = row[x] - above[x];
+}
+
+void subtract(const std::uint16_t* row, const std::uint16_t* above, std::uint8_t* to, Index count)
+{
+    for (Index x = 0; x < count; ++x) {
+        *to++ = (row[x] >> 8) - (above[x] >> 8);
+        *to++ = row[x] - above[x];
+    }
+}
+
 /// Every row takes the Up filter, which is cheap both ways and suits screenshots and renders.
 template <class T>
 std::string encodeSamples(kernels::HostView<const T> pixels)
@@ -56,25 +72,12 @@ std::string encodeSamples(kernels::HostView<const T> pixels)
     Rows rows({header.rowBytes() + 1, pixels.height});
     const std::vector<T> zeros(pixels.rowSamples());
     parallelRows(pixels.size(), [&](Index y) {
-        const T* row = pixels.row(y);
-        const T* above = y == 0 ? zeros.data() : pixels.row(y - 1);
-        const Index samples = pixels.rowSamples();
         std::uint8_t* to = rows.view().row(y);
-        *to++ = upFilter;
-        for (Index i = 0; i < samples; ++i) {
-            if constexpr (sizeof(T) == 2)
-                *to++ = (row[i] >> 8) - (above[i] >> 8);
-            *to++ = row[i] - above[i];
-        }
+        *to = upFilter;
+        subtract(pixels.row(y), y == 0 ? zeros.data() : pixels.row(y - 1), to + 1,
+                 pixels.rowSamples());
     });
     return compress(header, rows, 4);
-}
-
-void subtract(const std::uint8_t* row, const std::uint8_t* above, std::uint8_t* to, Index count)
-{
-#pragma omp simd
-    for (Index x = 0; x < count; ++x)
-        to[x] = row[x] - above[x];
 }
 
 /// The first row is left unfiltered, so that a band needs nothing from the one above it.

@@ -22,17 +22,16 @@ struct Band {
     [[nodiscard]] Index bottom() const { return std::min(states.height, top() + tileSize.height); }
 };
 
-/// Whether the layer's pixels differ exactly where their bytes do.
+/// Whether every channel is compared, and no rule on values or colour can excuse a pixel.
 template <class T>
-bool isJudgedByBytes(const ComparedLayer<T, host>& layer)
+bool isExact(const ComparedLayer<T, host>& layer)
 {
     const PixelRules& rules = layer.rules;
     for (int c = 0; c < layer.test.channels; ++c) {
         if (!rules.compared[c] || rules.limits[c] != 0)
             return false;
     }
-    return std::is_integral_v<T> && layer.nearest.empty() && rules.relative == 0 &&
-           !rules.ignoreHidden && !rules.perceptual;
+    return layer.nearest.empty() && rules.relative == 0 && !rules.ignoreHidden && !rules.perceptual;
 }
 
 /// Gives the pixels of one layer their states, and spares the rules what needs none of them.
@@ -40,7 +39,7 @@ template <class T, int Channels>
 class Classifier {
 public:
     Classifier(const ComparedLayer<T, host>& layer, Band& band)
-        : m_layer(layer), m_band(band), m_byBytes(isJudgedByBytes(layer))
+        : m_layer(layer), m_band(band), m_exact(isExact(layer))
     {
     }
 
@@ -74,7 +73,7 @@ private:
         for (Index x = left; x < right; ++x, reference += Channels, test += Channels) {
             if ((mask && mask[x] == 0) || areEqual(reference, test))
                 continue;
-            PixelState state = m_byBytes ? PixelState::Differs : stateOf({x, y}, reference, test);
+            PixelState state = stateOf({x, y}, reference, test);
             if (state == PixelState::Differs && m_layer.rules.ignoreAntialiasing)
                 state = stateByEdge({x, y});
             if (state > states[x])
@@ -83,9 +82,23 @@ private:
         m_band.counts = counts;
     }
 
-    /// A changed area of one colour asks the rules only once.
+    /// Unequal bytes may still be a NaN, an Inf or the two zeros, which are left to the rules.
+    static bool differPlainly(const T* a, const T* b)
+    {
+        if constexpr (std::is_integral_v<T>)
+            return true;
+        T distance = 0;
+#pragma GCC unroll 4
+        for (int c = 0; c < Channels; ++c)
+            distance += std::abs(a[c] - b[c]);
+        return distance > 0 && std::isfinite(distance);
+    }
+
+    /// For pixels whose bytes are unequal. A changed area of one colour asks the rules only once.
     PixelState stateOf(Point at, const T* reference, const T* test)
     {
+        if (m_exact && differPlainly(reference, test))
+            return PixelState::Differs;
         if (!m_last.test || !m_layer.nearest.empty() || !areEqual(reference, m_last.reference) ||
             !areEqual(test, m_last.test))
             m_last = {reference, test, math::stateOf<true>(m_layer, at)};
@@ -125,7 +138,7 @@ private:
 
     const ComparedLayer<T, host>& m_layer;
     Band& m_band;
-    bool m_byBytes;
+    bool m_exact;
     Judged m_last;
 };
 
