@@ -78,6 +78,18 @@ private slots:
         QCOMPARE(compared(pair).verdict, Verdict::Pass);
     }
 
+    void aTallExrIsReadWholeInLinesAndInTiles()
+    {
+        const Image lines = readImage(dataFile("exr_lines"));
+        const QList<double> samples = samplesIn(lines);
+        QCOMPARE(samples.first(3), (QList<double>{0, 1, 0}));
+        QCOMPARE(samples.last(3), (QList<double>{1, 0, 0.5}));
+        const Image tiles = readImage(dataFile("exr_mipmap"));
+        QCOMPARE(samplesIn(tiles), samples);
+        QCOMPARE(tiles.pages.size(), 10U);
+        QCOMPARE(tiles.pages[1].size, (Size{1, 300}));
+    }
+
     void animationsArePlayedIntoWholeFrames()
     {
         for (const char* other : {"animation.gif", "animation.webp"}) {
