@@ -139,13 +139,13 @@ def rows(programs):
         ours(*LARGE, "--yiq", "0.1", "--ignore-antialiasing"), odiff(*LARGE, "--aa"))
     yield "idiff: 4K half EXR", 3, lambda: (ours(*render), timed(["idiff", *render], 2))
     yield "odiff --server: 200 pairs", 3, lambda: (suite(200), odiff_server())
-    yield "reg-cli: 200 pairs", 1, lambda: (
+    yield "reg-cli: 200 pairs", 3, lambda: (
         suite(200), timed([REG_CLI, *reversed(make_suite(200)), "diffs", "-R", "reg.html"], 1))
     yield "empty window: first picture", 7, lambda: (
         first_picture([programs / "deltascope-gui", *hd], lambda rgb: 0 < max(rgb) < 60),
         first_picture([programs / "empty-window"], lambda rgb: max(rgb) > 0))
     yield "scaling: a tenth of the pixels", 7, lambda: (ours(*tenth), ours(*whole))
-    yield "scaling: a tenth of the pairs", 3, lambda: (suite(200), suite(2000))
+    yield "scaling: a tenth of the pairs", 1, lambda: (suite(200), suite(2000))
     for cores in (count for count in (2, 4, 8, 16) if count <= os.cpu_count()):
         yield f"cores: {cores} against 1, 200 pairs", 3, lambda: (
             suite(200, cores=cores), suite(200, cores=1))
