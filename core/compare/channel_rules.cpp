@@ -28,12 +28,7 @@ std::vector<Options> groupsOf(const Options& options, const std::vector<ChannelR
 {
     std::vector<Options> groups;
     for (const ChannelResult& channel : channels) {
-        Options own = options;
-        own.channelRules.clear();
-        for (const ChannelRule& rule : options.channelRules) {
-            if (matches(rule, channel.name))
-                optionNamed(rule.option)->apply(own, rule.value);
-        }
+        Options own = optionsOfChannel(options, channel.name);
         auto group = std::ranges::find_if(groups, [&](const Options& other) {
             own.channels = other.channels;
             return own == other;
@@ -64,6 +59,17 @@ void absorb(PairResult& whole, const PairResult& part)
 }
 
 } // namespace
+
+Options optionsOfChannel(const Options& options, const std::string& name)
+{
+    Options own = options;
+    own.channelRules.clear();
+    for (const ChannelRule& rule : options.channelRules) {
+        if (matches(rule, name))
+            optionNamed(rule.option)->apply(own, rule.value);
+    }
+    return own;
+}
 
 PairResult compareByChannel(const Options& options,
                             const std::function<PairResult(const Options&)>& compare)

@@ -1,5 +1,6 @@
 #include "core/trace/compare/aligned_traces.h"
 
+#include "core/compare/channel_rules.h"
 #include "core/data/error.h"
 #include "core/data/parallel.h"
 #include "core/data/text.h"
@@ -9,8 +10,6 @@
 #include "core/trace/units.h"
 
 #include <fmt/core.h>
-
-#include <fnmatch.h>
 
 #include <cmath>
 
@@ -29,18 +28,6 @@ Samples recoded(const Samples& samples, const Trace& trace, AudioCoding coding)
     for (double& value : values)
         value = (value - trace.audio->zero) / trace.audio->scale * coding.scale + coding.zero;
     return Samples(values);
-}
-
-/// With the Options::channelRules that match `name` applied.
-Options optionsOfSignal(const Options& options, const std::string& name)
-{
-    Options own = options;
-    for (const ChannelRule& rule : options.channelRules) {
-        if (rule.channel == name || fnmatch(rule.channel.c_str(), name.c_str(), FNM_CASEFOLD) == 0)
-            std::ranges::find(optionSpecs(), rule.option, &OptionSpec::name)
-                ->apply(own, rule.value);
-    }
-    return own;
 }
 
 /// A file of Options::alsoAccept.
@@ -261,7 +248,7 @@ private:
         signal.test = recoded(pair.test.samples, m_test, coding);
         if (alike && m_reference.format != textFormat)
             signal.fullScale = audio ? audio->scale : fullScale(type);
-        const Options options = optionsOfSignal(m_options, signal.name);
+        const Options options = optionsOfChannel(m_options, signal.name);
         signal.tolerance = {options.abs.of(signal.fullScale), options.rel, options.relInf,
                             options.rangeTol};
 
