@@ -91,7 +91,7 @@ std::string withRule(const fs::path& file, const std::string& text, const std::s
     const std::string glob = globFor(name);
     const std::string body =
         bodyOf(absolute(file).lexically_normal().parent_path(), glob, options, newline);
-    const std::string appended =
+    std::string appended =
         text + (text.ends_with('\n') ? "" : newline) + newline + "[[rule]]" + newline + body;
     const auto outcome = [&](const std::string& candidate) {
         return Config(file, candidate).optionsFor({&name, 1}, std::nullopt);

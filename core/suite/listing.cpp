@@ -122,7 +122,7 @@ std::optional<PairKind> apparentKind(const fs::path& file)
     start.resize(stream.read(start.data(), std::ssize(start)).gcount());
     const bool binary = isAmong(extension, {".bin", ".raw", ".iq"});
     if (const Format* format = imageFormatOf(asBytes(start));
-        format && !(binary && format->decoder == Decoder::OpenImageIo))
+        format && (!binary || format->decoder != Decoder::OpenImageIo))
         return PairKind::Image;
     if (start.starts_with("\x93NUMPY") ||
         (isAmong(extension, {".txt", ".dat", ".prn", ".asc", ".out"}) && hasNumericLine(start)))
