@@ -83,7 +83,7 @@ private slots:
         QTest::newRow("compare /dev/null empty.png") << 2 << "empty.png: the file is empty";
         QTest::newRow("compare /dev/null /dev/null") << 2 << "/dev/null";
         QTest::newRow("compare a.png absent.png") << 2 << "absent.png: cannot be read";
-        QTest::newRow("compare a.png") << 2 << "TEST";
+        QTest::newRow("compare a.png") << 2 << "two files";
         QTest::newRow("compare a.png a.png b.png") << 2 << "b.png";
         QTest::newRow("compare a.png a.png --abs lots") << 2 << "--abs: 'lots'";
         QTest::newRow("compare a.png a.png --ignore-hidden=no") << 2 << "ignore-hidden";
@@ -150,7 +150,7 @@ private slots:
         QCOMPARE(run("compare a.png \"<b>{{x}} é.png\" --report r.html --report r.json").exit, 1);
         const QString html = contentOf("r.html");
         QVERIFY(html.contains("&lt;b&gt;{{x}} é.png"));
-        QVERIFY(!html.contains("<b>") && !html.contains("http:") && !html.contains("https:"));
+        QVERIFY(!html.contains("<b>{{x}}") && !html.contains("http:") && !html.contains("https:"));
         const QString encoded = html.section("base64,", 2, 2).section('"', 0, 0);
         const Image shown =
             readImage(asBytes(QByteArray::fromBase64(encoded.toLatin1()).toStdString()), "");

@@ -62,7 +62,9 @@ std::string fingerprint(PairResult result)
     result.backend = Memory::Host;
     for (ChannelResult& channel : result.channels)
         channel.meanError = channel.rmsError = channel.psnr = 0;
-    return jsonReport({&result, 1});
+    RunInfo run;
+    run.time = "2000-01-01T00:00:00Z";
+    return jsonReport({&result, 1}, run);
 }
 
 template <Memory M>
