@@ -50,11 +50,11 @@ PairResult oneSided(const Job& job)
     return result;
 }
 
-/// Starting CUDA and uploading take longer than any single pass on the CPU. Only SSIM, at ten
-/// nanoseconds a sample or more, can outweigh them.
+/// Starting CUDA and uploading add about half a second, which is more than any single pass takes on
+/// the CPU. Only SSIM, at 12 ns a sample on one core, can outweigh that.
 bool isFasterOnCuda(const AlignedPair& pair, const Job& job)
 {
-    constexpr Index samplesPerCore = 25'000'000;
+    constexpr Index samplesPerCore = 40'000'000;
     if (!job.options.minSsim && std::ranges::count(job.extras, Extra::Ssim) == 0)
         return false;
     Index samples = 0;
