@@ -208,7 +208,7 @@ private slots:
             const PairResult result = comparedTraces(sampled(wave), test).result();
             const std::string sentence = result.diagnosis ? result.diagnosis->sentence : "";
             QVERIFY2(words.empty() == sentence.empty() && sentence.find(words) != std::string::npos,
-                     (words + ": " + sentence).c_str());
+                     sentence.empty() ? words.c_str() : sentence.c_str());
             QCOMPARE(result.suggestion.has_value(), result.nonFinite == 0 && test.rows() == 500);
             deltascope::kernels::CpuContext context;
             if (result.suggestion)
