@@ -39,7 +39,8 @@ enum class Flush { No, ToDisk };
 
 /// Replaces the file in one step, so that a failure leaves what was there before. Creates missing
 /// folders, follows a link, and writes straight into a device or pipe. Throws Error.
-void writeFile(const std::filesystem::path& path, std::string_view content, Flush flush = Flush::No);
+void writeFile(const std::filesystem::path& path, std::string_view content,
+               Flush flush = Flush::No);
 
 /// Waits for every writeFile() that is replacing a file, and blocks those to come. For a process
 /// that is about to end, so that it leaves no draft behind.
