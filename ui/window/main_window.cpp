@@ -13,6 +13,7 @@
 #include "ui/window/result_docks.h"
 #include "ui/window/trace_page.h"
 
+#include <QDockWidget>
 #include <QMenuBar>
 #include <QSettings>
 #include <QSplitter>
@@ -69,9 +70,14 @@ MainWindow::MainWindow(const WindowOptions& options)
 
 MainWindow::~MainWindow()
 {
-    // The pages refer to members, which would otherwise go first.
+    // A field that is being edited reports it when it loses the focus, so that comes first.
+    if (QWidget* focused = focusWidget())
+        focused->clearFocus();
+    // The pages and panels refer to members, which would otherwise go before them.
     m_page = nullptr;
     delete takeCentralWidget();
+    delete m_docks;
+    qDeleteAll(findChildren<QDockWidget*>());
 }
 
 void MainWindow::addPage(Page* page)
