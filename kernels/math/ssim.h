@@ -144,7 +144,7 @@ std::optional<double> meanSsim(const AnyView<M>& reference, const AnyView<M>& te
             const SsimStrips<T, M> strips{first, *second, mask, channel, range};
             sums.resize(strips.strips().area());
             if (!sums.empty())
-                sumStrips(strips, std::span(sums));
+                sumStrips(strips, std::span<SsimSums>(sums));
         },
         reference);
 
