@@ -1,6 +1,7 @@
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)
-pkg_check_modules(IMAGE_IO REQUIRED IMPORTED_TARGET libdeflate libexif libpng zlib)
+pkg_check_modules(IMAGE_IO REQUIRED IMPORTED_TARGET libdeflate libexif libpng)
+find_package(JPEG REQUIRED)
 
 # The same in the build tree and under any prefix, so that programs find modules from bin/.
 set(module_folder lib/deltascope)
@@ -16,11 +17,13 @@ add_library(deltascope_io STATIC
     io/file.cpp
     io/format.cpp
     io/hash.cpp
+    io/jpeg_writer.cpp
     io/module.cpp
     io/netpbm.cpp
     io/orientation.cpp
     io/png/chunks.cpp
-    io/png/general.cpp
+    io/png/frames.cpp
+    io/png/libpng.cpp
     io/png/plain.cpp
     io/png/reader.cpp
     io/png/run_deflater.cpp
@@ -31,10 +34,11 @@ add_library(deltascope_io STATIC
 )
 set_property(SOURCE io/module.cpp PROPERTY
     COMPILE_DEFINITIONS DELTASCOPE_MODULE_FOLDER="../${module_folder}")
-set_property(SOURCE io/png_writer.cpp PROPERTY COMPILE_OPTIONS -fopenmp-simd)
+set_property(SOURCE explain/difference_picture.cpp explain/side_picture.cpp io/jpeg_writer.cpp
+    io/png_writer.cpp PROPERTY COMPILE_OPTIONS -fopenmp-simd)
 target_link_libraries(deltascope_io
     PUBLIC deltascope_kernels fmt::fmt
-    PRIVATE PkgConfig::IMAGE_IO TBB::tbb ${CMAKE_DL_LIBS})
+    PRIVATE PkgConfig::IMAGE_IO JPEG::JPEG TBB::tbb ${CMAKE_DL_LIBS})
 
 add_library(deltascope_core STATIC
     compare/aligned_pair.cpp
@@ -49,11 +53,13 @@ add_library(deltascope_core STATIC
     compare/result.cpp
     compare/verdict.cpp
     explain/diagnosis.cpp
+    explain/difference_picture.cpp
     explain/evidence.cpp
     explain/histogram.cpp
     explain/pictures.cpp
     explain/place_proofs.cpp
     explain/regions.cpp
+    explain/side_picture.cpp
     explain/suggestion.cpp
     explain/value_proofs.cpp
     tools/composite.cpp

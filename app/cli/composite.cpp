@@ -1,6 +1,7 @@
 #include "core/tools/composite.h"
 
 #include "app/cli/command.h"
+#include "app/cli/terminal.h"
 #include "core/io/read_image.h"
 #include "core/io/write_image.h"
 #include "core/trace/read_trace.h"
@@ -50,6 +51,15 @@ struct Request {
     }
 };
 
+template <class Input>
+Input compositeOf(const std::vector<Input>& inputs, const core::Compositing& how)
+{
+    const auto work = [&](core::Backend backend) {
+        return core::composite(inputs, {how.operation, how.scaling, backend});
+    };
+    return core::withCpuFallback(how.backend, work, printError);
+}
+
 int run(const Request& request)
 {
     const bool ratio = request.how.operation == Operation::Ratio;
@@ -71,9 +81,9 @@ int run(const Request& request)
             images.push_back(core::readImage(source.inMemory().bytes(), source.name()));
     }
     if (images.empty())
-        core::writeTrace(request.output, core::composite(traces, request.how));
+        core::writeTrace(request.output, compositeOf(traces, request.how));
     else
-        core::writeImage(request.output, core::composite(images, request.how));
+        core::writeImage(request.output, compositeOf(images, request.how));
     return 0;
 }
 

@@ -45,13 +45,21 @@ struct Summary {
     std::vector<core::ChannelStatistics> channels;
 };
 
+template <class Input>
+std::vector<core::ChannelStatistics> channelsOf(const Input& input, core::Backend wanted)
+{
+    return core::withCpuFallback(
+        wanted, [&](core::Backend backend) { return core::statisticsOf(input, backend); },
+        printError);
+}
+
 Summary ofImage(const core::Source& source, const Request& request)
 {
     const core::Image image = core::readImage(source.inMemory().bytes(), source.name());
     const core::Page& page = image.pages.front();
     return {fmt::format("{}, {}, {}", image.format, core::toText(page.size),
                         nameOf(page.groups.front().type)),
-            core::statisticsOf(image, request.backend)};
+            channelsOf(image, request.backend)};
 }
 
 Summary ofTrace(const core::Source& source, const Request& request)
@@ -64,7 +72,7 @@ Summary ofTrace(const core::Source& source, const Request& request)
                                               : "no axis";
     return {fmt::format("{}, {}, {}, {}", trace.format, core::countText(trace.rows(), "row"),
                         core::nameOf(trace.columns.back().samples.type()), axis),
-            core::statisticsOf(trace, request.backend)};
+            channelsOf(trace, request.backend)};
 }
 
 int run(const Request& request)

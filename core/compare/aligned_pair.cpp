@@ -159,14 +159,6 @@ std::string channelList(const Image& image)
     return joined(names);
 }
 
-std::vector<Image> readAll(std::span<const std::filesystem::path> paths)
-{
-    std::vector<Image> images;
-    for (const std::filesystem::path& path : paths)
-        images.push_back(readImage(path));
-    return images;
-}
-
 } // namespace
 
 AlignedPair alignImages(Image reference, Image test, std::span<const Image> accepted)

@@ -22,6 +22,23 @@ template <class Work>
     return work(context);
 }
 
+/// Returns `work(backend)`. If that is Backend::Cuda and the device runs out of memory or fails on
+/// the way, returns `work(Backend::Cpu)` instead, and calls `tell` with a sentence on why. Throws
+/// kernels::CudaError if there is no device to begin with.
+template <class Work, class Tell>
+[[nodiscard]] auto withCpuFallback(Backend backend, const Work& work, const Tell& tell)
+{
+    if (backend != Backend::Cuda)
+        return work(backend);
+    std::ignore = kernels::probeDevice();
+    try {
+        return work(backend);
+    } catch (const kernels::CudaError& error) {
+        tell(std::string("The CPU took over, because ") + error.what() + ".");
+        return work(Backend::Cpu);
+    }
+}
+
 /// What to tell a user who insisted on CUDA.
 [[nodiscard]] inline Error cudaRefusal(const kernels::CudaError& error)
 {

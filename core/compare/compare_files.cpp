@@ -5,8 +5,6 @@
 #include "core/trace/read_trace.h"
 #include "core/trace/trace_pair.h"
 
-#include <fmt/core.h>
-
 #include <thread>
 
 namespace deltascope::core {
@@ -73,57 +71,64 @@ try {
     return false;
 }
 
-PairResult compareOn(bool cuda, const AlignedPair& pair, const Job& job)
+/// Returns `compare(context)`, with a note if the CPU had to take over from the device.
+template <class Compare>
+PairResult compareOn(Backend wanted, const Compare& compare)
+try {
+    std::string note;
+    PairResult result = withCpuFallback(
+        wanted, [&](Backend backend) { return runOn(backend == Backend::Cuda, compare); },
+        [&](std::string sentence) { note = std::move(sentence); });
+    if (!note.empty())
+        result.notes.push_back(note);
+    return result;
+} catch (const kernels::CudaError& error) {
+    throw cudaRefusal(error);
+}
+
+AlignedPair pairOf(const Job& job, const Source& reference, const Source& test)
 {
-    return runOn(cuda, [&]<Memory M>(kernels::Context<M>& context) {
-        ImageComparer<M> comparer(context, pair);
-        PairResult result = comparer.compare(job.options);
-        const bool failed = result.verdict == Verdict::Fail;
-        for (const Extra extra : job.extras) {
-            if (failed || extra == Extra::Ssim)
-                comparer.add(extra, result);
-        }
-        if (failed && !job.difference.empty())
-            writeFile(job.difference, comparer.differencePng(worstPage(result)));
-        return result;
-    });
+    // A pipe has been read to tell its kind, and cannot be read again.
+    auto [first, second] = reference.isInMemory() || test.isInMemory()
+                               ? std::pair{imageIn(reference), imageIn(test)}
+                               : readImages(job.reference, job.test, Reading::Shape);
+    return alignImages(std::move(first), std::move(second), readAll(job.options.alsoAccept));
 }
 
 PairResult compareImages(const Job& job, const Source& reference, const Source& test)
 {
-    // A pipe has been read to tell its kind, and cannot be read again.
-    const AlignedPair pair = reference.isInMemory() || test.isInMemory()
-                                 ? withAccepted(alignImages(imageIn(reference), imageIn(test), {}),
-                                                job.options.alsoAccept)
-                                 : loadPair(job.reference, job.test, job.options.alsoAccept);
-    const bool automatic = job.backend == Backend::Auto;
-    try {
-        return compareOn(automatic ? isFasterOnCuda(pair, job) && hasDevice()
-                                   : job.backend == Backend::Cuda,
-                         pair, job);
-    } catch (const kernels::CudaError& error) {
-        if (!automatic)
-            throw cudaRefusal(error);
-        PairResult result = compareOn(false, pair, job);
-        result.notes.push_back(fmt::format("Compared on the CPU, because {}.", error.what()));
-        return result;
-    }
+    const AlignedPair pair = pairOf(job, reference, test);
+    const bool turnToCuda =
+        job.backend == Backend::Auto && isFasterOnCuda(pair, job) && hasDevice();
+    return compareOn(turnToCuda ? Backend::Cuda : job.backend,
+                     [&]<Memory M>(kernels::Context<M>& context) {
+                         ImageComparer<M> comparer(context, pair);
+                         PairResult result = comparer.compare(job.options);
+                         const bool failed = result.verdict == Verdict::Fail;
+                         for (const Extra extra : job.extras) {
+                             if (failed && extra == Extra::Pictures)
+                                 comparer.addPictures(job.pictureBytes, result);
+                             else if (failed || extra == Extra::Ssim)
+                                 comparer.add(extra, result);
+                         }
+                         if (failed && !job.difference.empty())
+                             writeFile(job.difference, comparer.differencePng(worstPage(result)));
+                         return result;
+                     });
 }
 
 /// Uploading a trace takes longer than the CPU needs to compare it, so Backend::Auto is the CPU.
 PairResult compareTraces(const Job& job, const Source& reference, const Source& test)
-try {
+{
     const Trace expected = readTrace(reference, job.options);
     const Trace actual = readTrace(test, job.options);
-    PairResult result = runOn(job.backend == Backend::Cuda, [&](auto& context) {
+    PairResult result = compareOn(job.backend, [&](auto& context) {
         return TracePair(context, expected, actual, job.options, job.extras).result();
     });
     if (result.verdict == Verdict::Fail && !job.difference.empty())
         result.notes.emplace_back(
             "Traces have no difference picture; an HTML or PDF report plots them.");
     return result;
-} catch (const kernels::CudaError& error) {
-    throw cudaRefusal(error);
 }
 
 PairResult twoSided(const Job& job)

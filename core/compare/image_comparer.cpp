@@ -4,6 +4,7 @@
 #include "core/compare/page_comparer.h"
 #include "core/compare/verdict.h"
 #include "core/explain/diagnosis.h"
+#include "core/explain/difference_picture.h"
 #include "core/explain/histogram.h"
 #include "core/explain/pictures.h"
 #include "core/explain/regions.h"
@@ -105,9 +106,7 @@ struct ImageComparer<M>::State {
                                                 const std::stop_token& stop)
     {
         if (!diagnosed) {
-            diagnosis = diagnose(
-                pair, result, unequalPages,
-                [&](std::size_t page) -> const Evidence& { return pages[page].evidence(); }, stop);
+            diagnosis = diagnose(pair, result, unequalPages, evidenceOf(), stop);
             diagnosed = true;
         }
         return diagnosis;
@@ -129,17 +128,9 @@ struct ImageComparer<M>::State {
         return histogram;
     }
 
-    std::vector<Pictures> picturesFor(const PairResult& result, const std::stop_token& stop)
+    EvidenceOf evidenceOf()
     {
-        constexpr std::size_t mostCrops = 6;
-        const std::size_t worst = worstPage(result);
-        std::vector<Pictures> pictures{overviewOf(pages[worst].evidence(), worst, maxError)};
-        for (const Region& region : regionsOf(result, stop)) {
-            throwIfStopped(stop);
-            if (pictures.size() <= mostCrops)
-                pictures.push_back(cropOf(pages[region.page].evidence(), region, maxError));
-        }
-        return pictures;
+        return [this](std::size_t page) -> const Evidence& { return pages[page].evidence(); };
     }
 
     kernels::Context<M>& context;
@@ -228,16 +219,25 @@ void ImageComparer<M>::add(Extra extra, PairResult& result, const std::stop_toke
             result.histogram = state.histogramOf(result, stop);
         break;
     case Extra::Pictures:
-        if (failed || !state.unequalPages.empty())
-            result.pictures = state.picturesFor(result, stop);
+        addPictures(reportPictureBytes, result, stop);
         break;
     }
 }
 
 template <Memory M>
+void ImageComparer<M>::addPictures(Index bytes, PairResult& result, const std::stop_token& stop)
+{
+    State& state = *m_state;
+    if (result.verdict == Verdict::Fail || !state.unequalPages.empty())
+        result.pictures = picturesOf({pair(), state.evidenceOf(), state.maxError},
+                                     worstPage(result), state.regionsOf(result, stop), bytes, stop);
+}
+
+template <Memory M>
 std::string ImageComparer<M>::differencePng(std::size_t page)
 {
-    return differenceOf(m_state->pages.at(page).evidence(), m_state->maxError);
+    const Evidence& evidence = m_state->pages.at(page).evidence();
+    return differencePicture(evidence, {extentOf(*evidence.page)}, m_state->maxError);
 }
 
 template <Memory M>

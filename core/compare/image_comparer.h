@@ -42,6 +42,9 @@ public:
     /// where there is nothing to say, as with the regions of equal images. Throws Cancelled.
     void add(Extra extra, PairResult& result, const std::stop_token& stop = {});
 
+    /// Extra::Pictures in about `bytes`, for a report that other pairs share.
+    void addPictures(Index bytes, PairResult& result, const std::stop_token& stop = {});
+
     /// The latest comparison of a page at full size, as a PNG file: differing pixels by their
     /// error and excused ones in blue, over the faded reference.
     [[nodiscard]] std::string differencePng(std::size_t page);

@@ -18,6 +18,14 @@ kernels::AnyView<M> cropped(const kernels::AnyView<M>& view, Size size)
                       view);
 }
 
+/// Files with equal bytes share their samples.
+bool isOneImage(const AlignedPage& page)
+{
+    return std::ranges::all_of(page.layers, [](const Layer& layer) {
+        return layer.integer && layer.reference.bytes().data == layer.test.bytes().data;
+    });
+}
+
 } // namespace
 
 template <Memory M>
@@ -50,7 +58,11 @@ void PageComparer<M>::measure(const ResidentMask<M>& mask, const Options& option
         layer.channels = comparedChannels(m_page.layers[i], options);
         layer.figures = {};
         layer.unequal = false;
-        if (layer.channels.any())
+        if (layer.channels.none())
+            continue;
+        if (m_mask.empty() && isOneImage(m_page))
+            layer.figures.compared = m_page.overlap().area();
+        else
             measureLayer(layer);
     }
 }

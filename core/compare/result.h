@@ -118,7 +118,7 @@ struct ErrorHistogram {
     std::vector<Index> counts;
 };
 
-/// A part of a page as three PNG files of one size, for reports. illustrate() may make them JPEG.
+/// A part of a page as three files of one size, for reports: PNG, or JPEG where room is short.
 struct Pictures {
     std::size_t page = 0;
     Rect area;
@@ -127,6 +127,10 @@ struct Pictures {
     std::string test;
     std::string difference;
 };
+
+/// What all the pictures of a report share. With Base64's third on top, and the rows of 5,000
+/// pairs, a report stays under 20 MB.
+inline constexpr Index reportPictureBytes = 12'000'000;
 
 struct PageSummary {
     std::string name;

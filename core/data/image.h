@@ -74,12 +74,21 @@ struct Page {
 /// A page of one group with the usual channel names.
 [[nodiscard]] Page pageOf(Pixels pixels, SampleType type);
 
+namespace png {
+class Plain;
+}
+
+/// Reports show a larger picture scaled down.
+inline constexpr Index mostShownPixels = 2'500'000;
+
 struct Image {
     std::string name;   ///< The path as the user gave it, for messages.
     std::string format; ///< Such as "PNG".
     std::vector<Page> pages;
     std::string colourTags; ///< Gamma and profile, in words. They are never applied.
     std::vector<std::string> notes;
+    /// The only page as its file packed it, where a report can show that as it is. Otherwise null.
+    std::shared_ptr<const png::Plain> png{};
 };
 
 /// One byte a pixel; 0 leaves the pixel out.

@@ -106,8 +106,7 @@ Finding firstProof(const proofs::Case& subject, const std::stop_token& stop)
 
 std::optional<Diagnosis> diagnose(const AlignedPair& pair, const PairResult& result,
                                   std::span<const std::size_t> unequalPages,
-                                  const std::function<const Evidence&(std::size_t)>& evidenceOf,
-                                  const std::stop_token& stop)
+                                  const EvidenceOf& evidenceOf, const std::stop_token& stop)
 {
     for (const std::size_t page : unequalPages) {
         if (result.nonFinite == 0)

@@ -3,16 +3,13 @@
 #include "core/compare/result.h"
 #include "core/explain/evidence.h"
 
-#include <functional>
-
 namespace deltascope::core {
 
 /// The first explanation that holds for every compared pixel, if any does. `unequalPages` are
 /// those with a pixel that is not Same. Throws Cancelled.
-[[nodiscard]] std::optional<Diagnosis>
-diagnose(const AlignedPair& pair, const PairResult& result,
-         std::span<const std::size_t> unequalPages,
-         const std::function<const Evidence&(std::size_t page)>& evidenceOf,
-         const std::stop_token& stop);
+[[nodiscard]] std::optional<Diagnosis> diagnose(const AlignedPair& pair, const PairResult& result,
+                                                std::span<const std::size_t> unequalPages,
+                                                const EvidenceOf& evidenceOf,
+                                                const std::stop_token& stop);
 
 } // namespace deltascope::core

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstring>
+#include <functional>
 #include <stop_token>
 
 namespace deltascope::core {
@@ -96,5 +97,8 @@ struct Evidence {
         return all;
     }
 };
+
+/// A page's evidence by its index. On the device, asking for it costs a download.
+using EvidenceOf = std::function<const Evidence&(std::size_t)>;
 
 } // namespace deltascope::core

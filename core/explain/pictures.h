@@ -3,16 +3,22 @@
 #include "core/compare/result.h"
 #include "core/explain/evidence.h"
 
-/// PNG pictures of a comparison. `maxError` is the reported error at the top of the colour scale.
+/// The pictures of a report, chosen and packed to take about as many bytes as it can spare.
 namespace deltascope::core {
 
-/// The whole page, scaled down if it is large. One wrong pixel still shows.
-[[nodiscard]] Pictures overviewOf(const Evidence& evidence, std::size_t page, double maxError);
+struct PictureSubject {
+    const AlignedPair& pair;
+    EvidenceOf evidenceOf;
+    double maxError = 0; ///< The reported error at the top of the colour scale.
+};
 
-/// The surroundings of a region, or of its worst pixel if it is large, at full resolution.
-[[nodiscard]] Pictures cropOf(const Evidence& evidence, const Region& region, double maxError);
+/// An overview of `page`, then crops of the first regions at full resolution. Where room is short
+/// the later crops go, and the overview becomes JPEG and then smaller. Throws Cancelled.
+[[nodiscard]] std::vector<Pictures> picturesOf(const PictureSubject& subject, std::size_t page,
+                                               std::span<const Region> regions, Index bytes,
+                                               const std::stop_token& stop);
 
-/// Only the difference picture, at full size.
-[[nodiscard]] std::string differenceOf(const Evidence& evidence, double maxError);
+/// An overview of the reference's first page alone.
+[[nodiscard]] Pictures referencePicture(const AlignedPair& pair, Index bytes);
 
 } // namespace deltascope::core

@@ -74,7 +74,7 @@ try {
         if (m_buffer.size().width > status.st_size + largestStream)
             throw Error(path.string(), "the stream does not end", "Save it to a file first");
         kernels::HostBuffer<std::uint8_t> larger({2 * m_buffer.size().width, 1});
-        std::ranges::copy(bytes(), larger.view().data);
+        std::copy_n(m_buffer.view().data, m_size, larger.view().data);
         m_buffer = std::move(larger);
     }
 } catch (const std::system_error& error) {

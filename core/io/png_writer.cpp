@@ -31,9 +31,9 @@ png::Chunk paletteChunk(std::span<const Rgb> palette)
 }
 
 /// `rows` are filtered, each with its filter type first.
-std::string compress(const png::Header& header, const Rows& rows, int level,
-                     std::vector<png::Chunk> chunks = {})
+std::string compress(const png::Header& header, const Rows& rows)
 {
+    constexpr int level = 4;
     const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> deflater(
         libdeflate_alloc_compressor(level), libdeflate_free_compressor);
     if (!deflater)
@@ -43,7 +43,7 @@ std::string compress(const png::Header& header, const Rows& rows, int level,
     Rows packed({static_cast<Index>(bound), 1});
     const std::size_t used = libdeflate_zlib_compress(deflater.get(), rows.view().data, bytes,
                                                       packed.view().data, bound);
-    return fileOf(header, std::move(chunks), {packed.view().data, used});
+    return fileOf(header, {}, {packed.view().data, used});
 }
 
 /// The Up filter.
@@ -77,7 +77,7 @@ std::string encodeSamples(kernels::HostView<const T> pixels)
         subtract(pixels.row(y), y == 0 ? zeros.data() : pixels.row(y - 1), to + 1,
                  pixels.rowSamples());
     });
-    return compress(header, rows, 4);
+    return compress(header, rows);
 }
 
 /// The first row is left unfiltered, so that a band needs nothing from the one above it.
@@ -107,15 +107,6 @@ std::string encodePng(kernels::HostView<const std::uint8_t> pixels)
 std::string encodePng(kernels::HostView<const std::uint16_t> pixels)
 {
     return encodeSamples(pixels);
-}
-
-std::string encodePng(kernels::HostView<const std::uint8_t> indices, std::span<const Rgb> palette)
-{
-    Rows rows({indices.width + 1, indices.height});
-    parallelRows(indices.size(), [&](Index y) {
-        std::copy_n(indices.row(y), indices.width, rows.view().row(y) + 1);
-    });
-    return compress({indices.size(), 8, ColourType::Palette}, rows, 1, {paletteChunk(palette)});
 }
 
 std::string encodePng(Size size, const RowPainter& paint, std::span<const Rgb> palette)

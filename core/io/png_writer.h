@@ -15,14 +15,10 @@ using Rgb = std::array<std::uint8_t, 3>;
 [[nodiscard]] std::string encodePng(kernels::HostView<const std::uint8_t> pixels);
 [[nodiscard]] std::string encodePng(kernels::HostView<const std::uint16_t> pixels);
 
-/// A palette picture, left unfiltered: several times as fast to write.
-[[nodiscard]] std::string encodePng(kernels::HostView<const std::uint8_t> indices,
-                                    std::span<const Rgb> palette);
-
 /// Fills row `y` with palette indices. It is called on several threads at once.
 using RowPainter = std::function<void(Index y, std::span<std::uint8_t> indices)>;
 
-/// A palette picture that is never held whole. Faster again, and the file is larger.
+/// A palette picture that is never held whole. Several times as fast to write, and larger.
 [[nodiscard]] std::string encodePng(Size size, const RowPainter& paint,
                                     std::span<const Rgb> palette);
 

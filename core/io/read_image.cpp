@@ -11,11 +11,11 @@ namespace deltascope::core {
 
 namespace {
 
-Image decodeAs(const Format& format, Bytes bytes)
+Image decodeAs(const Format& format, Bytes bytes, Reading reading)
 {
     switch (format.decoder) {
     case Decoder::Png:
-        return png::decode(bytes);
+        return png::decode(bytes, reading);
     case Decoder::Netpbm:
         return decodeNetpbm(bytes);
     default:
@@ -23,14 +23,14 @@ Image decodeAs(const Format& format, Bytes bytes)
     }
 }
 
-Image decode(Bytes bytes, const std::string& name)
+Image decode(Bytes bytes, const std::string& name, Reading reading)
 {
     if (bytes.empty())
         throw DecodeError("the file is empty", "Check the step that writes it");
     if (asText(bytes).starts_with("version https://git-lfs"))
         throw DecodeError("this is a Git LFS pointer, not the image", "Run `git lfs pull`");
     if (const Format* format = imageFormatOf(bytes)) {
-        Image image = decodeAs(*format, bytes);
+        Image image = decodeAs(*format, bytes, reading);
         image.format = format->name;
         return image;
     }
@@ -58,9 +58,9 @@ void applyGroup(kernels::HostView<const T> pixels, std::span<const std::string> 
 
 } // namespace
 
-Image readImage(Bytes bytes, const std::string& name)
+Image readImage(Bytes bytes, const std::string& name, Reading reading)
 try {
-    Image image = decode(bytes, name);
+    Image image = decode(bytes, name, reading);
     image.name = name;
     return image;
 } catch (const DecodeError& error) {
@@ -74,8 +74,16 @@ Image readImage(const std::filesystem::path& path)
     return readImage(FileContent(path).bytes(), path.string());
 }
 
+std::vector<Image> readAll(std::span<const std::filesystem::path> paths)
+{
+    std::vector<Image> images;
+    for (const std::filesystem::path& path : paths)
+        images.push_back(readImage(path));
+    return images;
+}
+
 std::pair<Image, Image> readImages(const std::filesystem::path& reference,
-                                   const std::filesystem::path& test)
+                                   const std::filesystem::path& test, Reading ifEqual)
 {
     const std::array files{FileContent(reference), FileContent(test)};
     const std::array names{reference.string(), test.string()};
@@ -85,7 +93,8 @@ std::pair<Image, Image> readImages(const std::filesystem::path& reference,
     std::array<std::exception_ptr, 2> errors;
     const auto read = [&](Index side) {
         try {
-            images[side] = readImage(files[side].bytes(), names[side]);
+            images[side] =
+                readImage(files[side].bytes(), names[side], equal ? ifEqual : Reading::Samples);
         } catch (const Error&) {
             errors[side] = std::current_exception();
         }

@@ -1,4 +1,3 @@
-find_package(JPEG REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_library(BASE64_LIBRARY b64 REQUIRED)
@@ -17,9 +16,9 @@ set(sources
     report.cpp
     wording.cpp
 )
-target_sources(deltascope_core PRIVATE ${sources} picture_budget.cpp)
+target_sources(deltascope_core PRIVATE ${sources})
 target_link_libraries(deltascope_core
-    PRIVATE JPEG::JPEG nlohmann_json::nlohmann_json pugixml::pugixml ${BASE64_LIBRARY})
+    PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml ${BASE64_LIBRARY})
 # Reports spend their time in the libraries that pack pictures, and compile much faster this way.
 set_property(SOURCE ${sources} TARGET_DIRECTORY deltascope_core PROPERTY COMPILE_OPTIONS -O1)
 set_property(SOURCE report.cpp TARGET_DIRECTORY deltascope_core PROPERTY

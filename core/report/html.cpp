@@ -1,5 +1,5 @@
 #include "core/data/text.h"
-#include "core/report/picture_budget.h"
+#include "core/io/jpeg_writer.h"
 #include "core/report/report.h"
 #include "core/report/wording.h"
 #include "core/suite/ranking.h"

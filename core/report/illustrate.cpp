@@ -1,8 +1,9 @@
 #include "core/report/illustrate.h"
 
-#include "core/compare/image_comparer.h"
+#include "core/compare/compare_files.h"
+#include "core/explain/pictures.h"
 #include "core/io/hash.h"
-#include "core/report/picture_budget.h"
+
 #include "core/suite/approval.h"
 #include "core/suite/ranking.h"
 #include "core/suite/runner.h"
@@ -11,8 +12,6 @@ namespace deltascope::core {
 
 namespace {
 
-/// With Base64's third on top, and the rows of 5,000 pairs, a report stays under 20 MB.
-constexpr Index pictureBytes = 12'000'000;
 constexpr std::size_t mostIllustrated = 150;
 
 bool lacksPictures(const PairResult& result)
@@ -36,23 +35,19 @@ Entry entryOf(const PairResult& result, const RunInfo& info)
 }
 
 /// A new or missing image on its own.
-void addLonePicture(const Entry& entry, PairResult& result)
+void addLonePicture(const Entry& entry, Index bytes, PairResult& result)
 try {
     const bool isNew = result.verdict == Verdict::New;
     const std::filesystem::path& file = isNew ? entry.test : entry.reference;
-    kernels::CpuContext context;
-    ImageComparer<Memory::Host> comparer(context, loadPair(file, file));
-    PairResult itself = comparer.compare({});
-    itself.verdict = Verdict::Fail;
-    comparer.add(Extra::Pictures, itself);
-    result.pictures = std::move(itself.pictures);
-    (isNew ? result.pictures[0].reference : result.pictures[0].test).clear();
-    result.pictures[0].difference.clear();
+    Pictures& pictures =
+        result.pictures.emplace_back(referencePicture(loadPair(file, file), bytes));
+    if (isNew)
+        std::swap(pictures.reference, pictures.test);
 } catch (const Error& error) {
     result.notes.emplace_back(error.what());
 }
 
-void addPictures(const Entry& entry, PairResult& result)
+void addPictures(const Entry& entry, Index bytes, PairResult& result)
 {
     const bool known = !result.referenceHash.empty() || !result.testHash.empty();
     const bool onePipe = result.verdict == Verdict::Fail &&
@@ -66,9 +61,14 @@ void addPictures(const Entry& entry, PairResult& result)
         return;
     }
     if (result.verdict != Verdict::Fail)
-        return addLonePicture(entry, result);
-    PairResult again = compareEntry(
-        entry, {Backend::Cpu, {Extra::Regions, Extra::Diagnosis, Extra::Pictures}, false});
+        return addLonePicture(entry, bytes, result);
+    PairResult again = compareFiles({entry.reference,
+                                     entry.test,
+                                     entry.options,
+                                     Backend::Cpu,
+                                     {Extra::Regions, Extra::Diagnosis, Extra::Pictures},
+                                     {},
+                                     bytes});
     if (again.verdict != result.verdict || again.differing != result.differing) {
         result.notes.emplace_back("No pictures are shown, because a mask or an accepted file has "
                                   "changed or is not here.");
@@ -112,10 +112,10 @@ void illustrate(std::span<PairResult> results, const RunInfo& info, const std::s
     }
     const auto work = [&](std::size_t index) {
         PairResult& result = *chosen[index];
+        const Index bytes = reportPictureBytes / std::ssize(chosen);
         if (lacksPictures(result))
-            addPictures(entries[index], result);
-        fitPictures(result.pictures, pictureBytes / std::ssize(chosen));
-        fitPlots(result.plots, pictureBytes / std::ssize(chosen));
+            addPictures(entries[index], bytes, result);
+        fitPlots(result.plots, bytes);
     };
     forEachEntry(entries, {.jobs = info.jobs, .maxMemory = info.maxMemory}, work, stop);
     if (stop.stop_requested())

@@ -15,3 +15,10 @@ deltascope_add_test(properties GPU SOURCES properties_test.cpp
 # TBB has a function named emit.
 target_compile_definitions(test-properties PRIVATE QT_NO_EMIT)
 deltascope_add_test(explain SOURCES explain_test.cpp LIBRARIES deltascope_test_images)
+deltascope_add_test(pictures SOURCES pictures_test.cpp LIBRARIES deltascope_test_images)
+
+if(DELTASCOPE_HAS_CUDA)
+    deltascope_add_test(fallback ONLY_GPU SOURCES fallback_test.cpp
+        LIBRARIES deltascope_test_images CUDA::cudart_static)
+    target_link_options(test-fallback PRIVATE LINKER:--wrap=cudaMalloc,--wrap=cudaStreamSynchronize)
+endif()

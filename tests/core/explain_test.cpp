@@ -170,22 +170,6 @@ private slots:
             inRegions += region.differing;
         QCOMPARE(inRegions, result.differing);
     }
-
-    void oneWrongPixelShowsInAReducedPicture()
-    {
-        const Size large{3000, 1000};
-        kernels::CpuContext context;
-        ImageComparer<Memory::Host> comparer(
-            context, alignImages(paint(large, 1, constant(255)),
-                                 paint(large, 1, except(constant(255), {2001, 501}, 0, 254))));
-        PairResult result = comparer.compare({});
-        comparer.add(Extra::Pictures, result);
-        QCOMPARE(result.pictures.size(), 2U);
-        QCOMPARE(result.pictures[0].size, (Size{1500, 500}));
-        const Painter shown = samplesOf(readImage(asBytes(result.pictures[0].difference), ""));
-        QCOMPARE(shown(1000, 250, 1), 0);
-        QCOMPARE(shown(1001, 250, 1), 255);
-    }
 };
 
 QTEST_APPLESS_MAIN(ExplainTest)

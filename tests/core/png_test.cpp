@@ -1,7 +1,12 @@
-#include "core/io/png/reader.h"
+#include "core/compare/compare_files.h"
+#include "core/io/png/libpng.h"
+#include "core/io/png/plain.h"
 #include "core/io/png_writer.h"
 #include "core/io/read_image.h"
+#include "core/report/report.h"
 #include "tests/core/images.h"
+
+#include <QTemporaryDir>
 
 #include <libdeflate.h>
 
@@ -41,9 +46,14 @@ std::string fileOf(const png::Header& header, const std::string& packed)
     return png::assemble(header, halves);
 }
 
+/// Reading only the shape must refuse the same files, in the same words.
 QString errorOfFile(const std::string& file)
 {
-    return errorOf([&] { std::ignore = readImage(asBytes(file), "a.png"); });
+    const auto errorOfReading = [&](Reading reading) {
+        return errorOf([&] { std::ignore = readImage(asBytes(file), "a.png", reading); });
+    };
+    const QString error = errorOfReading(Reading::Samples);
+    return error == errorOfReading(Reading::Shape) ? error : "the readings disagree";
 }
 
 Image imageOf(const Pixels& pixels, int depth)
@@ -66,7 +76,8 @@ private slots:
                 for (const Index width : {1, 2, 5, 16, 33, 257}) {
                     const png::Header header{{width, 40}, depth, type};
                     const std::string file = fileOf(header, deflated(randomRows(header, random)));
-                    const std::optional<Pixels> fast = png::decodePlain(png::File(asBytes(file)));
+                    const std::optional<Pixels> fast =
+                        png::Plain::of(png::File(asBytes(file))).value().decode();
                     QVERIFY(fast);
                     const Pixels oracle = png::decodeWithLibpng(asBytes(file));
                     QCOMPARE(compared(imageOf(oracle, depth), imageOf(*fast, depth)).verdict,
@@ -99,6 +110,28 @@ private slots:
         for (const std::string& packed : {wrongSum, deflated(rows.substr(1)), deflated(rows + rows),
                                           deflated("\5" + rows.substr(1)), std::string()})
             QVERIFY(errorOfFile(fileOf(header, packed)).contains("damaged"));
+    }
+
+    void anIdenticalPairIsJudgedLikeAnyEqualPair()
+    {
+        qputenv("SOURCE_DATE_EPOCH", "0");
+        const QTemporaryDir folder;
+        const std::filesystem::path place = folder.path().toStdString();
+        const png::Header header{{30, 20}, 16, png::ColourType::GreyAlpha};
+        std::mt19937 random(3);
+        const std::string packed = deflated(randomRows(header, random));
+        writeFile(place / "a.png", fileOf(header, packed));
+        writeFile(place / "b.png", png::assemble(header, {{{"IDAT", asBytes(packed)}}}));
+        for (const char* arguments : {"", "--roi 2,3,4,5 --channel A", "--min-ssim 0.9",
+                                      "--channel R", "--ignore 0,0,30,20"}) {
+            const auto against = [&](const char* test) {
+                PairResult result = compareFiles(
+                    {place / "a.png", place / test, optionsOf(arguments), Backend::Cpu, {}, {}});
+                result.name = result.test = "";
+                return jsonReport({&result, 1});
+            };
+            QCOMPARE(against("a.png"), against("b.png"));
+        }
     }
 
     void claimedSizesAreCheckedFirst()

@@ -2,8 +2,8 @@
 
 #include "core/data/error.h"
 #include "core/io/file.h"
+#include "core/io/jpeg_writer.h"
 #include "core/report/illustrate.h"
-#include "core/report/picture_budget.h"
 #include "core/report/report.h"
 #include "core/suite/ranking.h"
 #include "ui/export/pdf_pages.h"

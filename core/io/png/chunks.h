@@ -22,6 +22,10 @@ struct Header {
 
     /// Samples stored for each pixel; a palette index is one.
     [[nodiscard]] int channels() const;
+    [[nodiscard]] SampleType sampleType() const
+    {
+        return depth == 16 ? SampleType::UInt16 : SampleType::UInt8;
+    }
     /// Without the filter byte.
     [[nodiscard]] Index rowBytes() const { return (size.width * channels() * depth + 7) / 8; }
 };

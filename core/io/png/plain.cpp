@@ -1,7 +1,10 @@
-#include "core/io/png/reader.h"
+#include "core/io/png/plain.h"
+
 #include "core/io/png/unfilter.h"
 
 #include <libdeflate.h>
+
+#include <array>
 
 namespace deltascope::core::png {
 
@@ -19,33 +22,12 @@ bool isPlain(const File& file)
     });
 }
 
-/// libdeflate wants its input in one piece; `joined` holds it if the file does not.
-Bytes compressedData(const File& file, kernels::HostBuffer<std::uint8_t>& joined)
+/// The filtered rows, each behind its filter byte, and one channel for each byte of a pixel.
+kernels::HostView<std::uint8_t> rowsIn(kernels::HostBuffer<std::uint8_t>& buffer,
+                                       const Header& header)
 {
-    const auto isData = [](const Chunk& chunk) { return chunk.type == "IDAT"; };
-    const auto first = std::ranges::find_if(file.chunks, isData);
-    const std::span run(first, std::find_if_not(first, file.chunks.end(), isData));
-    if (std::any_of(run.end(), std::span(file.chunks).end(), isData))
-        return {};
-    if (run.size() == 1)
-        return run.front().data;
-    joined.reshape({std::ssize(file.bytes), 1});
-    std::uint8_t* end = joined.view().data;
-    for (const Chunk& chunk : run)
-        end = std::ranges::copy(chunk.data, end).out;
-    return {joined.view().data, end};
-}
-
-bool inflate(const File& file, std::span<std::uint8_t> into)
-{
-    kernels::HostBuffer<std::uint8_t> joined;
-    const Bytes compressed = compressedData(file, joined);
-    const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)>
-        inflater(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-    if (!inflater)
-        throw std::bad_alloc();
-    return libdeflate_zlib_decompress(inflater.get(), compressed.data(), compressed.size(),
-                                      into.data(), into.size(), nullptr) == LIBDEFLATE_SUCCESS;
+    return {buffer.view().data + 1, header.size.width, header.size.height,
+            header.channels() * header.depth / 8, header.rowBytes() + 1};
 }
 
 Pixels fromBigEndian(kernels::HostView<const std::uint8_t> rows)
@@ -63,22 +45,73 @@ Pixels fromBigEndian(kernels::HostView<const std::uint8_t> rows)
 
 } // namespace
 
-std::optional<Pixels> decodePlain(const File& file)
+std::optional<Plain> Plain::of(const File& file)
 {
-    if (!isPlain(file))
+    const auto isData = [](const Chunk& chunk) { return chunk.type == "IDAT"; };
+    const auto first = std::ranges::find_if(file.chunks, isData);
+    const std::span run(first, std::find_if_not(first, file.chunks.end(), isData));
+    if (!isPlain(file) || std::any_of(run.end(), std::span(file.chunks).end(), isData))
         return std::nullopt;
-    const Header& header = file.header;
-    const Index step = header.rowBytes() + 1;
-    const Index bytes = step * header.size.height;
+    return Plain(file.header, run);
+}
 
-    // The rows stay where they were inflated, each behind its filter byte.
-    kernels::HostBuffer<std::uint8_t> buffer({bytes + unfilterPadding, 1});
-    const kernels::HostView<std::uint8_t> rows{buffer.view().data + 1, header.size.width,
-                                               header.size.height,
-                                               header.channels() * header.depth / 8, step};
-    if (!inflate(file, std::span(buffer.view().data, bytes)) || !unfilter(rows))
+Plain::Plain(const Header& header, std::span<const Chunk> data) : m_header(header)
+{
+    Index bytes = 0;
+    for (const Chunk& chunk : data)
+        bytes += std::ssize(chunk.data);
+    m_compressed.reshape({bytes, 1});
+    std::uint8_t* end = m_compressed.view().data;
+    for (const Chunk& chunk : data)
+        end = std::copy_n(chunk.data.data(), chunk.data.size(), end);
+}
+
+Bytes Plain::compressed() const
+{
+    return {m_compressed.view().data, static_cast<std::size_t>(m_compressed.size().width)};
+}
+
+Index Plain::inflatedBytes() const
+{
+    return (m_header.rowBytes() + 1) * m_header.size.height;
+}
+
+bool Plain::inflateInto(Buffer& buffer) const
+{
+    const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)>
+        inflater(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+    if (!inflater)
+        throw std::bad_alloc();
+    return libdeflate_zlib_decompress(inflater.get(), compressed().data(), compressed().size(),
+                                      buffer.view().data, inflatedBytes(),
+                                      nullptr) == LIBDEFLATE_SUCCESS;
+}
+
+std::optional<Pixels> Plain::decode() const
+{
+    // The rows stay where they are inflated.
+    Buffer buffer({inflatedBytes() + unfilterPadding, 1});
+    const auto rows = rowsIn(buffer, m_header);
+    if (!inflateInto(buffer) || !unfilter(rows))
         return std::nullopt;
-    return header.depth == 8 ? Pixels(std::move(buffer), rows) : fromBigEndian(rows);
+    return m_header.depth == 8 ? Pixels(std::move(buffer), rows) : fromBigEndian(rows);
+}
+
+bool Plain::isSound() const
+{
+    // Fresh memory would add a third to the time, so a thread keeps room for a 4K screenshot.
+    constexpr Index mostKept = Index{34} << 20;
+    thread_local Buffer kept;
+    Buffer own;
+    Buffer& buffer = inflatedBytes() <= mostKept ? kept : own;
+    if (buffer.size().width < inflatedBytes())
+        buffer.reshape({inflatedBytes(), 1});
+    return inflateInto(buffer) && hasValidFilters(rowsIn(buffer, m_header));
+}
+
+std::string Plain::bareFile() const
+{
+    return assemble(m_header, std::array{Chunk{"IDAT", compressed()}});
 }
 
 } // namespace deltascope::core::png

@@ -1,8 +1,10 @@
 #include "core/io/png/reader.h"
 
 #include "core/data/text.h"
-#include "core/io/animation.h"
 #include "core/io/orientation.h"
+#include "core/io/png/frames.h"
+#include "core/io/png/libpng.h"
+#include "core/io/png/plain.h"
 
 #include <fmt/core.h>
 
@@ -32,63 +34,30 @@ std::string colourTags(const File& file)
     return joined(tags);
 }
 
-/// One frame of an animated PNG.
-struct Frame {
-    Size size;
-    FramePlacement placement;
-    std::vector<Chunk> chunks; ///< What a file of this frame alone would hold.
-};
-
-Frame startFrame(const File& file, Bytes control)
+/// Untouched memory reads as zeros, and costs nothing to hold.
+Pixels blankFor(const Header& header)
 {
-    const auto field = [&](int offset, int bytes) {
-        return static_cast<Index>(bigEndian(control, offset, bytes));
-    };
-    if (field(24, 1) > 2)
-        throwDamaged("a frame's disposal is not valid");
-    Frame frame{{field(4, 4), field(8, 4)},
-                {{field(12, 4), field(16, 4)},
-                 field(25, 1) != 0,
-                 static_cast<FramePlacement::Disposal>(field(24, 1))},
-                {}};
-    for (const char* type : {"PLTE", "tRNS"}) {
-        if (const Chunk* chunk = file.find(type))
-            frame.chunks.push_back(*chunk);
-    }
-    return frame;
+    return header.depth == 16
+               ? Pixels(kernels::HostBuffer<std::uint16_t>(header.size, header.channels()))
+               : Pixels(kernels::HostBuffer<std::uint8_t>(header.size, header.channels()));
 }
 
-std::vector<Frame> framesOf(const File& file)
+Image stillPicture(const File& file, Reading reading)
 {
-    constexpr std::size_t sequenceBytes = 4;
-    std::vector<Frame> frames;
-    for (const Chunk& chunk : file.chunks) {
-        if (chunk.type == "fcTL")
-            frames.push_back(startFrame(file, chunk.data));
-        else if (chunk.type == "IDAT" && !frames.empty())
-            frames.back().chunks.push_back(chunk);
-        else if (chunk.type == "fdAT" && !frames.empty() && chunk.data.size() >= sequenceBytes)
-            frames.back().chunks.push_back({"IDAT", chunk.data.subspan(sequenceBytes)});
+    Image image;
+    std::optional<Pixels> pixels;
+    if (std::optional<Plain> plain = Plain::of(file)) {
+        if (reading == Reading::Samples)
+            pixels = plain->decode();
+        else if (plain->isSound())
+            pixels = blankFor(file.header);
+        if (pixels && file.header.size.area() <= mostShownPixels)
+            image.png = std::make_shared<const Plain>(std::move(*plain));
     }
-    if (frames.size() != bigEndian(file.find("acTL")->data, 0, 4) || frames.empty())
-        throwDamaged("it has another number of frames than it claims");
-    return frames;
-}
-
-template <class T>
-void playFrames(const File& file, std::vector<Page>& pages)
-{
-    Animation<T> animation(file.header.size);
-    for (const Frame& frame : framesOf(file)) {
-        animation.check(
-            {frame.placement.at.x, frame.placement.at.y, frame.size.width, frame.size.height});
-        Header header = file.header;
-        header.size = frame.size;
-        const Pixels pixels =
-            decodeWithLibpng(asBytes(assemble(header, frame.chunks)), Layout::Rgba);
-        pages.push_back(
-            animation.play(std::get<kernels::HostView<const T>>(pixels.view()), frame.placement));
-    }
+    // libpng also has the words for what is wrong with a plain file.
+    image.pages.push_back(
+        pageOf(pixels ? *pixels : decodeWithLibpng(file.bytes), file.header.sampleType()));
+    return image;
 }
 
 } // namespace
@@ -103,27 +72,24 @@ bool isSmall(Bytes bytes)
            bigEndian(bytes, sizeOffset, 4) * bigEndian(bytes, sizeOffset + 4, 4) <= mostPixels;
 }
 
-Image decode(Bytes bytes)
+Image decode(Bytes bytes, Reading reading)
 {
     const File file(bytes);
     checkSize(file);
-    const bool deep = file.header.depth == 16;
-    const bool animated = file.find("acTL") && file.find("fcTL") && file.find("IDAT");
-
+    const bool animated = isAnimated(file);
     Image image;
-    image.colourTags = colourTags(file);
     // An animation may hold a still picture that is none of its frames.
-    if (!animated || file.find("IDAT") < file.find("fcTL")) {
-        const std::optional<Pixels> plain = decodePlain(file);
-        image.pages.push_back(pageOf(plain ? *plain : decodeWithLibpng(bytes),
-                                     deep ? SampleType::UInt16 : SampleType::UInt8));
-    }
+    if (!animated || file.find("IDAT") < file.find("fcTL"))
+        image = stillPicture(file, reading);
     if (animated)
-        (deep ? playFrames<std::uint16_t> : playFrames<std::uint8_t>)(file, image.pages);
-    if (const Chunk* exif = file.find("eXIf")) {
-        for (Page& page : image.pages)
-            applyOrientation(page, exifOrientation(exif->data));
-    }
+        addFrames(file, image.pages);
+    const Chunk* exif = file.find("eXIf");
+    const int orientation = exif ? exifOrientation(exif->data) : 1;
+    for (Page& page : image.pages)
+        applyOrientation(page, orientation);
+    if (animated || orientation != 1)
+        image.png.reset();
+    image.colourTags = colourTags(file);
     return image;
 }
 

@@ -163,6 +163,15 @@ bool unfilterRows(kernels::HostView<Byte> rows)
 
 } // namespace
 
+bool hasValidFilters(kernels::HostView<const std::uint8_t> rows)
+{
+    for (Index y = 0; y < rows.height; ++y) {
+        if (Filter{rows.row(y)[-1]} > Filter::Paeth)
+            return false;
+    }
+    return true;
+}
+
 bool unfilter(kernels::HostView<std::uint8_t> rows)
 {
     constexpr std::array<bool (*)(kernels::HostView<Byte>), 8> byPixelBytes{

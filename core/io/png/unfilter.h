@@ -7,8 +7,11 @@ namespace deltascope::core::png {
 /// How far unfilter() may read past the last row.
 inline constexpr Index unfilterPadding = 16;
 
-/// Undoes PNG's row filters in place. `rows` has one channel for each byte of a pixel, 1 to 4, 6
-/// or 8, and each row's filter type is the byte before it. False if a type is not valid.
+/// `rows` has one channel for each byte of a pixel, 1 to 4, 6 or 8, and each row's filter type is
+/// the byte before it.
+[[nodiscard]] bool hasValidFilters(kernels::HostView<const std::uint8_t> rows);
+
+/// Undoes PNG's row filters in place. False unless hasValidFilters().
 [[nodiscard]] bool unfilter(kernels::HostView<std::uint8_t> rows);
 
 } // namespace deltascope::core::png

@@ -1,4 +1,4 @@
-#include "core/io/png/reader.h"
+#include "core/io/png/libpng.h"
 
 #include <png.h>
 

@@ -1,0 +1,104 @@
+#include "core/explain/side_picture.h"
+
+#include "core/data/parallel.h"
+#include "core/io/jpeg_writer.h"
+#include "core/io/png_writer.h"
+#include "kernels/shapes.h"
+
+#include <cmath>
+
+namespace deltascope::core {
+
+namespace {
+
+using ByteView = kernels::HostView<const std::uint8_t>;
+
+float srgbOf(float linear)
+{
+    return linear <= 0.0031308F ? 12.92F * linear : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F;
+}
+
+/// The sum of each column of samples, where white is 1.
+template <class T>
+std::vector<float> columnSums(kernels::HostView<const T> strip, double white)
+{
+    std::vector<float> sums(strip.rowSamples());
+    float* to = sums.data();
+    const double perWhite = 1 / white;
+    for (Index y = 0; y < strip.height; ++y) {
+        const T* row = strip.row(y);
+#pragma omp simd
+        for (std::size_t i = 0; i < sums.size(); ++i) {
+            if constexpr (std::is_unsigned_v<T>)
+                to[i] += row[i] * static_cast<float>(perWhite);
+            else
+                to[i] += shareOfWhite(row[i], perWhite);
+        }
+    }
+    return sums;
+}
+
+/// One row of RGBA, from a strip of the layer.
+template <int Channels, class T>
+void drawStrip(const Layer& layer, kernels::HostView<const T> strip, Index block, std::uint8_t* to)
+{
+    const bool linear = !isInteger(layer.referenceType) && !isInteger(layer.testType);
+    const int alpha = layer.alpha.value_or(0);
+    const int colours = Channels - (alpha > 0 ? 1 : 0);
+    const auto level = [](float share) {
+        return static_cast<std::uint8_t>(std::lrint(255 * share));
+    };
+    const std::vector<float> sums = columnSums(strip, layer.white);
+    for (Index left = 0; left < strip.width; left += block, to += 4) {
+        const Index width = std::min(block, strip.width - left);
+        const float perPixel = 1 / static_cast<float>(width * strip.height);
+        std::array<float, kernels::maxChannels> mean{};
+        for (Index x = left; x < left + width; ++x) {
+#pragma GCC unroll 4
+            for (int c = 0; c < Channels; ++c)
+                mean[c] += sums[x * Channels + c] * perPixel;
+        }
+        for (int c = 0; c < 3; ++c) {
+            const float share = mean[c < colours ? c : 0];
+            to[c] = level(linear ? srgbOf(share) : share);
+        }
+        to[3] = alpha > 0 ? level(mean[alpha]) : 255;
+    }
+}
+
+/// Where the side does not reach, the picture is transparent.
+template <class T>
+kernels::HostBuffer<std::uint8_t> drawn(const Layer& layer, kernels::HostView<const T> side,
+                                        const Framing& framing)
+{
+    kernels::HostBuffer<std::uint8_t> picture(framing.size(), 4);
+    parallelRows({framing.area.width * framing.block, picture.size().height}, [&](Index y) {
+        const Rect strip = intersection(framing.stripAt(y), rectOf(side.size()));
+        if (isEmpty(strip))
+            return;
+        kernels::withChannels(side.channels, [&]<int Channels>(kernels::ChannelCount<Channels>) {
+            drawStrip<Channels>(layer, side.region(strip), framing.block, picture.view().row(y));
+        });
+    });
+    return picture;
+}
+
+} // namespace
+
+std::string sidePicture(const Layer& layer, const Pixels& side, const Framing& framing,
+                        Packing packing)
+{
+    const auto packed = [&](ByteView picture) {
+        return packing == Packing::Png ? encodePng(picture) : encodeJpeg(picture);
+    };
+    // Screenshots at full size are already what is to be shown.
+    const auto* plain = std::get_if<ByteView>(&side.view());
+    if (plain && framing.block == 1 && plain->channels >= 3 &&
+        layer.alpha == (plain->channels == 4 ? std::optional(3) : std::nullopt) &&
+        intersection(framing.area, rectOf(plain->size())) == framing.area)
+        return packed(plain->region(framing.area));
+    return packed(
+        std::visit([&](auto view) { return drawn(layer, view, framing); }, side.view()).view());
+}
+
+} // namespace deltascope::core

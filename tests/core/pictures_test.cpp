@@ -1,0 +1,114 @@
+#include "core/io/jpeg_writer.h"
+#include "core/io/png/chunks.h"
+#include "core/io/png_writer.h"
+#include "core/io/read_image.h"
+#include "tests/core/images.h"
+
+using namespace deltascope;
+using namespace deltascope::testing;
+
+namespace {
+
+std::vector<Pictures> picturesOf(const Image& reference, const Image& test,
+                                 Index bytes = reportPictureBytes)
+{
+    kernels::CpuContext context;
+    ImageComparer<Memory::Host> comparer(context, alignImages(reference, test));
+    PairResult result = comparer.compare({});
+    comparer.addPictures(bytes, result);
+    return result.pictures;
+}
+
+Image opened(const std::string& file)
+{
+    return readImage(asBytes(file), "a picture");
+}
+
+/// The image as a PNG file with a gamma and a comment.
+std::string taggedFile(const Image& image)
+{
+    const std::string plain = encodePng(
+        std::get<kernels::HostView<const std::uint8_t>>(image.pages[0].groups[0].pixels.view()));
+    png::File file(asBytes(plain));
+    file.chunks.insert(file.chunks.begin(),
+                       {{"gAMA", asBytes("\1\1\1\1")}, {"tEXt", asBytes("a secret")}});
+    return png::assemble(file.header, file.chunks);
+}
+
+} // namespace
+
+class PicturesTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void oneWrongPixelShowsInAReducedPicture()
+    {
+        const Size large{3000, 1000};
+        const std::vector pictures =
+            picturesOf(paint(large, 1, constant(255)),
+                       paint(large, 1, except(constant(255), {2001, 501}, 0, 254)));
+        QCOMPARE(pictures.size(), 2U);
+        QCOMPARE(pictures[0].size, (Size{1500, 500}));
+        const Painter shown = samplesOf(opened(pictures[0].difference));
+        QCOMPARE(shown(1000, 250, 1), 0);
+        QCOMPARE(shown(1001, 250, 1), 255);
+    }
+
+    void aReducedPictureAveragesItsBlocks()
+    {
+        const Size large{3001, 1001};
+        const Painter stripes = [](Index x, Index, int c) { return x % 2 == 0 ? 2570.0 * c : 0; };
+        const std::vector pictures = picturesOf(paint(large, 3, stripes, SampleType::UInt16),
+                                                paint({8, 8}, 3, stripes, SampleType::UInt16));
+        const Painter reference = samplesOf(opened(pictures[0].reference));
+        QCOMPARE(reference(700, 300, 2), 10);
+        QCOMPARE(reference(1500, 500, 2), 20); // The last block holds one pixel.
+        const Painter test = samplesOf(opened(pictures[0].test));
+        QCOMPARE(test(3, 3, 3), 255);
+        QCOMPARE(test(4, 3, 3), 0);
+    }
+
+    void aPngIsShownAsItIsButWithoutItsTags()
+    {
+        const Image reference = opened(taggedFile(paint({90, 70}, 3, noise(1))));
+        const Image test = opened(taggedFile(paint({90, 70}, 4, noise(2))));
+        const Pictures overview = picturesOf(reference, test).at(0);
+        for (const auto& [file, image] :
+             {std::pair{overview.reference, reference}, {overview.test, test}}) {
+            QCOMPARE(png::File(asBytes(file)).chunks.size(), 1U);
+            QCOMPARE(compared(image, opened(file)).verdict, Verdict::Pass);
+        }
+        // Drawn anew, it would have gained the other side's alpha.
+        QCOMPARE(png::File(asBytes(overview.reference)).header.channels(), 3);
+    }
+
+    void picturesKeepToTheirShare()
+    {
+        const Image reference = opened(taggedFile(paint({1200, 800}, 3, noise(1))));
+        const Image test = paint({1200, 800}, 3, except(samplesOf(reference), {600, 400}, 0, 1));
+        Size before{1200, 800};
+        for (const Index share : {12'000'000, 3'000'000, 400'000, 80'000}) {
+            const std::vector pictures = picturesOf(reference, test, share);
+            Index bytes = 0;
+            for (const Pictures& some : pictures)
+                bytes += std::ssize(some.reference + some.test + some.difference);
+            QVERIFY(bytes <= share);
+            QCOMPARE(isJpeg(pictures[0].test), share < 12'000'000);
+            QCOMPARE(opened(pictures[0].test).pages[0].size, pictures[0].size);
+            QCOMPARE(pictures[0].size.width < before.width, share < 3'000'000);
+            QCOMPARE(pictures.at(1).size, (Size{33, 33}));
+            before = pictures[0].size;
+        }
+    }
+
+    void jpegLaysAlphaOverWhite()
+    {
+        const Image glass = paint({16, 16}, 4, [](Index, Index, int c) { return c == 3 ? 51 : 0; });
+        const std::string file = encodeJpeg(std::get<kernels::HostView<const std::uint8_t>>(
+            glass.pages[0].groups[0].pixels.view()));
+        QCOMPARE(samplesOf(opened(file))(8, 8, 1), 204);
+    }
+};
+
+QTEST_APPLESS_MAIN(PicturesTest)
+#include "pictures_test.moc"
