@@ -6,6 +6,7 @@ set(DELTASCOPE_CUDA AUTO CACHE STRING "Build the CUDA back end: AUTO, ON or OFF"
 set_property(CACHE DELTASCOPE_CUDA PROPERTY STRINGS AUTO ON OFF)
 option(DELTASCOPE_GUI "Build the window" ON)
 option(DELTASCOPE_IMGUI "Build the Dear ImGui overlay into the window" ON)
+option(DELTASCOPE_STATIC "Link small libraries into the command line, for a faster start" ON)
 option(DELTASCOPE_TESTS "Build the tests and benchmarks" ON)
 set(DELTASCOPE_SANITIZE "" CACHE STRING "Sanitizers for host code, such as address,undefined")
 

@@ -18,5 +18,14 @@ add_executable(deltascope
 )
 # Nothing here is hot, and CLI11 takes twice as long to compile at -O2.
 target_compile_options(deltascope PRIVATE -O1)
-target_link_libraries(deltascope PRIVATE deltascope_core CLI11::CLI11)
+target_link_libraries(deltascope PRIVATE deltascope_core deltascope_io CLI11::CLI11)
+if(DELTASCOPE_STATIC)
+    # Each shared library adds 0.2 ms to a start. These come first, and leave theirs unneeded.
+    foreach(name b64 deflate exif jpeg png16 pugixml z)
+        find_library(${name}_ARCHIVE lib${name}.a)
+        if(${name}_ARCHIVE)
+            target_link_libraries(deltascope PRIVATE ${${name}_ARCHIVE})
+        endif()
+    endforeach()
+endif()
 install(TARGETS deltascope)

@@ -29,11 +29,14 @@ int run(int argc, char** argv)
     const std::array commands{compareCommand(), approveCommand(),   mergeCommand(),
                               statsCommand(),   compositeCommand(), infoCommand()};
     const std::string first = argc > 1 ? argv[1] : "";
-    if (std::ranges::count(commands, first, &Command::name) > 0 || first == "-h" ||
-        first == "--help" || first == "--version") {
+    const auto* named = std::ranges::find(commands, first, &Command::name);
+    if (named != commands.end() || first == "-h" || first == "--help" || first == "--version") {
         // A closed pipe must give exit code 2, not a signal.
         std::signal(SIGPIPE, SIG_IGN);
-        return parseAndRun(commands, argc, argv);
+        // Setting up the parsers of the other commands would take as long as a small comparison.
+        return parseAndRun(named != commands.end() ? std::span(named, 1)
+                                                   : std::span<const Command>(commands),
+                           argc, argv);
     }
     // A mistyped command must not leave a CI job waiting on a window.
     if (std::error_code absent;
