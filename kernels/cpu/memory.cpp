@@ -21,7 +21,7 @@ namespace {
 
 constexpr std::size_t hugePage = std::size_t{2} << 20;
 /// From here on, one fault for a huge page is cheaper than one for each small page in use.
-constexpr std::size_t mappedBytes = hugePage / 4;
+constexpr std::size_t mappedBytes = hugePage / 2;
 
 /// Linux aligns a mapping to huge pages only if its length is a whole number of them.
 std::size_t mappingLength(std::size_t bytes)

@@ -107,8 +107,11 @@ private slots:
         const std::string rows(6, '\0');
         std::string wrongSum = deflated(rows);
         wrongSum.back() ^= 1;
-        for (const std::string& packed : {wrongSum, deflated(rows.substr(1)), deflated(rows + rows),
-                                          deflated("\5" + rows.substr(1)), std::string()})
+        std::string wrongHeader = deflated(rows);
+        wrongHeader.front() ^= 1;
+        for (const std::string& packed :
+             {wrongSum, wrongHeader, deflated(rows.substr(1)), deflated(rows + rows),
+              deflated("\5" + rows.substr(1)), std::string()})
             QVERIFY(errorOfFile(fileOf(header, packed)).contains("damaged"));
     }
 

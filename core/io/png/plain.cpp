@@ -22,6 +22,12 @@ bool isPlain(const File& file)
     });
 }
 
+/// Deflate, a window of at most 32 KB, no preset dictionary, and a right check number.
+bool isUsualZlibHeader(std::uint64_t header)
+{
+    return (header & 0x8F20) == 0x0800 && header % 31 == 0;
+}
+
 /// The filtered rows, each behind its filter byte, and one channel for each byte of a pixel.
 kernels::HostView<std::uint8_t> rowsIn(kernels::HostBuffer<std::uint8_t>& buffer,
                                        const Header& header)
@@ -76,15 +82,26 @@ Index Plain::inflatedBytes() const
     return (m_header.rowBytes() + 1) * m_header.size.height;
 }
 
-bool Plain::inflateInto(Buffer& buffer) const
+std::optional<std::uint32_t> Plain::inflateInto(Buffer& buffer) const
 {
+    constexpr std::size_t headerBytes = 2;
+    constexpr std::size_t checksumBytes = 4;
+    const Bytes stream = compressed();
+    if (stream.size() < headerBytes + checksumBytes || !isUsualZlibHeader(bigEndian(stream, 0, 2)))
+        return std::nullopt;
+    const Bytes blocks = stream.subspan(headerBytes, stream.size() - headerBytes - checksumBytes);
+
     const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)>
         inflater(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
     if (!inflater)
         throw std::bad_alloc();
-    return libdeflate_zlib_decompress(inflater.get(), compressed().data(), compressed().size(),
-                                      buffer.view().data, inflatedBytes(),
-                                      nullptr) == LIBDEFLATE_SUCCESS;
+    std::size_t used = 0;
+    if (libdeflate_deflate_decompress_ex(inflater.get(), blocks.data(), blocks.size(),
+                                         buffer.view().data, inflatedBytes(), &used,
+                                         nullptr) != LIBDEFLATE_SUCCESS ||
+        used != blocks.size())
+        return std::nullopt;
+    return bigEndian(stream.last(checksumBytes), 0, checksumBytes);
 }
 
 std::optional<Pixels> Plain::decode() const
@@ -92,7 +109,8 @@ std::optional<Pixels> Plain::decode() const
     // The rows stay where they are inflated.
     Buffer buffer({inflatedBytes() + unfilterPadding, 1});
     const auto rows = rowsIn(buffer, m_header);
-    if (!inflateInto(buffer) || !unfilter(rows))
+    const std::optional<std::uint32_t> checksum = inflateInto(buffer);
+    if (!checksum || unfilter(rows) != checksum)
         return std::nullopt;
     return m_header.depth == 8 ? Pixels(std::move(buffer), rows) : fromBigEndian(rows);
 }
@@ -106,7 +124,9 @@ bool Plain::isSound() const
     Buffer& buffer = inflatedBytes() <= mostKept ? kept : own;
     if (buffer.size().width < inflatedBytes())
         buffer.reshape({inflatedBytes(), 1});
-    return inflateInto(buffer) && hasValidFilters(rowsIn(buffer, m_header));
+    const std::optional<std::uint32_t> checksum = inflateInto(buffer);
+    return checksum && libdeflate_adler32(1, buffer.view().data, inflatedBytes()) == checksum &&
+           hasValidFilters(rowsIn(buffer, m_header));
 }
 
 std::string Plain::bareFile() const

@@ -29,7 +29,8 @@ private:
 
     Plain(const Header& header, std::span<const Chunk> data);
     [[nodiscard]] Index inflatedBytes() const;
-    [[nodiscard]] bool inflateInto(Buffer& buffer) const;
+    /// Returns the checksum that the stream claims, which is not yet verified.
+    [[nodiscard]] std::optional<std::uint32_t> inflateInto(Buffer& buffer) const;
 
     Header m_header;
     Buffer m_compressed;

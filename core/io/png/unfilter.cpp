@@ -1,5 +1,7 @@
 #include "core/io/png/unfilter.h"
 
+#include <libdeflate.h>
+
 #include <array>
 #include <cstring>
 #include <vector>
@@ -131,13 +133,15 @@ void undoPaeth(Byte* row, const Byte* above, Index bytes)
 }
 
 template <int PixelBytes>
-bool unfilterRows(kernels::HostView<Byte> rows)
+std::optional<std::uint32_t> unfilterRows(kernels::HostView<Byte> rows)
 {
     const Index bytes = rows.rowBytes();
     const std::vector<Byte> zeros(bytes + unfilterPadding);
     const Byte* above = zeros.data();
+    std::uint32_t checksum = 1;
     for (Index y = 0; y < rows.height; ++y) {
         Byte* row = rows.row(y);
+        checksum = libdeflate_adler32(checksum, row - 1, bytes + 1);
         switch (Filter{row[-1]}) {
         case Filter::None:
             break;
@@ -154,11 +158,11 @@ bool unfilterRows(kernels::HostView<Byte> rows)
             undoPaeth<PixelBytes>(row, above, bytes);
             break;
         default:
-            return false;
+            return std::nullopt;
         }
         above = row;
     }
-    return true;
+    return checksum;
 }
 
 } // namespace
@@ -172,9 +176,9 @@ bool hasValidFilters(kernels::HostView<const std::uint8_t> rows)
     return true;
 }
 
-bool unfilter(kernels::HostView<std::uint8_t> rows)
+std::optional<std::uint32_t> unfilter(kernels::HostView<std::uint8_t> rows)
 {
-    constexpr std::array<bool (*)(kernels::HostView<Byte>), 8> byPixelBytes{
+    constexpr std::array<decltype(&unfilter), 8> byPixelBytes{
         unfilterRows<1>, unfilterRows<2>, unfilterRows<3>, unfilterRows<4>,
         nullptr,         unfilterRows<6>, nullptr,         unfilterRows<8>};
     return byPixelBytes.at(rows.channels - 1)(rows);

@@ -2,6 +2,8 @@
 
 #include "core/data/geometry.h"
 
+#include <optional>
+
 namespace deltascope::core::png {
 
 /// How far unfilter() may read past the last row.
@@ -11,7 +13,8 @@ inline constexpr Index unfilterPadding = 16;
 /// the byte before it.
 [[nodiscard]] bool hasValidFilters(kernels::HostView<const std::uint8_t> rows);
 
-/// Undoes PNG's row filters in place. False unless hasValidFilters().
-[[nodiscard]] bool unfilter(kernels::HostView<std::uint8_t> rows);
+/// Undoes PNG's row filters in place, and returns the Adler-32 of the rows as they were, filter
+/// types included: it costs little while a row is in the cache. Nothing unless hasValidFilters().
+[[nodiscard]] std::optional<std::uint32_t> unfilter(kernels::HostView<std::uint8_t> rows);
 
 } // namespace deltascope::core::png
