@@ -50,6 +50,10 @@ struct Evidence {
     {
         constexpr std::array<PixelState, runPixels> allSame{};
         const std::span row(states.row(y), states.width);
+        // Most rows are all Same, which the library's wide comparison sees soonest.
+        if (row.front() == PixelState::Same &&
+            std::memcmp(&row[0], &row[0] + 1, row.size() - 1) == 0)
+            return;
         Index x = 0;
         for (; x + runPixels <= std::ssize(row); x += runPixels) {
             if (std::memcmp(&row[x], allSame.data(), runPixels) != 0)

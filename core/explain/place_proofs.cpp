@@ -26,10 +26,10 @@ public:
     [[nodiscard]] bool equal(Point inReference, Point inTest, Index pixels = 1) const
     {
         return std::ranges::all_of(m_layers, [&](const Sides& layer) {
-            return std::memcmp(layer.reference.row(inReference.y) +
-                                   inReference.x * layer.pixelBytes,
-                               layer.test.row(inTest.y) + inTest.x * layer.pixelBytes,
-                               pixels * layer.pixelBytes) == 0;
+            const std::byte* first =
+                layer.reference.row(inReference.y) + inReference.x * layer.pixelBytes;
+            const std::byte* second = layer.test.row(inTest.y) + inTest.x * layer.pixelBytes;
+            return *first == *second && std::memcmp(first, second, pixels * layer.pixelBytes) == 0;
         });
     }
 

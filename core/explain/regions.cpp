@@ -53,9 +53,10 @@ Regions occupiedCells(const Evidence& evidence, Index cell)
     const Size grid = gridOf(evidence.size(), cell);
     std::vector<Regions> rows(grid.height);
     parallelRows({evidence.size().width * cell, grid.height}, [&](Index row) {
-        Regions cells(grid.width);
+        Regions cells;
         for (Index y = row * cell; y < std::min(evidence.size().height, (row + 1) * cell); ++y) {
             evidence.forUnequalRuns(y, [&](const Evidence::Run& run) {
+                cells.resize(grid.width);
                 if (const Region part = regionOf(evidence, run); part.differing > 0)
                     absorb(cells[run.first.x / cell], part);
             });
