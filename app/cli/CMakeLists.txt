@@ -5,6 +5,7 @@ add_executable(deltascope
     command.cpp
     compare.cpp
     composite.cpp
+    heap.cpp
     info.cpp
     main.cpp
     merge.cpp
@@ -19,6 +20,7 @@ add_executable(deltascope
 # Nothing here is hot, and CLI11 takes twice as long to compile at -O2.
 target_compile_options(deltascope PRIVATE -O1)
 target_link_libraries(deltascope PRIVATE deltascope_core deltascope_io CLI11::CLI11)
+target_link_options(deltascope PRIVATE LINKER:-O1,--gc-sections)
 if(DELTASCOPE_STATIC)
     # Each shared library adds 0.2 ms to a start. These come first, and leave theirs unneeded.
     foreach(name b64 deflate exif jpeg png16 pugixml z)
@@ -27,5 +29,10 @@ if(DELTASCOPE_STATIC)
             target_link_libraries(deltascope PRIVATE ${${name}_ARCHIVE})
         endif()
     endforeach()
+    # toml++ has no archive, but compiles from its headers.
+    file(CONFIGURE OUTPUT toml.cpp CONTENT "#include <toml++/toml.h>")
+    set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/toml.cpp PROPERTY
+        COMPILE_DEFINITIONS TOML_HEADER_ONLY=0 TOML_IMPLEMENTATION)
+    target_sources(deltascope PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/toml.cpp)
 endif()
 install(TARGETS deltascope)

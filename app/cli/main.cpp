@@ -1,4 +1,5 @@
 #include "app/cli/command.h"
+#include "app/cli/heap.h"
 #include "app/cli/terminal.h"
 #include "core/io/file.h"
 
@@ -53,6 +54,7 @@ int run(int argc, char** argv)
 int main(int argc, char** argv)
 {
     using namespace deltascope;
+    cli::startHeapOnHugePage();
     try {
         return cli::run(argc, argv);
     } catch (const kernels::CudaError& error) {

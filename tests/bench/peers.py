@@ -130,7 +130,7 @@ def rows(programs):
     small, hd, tenth, whole = ([f"{name}-a.png", f"{name}-b.png"]
                                for name in ("small", "hd", "tenth", "whole"))
     render = ["render-a.exr", "render-b.exr"]
-    yield "odiff: 512x256", 31, lambda: (ours(*small), odiff(*small))
+    yield "odiff: 512x256", 101, lambda: (ours(*small), odiff(*small))
     for name, pair, runs in (("1080p", hd, 21), ("37 MP", LARGE, 5)):
         yield f"odiff: {name}", runs, lambda: (ours(*pair), odiff(*pair))
         yield f"odiff: {name}, picture", runs, lambda: (

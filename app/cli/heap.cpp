@@ -1,0 +1,24 @@
+#include "app/cli/heap.h"
+
+#include <malloc.h>
+#include <sys/mman.h>
+
+#include <cstdint>
+#include <cstdlib>
+
+namespace deltascope::cli {
+
+void startHeapOnHugePage()
+{
+    constexpr int hugePage = 2 << 20;
+    mallopt(M_MMAP_THRESHOLD, 4 * hugePage);
+    mallopt(M_TRIM_THRESHOLD, 8 * hugePage);
+    // The heap grows by a block that spans a whole huge page, and the block then shrinks to the
+    // gap before that page. The gap is never touched, and so costs nothing.
+    static auto* gap = static_cast<char*>(std::malloc(3 * std::size_t{hugePage}));
+    const std::size_t length = hugePage - reinterpret_cast<std::uintptr_t>(gap) % hugePage;
+    madvise(gap + length, hugePage, MADV_HUGEPAGE);
+    gap = static_cast<char*>(std::realloc(gap, length));
+}
+
+} // namespace deltascope::cli
