@@ -33,7 +33,7 @@ std::string pictureOf(const Image& image, const Layer& layer, const Pixels& side
 Index leastBytes(const Image& image, const Framing& framing, Packing packing)
 {
     // As measured on screenshots, which gain detail for each pixel when they are scaled down.
-    const Index pixelsPerByte = packing == Packing::Jpeg && framing.block == 1 ? 16 : 10;
+    const Index pixelsPerByte = framing.block > 1 && packing == Packing::Jpeg ? 7 : 16;
     const png::Plain* own = packing == Packing::Png ? ownRows(image, framing) : nullptr;
     return own ? std::ssize(own->compressed()) : framing.size().area() / pixelsPerByte;
 }

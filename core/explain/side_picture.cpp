@@ -6,12 +6,16 @@
 #include "kernels/shapes.h"
 
 #include <cmath>
+#include <cstring>
 
 namespace deltascope::core {
 
 namespace {
 
 using ByteView = kernels::HostView<const std::uint8_t>;
+
+using Quad = float __attribute__((vector_size(16)));
+using WholeQuad = std::int32_t __attribute__((vector_size(16)));
 
 float srgbOf(float linear)
 {
@@ -38,31 +42,39 @@ std::vector<float> columnSums(kernels::HostView<const T> strip, double white)
     return sums;
 }
 
-/// One row of RGBA, from a strip of the layer.
+/// The layer's first channels as colour, and its alpha or else 1.
+Quad asRgba(const Layer& layer, Quad samples)
+{
+    const int alpha = layer.alpha.value_or(0);
+    const auto colours = std::ssize(layer.channels) - (alpha > 0 ? 1 : 0);
+    const bool linear = !isInteger(layer.referenceType) && !isInteger(layer.testType);
+    const auto colour = [&](int c) {
+        const float share = samples[c < colours ? c : 0];
+        return linear ? srgbOf(share) : share;
+    };
+    return Quad{colour(0), colour(1), colour(2), alpha > 0 ? samples[alpha] : 1};
+}
+
+/// One row of the picture, from a strip of the layer.
 template <int Channels, class T>
 void drawStrip(const Layer& layer, kernels::HostView<const T> strip, Index block, std::uint8_t* to)
 {
-    const bool linear = !isInteger(layer.referenceType) && !isInteger(layer.testType);
-    const int alpha = layer.alpha.value_or(0);
-    const int colours = Channels - (alpha > 0 ? 1 : 0);
-    const auto level = [](float share) {
-        return static_cast<std::uint8_t>(std::lrint(255 * share));
-    };
+    const bool isRgba = std::is_unsigned_v<T> && Channels == 4 && layer.alpha == 3;
     const std::vector<float> sums = columnSums(strip, layer.white);
     for (Index left = 0; left < strip.width; left += block, to += 4) {
         const Index width = std::min(block, strip.width - left);
-        const float perPixel = 1 / static_cast<float>(width * strip.height);
-        std::array<float, kernels::maxChannels> mean{};
+        Quad mean{};
         for (Index x = left; x < left + width; ++x) {
+            Quad column{};
+            std::memcpy(&column, &sums[x * Channels], Channels * sizeof(float));
+            mean += column;
+        }
+        mean /= static_cast<float>(width * strip.height);
+        const Quad levels = (isRgba ? mean : asRgba(layer, mean)) * 255 + 0.5F;
+        const auto whole = __builtin_convertvector(levels, WholeQuad);
 #pragma GCC unroll 4
-            for (int c = 0; c < Channels; ++c)
-                mean[c] += sums[x * Channels + c] * perPixel;
-        }
-        for (int c = 0; c < 3; ++c) {
-            const float share = mean[c < colours ? c : 0];
-            to[c] = level(linear ? srgbOf(share) : share);
-        }
-        to[3] = alpha > 0 ? level(mean[alpha]) : 255;
+        for (int c = 0; c < 4; ++c)
+            to[c] = whole[c];
     }
 }
 
