@@ -29,10 +29,15 @@ if(DELTASCOPE_STATIC)
             target_link_libraries(deltascope PRIVATE ${${name}_ARCHIVE})
         endif()
     endforeach()
-    # toml++ has no archive, but compiles from its headers.
+    # These two have no archive, but compile from their headers.
+    file(CONFIGURE OUTPUT fmt.cpp CONTENT "#include <fmt/format.h>")
+    set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/fmt.cpp PROPERTIES
+        COMPILE_DEFINITIONS FMT_HEADER_ONLY
+        COMPILE_OPTIONS "-ffunction-sections;$<$<CXX_COMPILER_ID:GNU>:-fkeep-inline-functions>")
     file(CONFIGURE OUTPUT toml.cpp CONTENT "#include <toml++/toml.h>")
-    set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/toml.cpp PROPERTY
-        COMPILE_DEFINITIONS TOML_HEADER_ONLY=0 TOML_IMPLEMENTATION)
-    target_sources(deltascope PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/toml.cpp)
+    set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/toml.cpp PROPERTIES
+        COMPILE_DEFINITIONS "TOML_HEADER_ONLY=0;TOML_IMPLEMENTATION")
+    target_sources(deltascope PRIVATE
+        ${CMAKE_CURRENT_BINARY_DIR}/fmt.cpp ${CMAKE_CURRENT_BINARY_DIR}/toml.cpp)
 endif()
 install(TARGETS deltascope)
