@@ -6,7 +6,7 @@
 #define HWY_TARGET_INCLUDE "kernels/cpu/compare.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/cpu/segment-inl.h"
+#include "kernels/cpu/meters-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace deltascope::kernels::cpu::HWY_NAMESPACE {
@@ -14,211 +14,129 @@ namespace {
 
 static_assert(tileSize.width == segmentPixels, "a segment is one row of a tile");
 
-/// Adds up the errors of one channel of a segment.
-template <class E>
-class Sums {
-public:
-    HWY_INLINE void add(Vector<double> errors)
-    {
-        m_errors = hn::Add(m_errors, errors);
-        m_squares = hn::Add(m_squares, hn::Mul(errors, errors));
-    }
-
-    HWY_INLINE void addTo(ChannelFigures& figures) const
-    {
-        figures.sumErrors += hn::GetLane(hn::SumOfLanes(Tag<double>{}, m_errors));
-        figures.sumSquaredErrors += hn::GetLane(hn::SumOfLanes(Tag<double>{}, m_squares));
-    }
-
-    HWY_INLINE Sums() : m_errors(hn::Zero(Tag<double>{})), m_squares(m_errors) {}
-
-private:
-    Vector<double> m_errors;
-    Vector<double> m_squares;
-};
-
-/// Works on the high and low bytes of 16-bit lanes, whose products over a segment fit 32 bits.
-template <std::integral E>
-class Sums<E> {
-public:
-    HWY_INLINE void add(Vector<E> errors)
-    {
-        const Tag<std::uint16_t> words;
-        const Tag<std::int16_t> d;
-        const auto low = hn::BitCast(d, hn::And(hn::BitCast(words, errors), hn::Set(words, 255)));
-        const auto high = hn::BitCast(d, hn::ShiftRight<8>(hn::BitCast(words, errors)));
-        accumulate(m_lowSquares, low, low);
-        if constexpr (sizeof(E) == 1) {
-            accumulate(m_lowSquares, high, high);
-            accumulate(m_errors, hn::Add(low, high), hn::Set(d, 1));
-        } else {
-            accumulate(m_highSquares, high, high);
-            accumulate(m_products, high, low);
-            accumulate(m_errors, low, hn::Set(d, 1));
-            accumulate(m_errors, high, hn::Set(d, 256));
-        }
-    }
-
-    HWY_INLINE void addTo(ChannelFigures& figures) const
-    {
-        figures.sumErrors += total(m_errors);
-        figures.sumSquaredErrors += total(m_lowSquares);
-        if constexpr (sizeof(E) == 2)
-            figures.sumSquaredErrors += 65536 * total(m_highSquares) + 512 * total(m_products);
-    }
-
-    HWY_INLINE Sums()
-        : m_errors(hn::Zero(Wide{})), m_lowSquares(m_errors), m_highSquares(m_errors),
-          m_products(m_errors)
-    {
-    }
-
-private:
-    using Wide = Tag<std::int32_t>;
-    using Sum = Vector<std::int32_t>;
-
-    static HWY_INLINE void accumulate(Sum& sum, Vector<std::int16_t> a, Vector<std::int16_t> b)
-    {
-        Sum rest = hn::Zero(Wide{});
-        sum = hn::ReorderWidenMulAccumulate(Wide{}, a, b, sum, rest);
-        sum = hn::Add(sum, rest);
-    }
-
-    static HWY_INLINE double total(Sum sum) { return hn::GetLane(hn::SumOfLanes(Wide{}, sum)); }
-
-    Sum m_errors;
-    Sum m_lowSquares;
-    Sum m_highSquares;
-    Sum m_products;
-};
-
-/// Measures a segment that has differences. E is the type of the errors.
-template <class E>
+/// The errors of one tile. The place of the largest is looked for only once, when the tile is done.
+template <class T, int Channels>
 class Tally {
 public:
-    template <class T>
-    void measure(Segment<T> segment, int channels, ChannelSet interest, Point origin, Figures& tile)
+    /// As a meter's measure(). `row` counts from the tile's top. Returns whether any pixel differs.
+    HWY_INLINE bool add(const Segment<T>& segment, const Segment<T>& source, Index row,
+                        ChannelSet interest, LaneMaxima<math::Magnitude<T>>& references,
+                        Figures& tile)
     {
-        const Tag<E> d;
-        E* errors = channels == 1 ? m_planes[0].data() : m_interleaved.data();
-        for (Index i = 0; i < segmentPixels * channels; i += lanes<E>)
-            hn::Store(loadErrors(segment.reference + i, segment.test + i), d, errors + i);
-        measurePlanes(channels, interest, origin, tile);
+        if (tile.differing == 0)
+            *this = Tally();
+        Group largest = m_largest;
+        const Index differing =
+            m_meter.measure(segment, source, interest, largest, references, tile);
+#pragma GCC unroll 4
+        for (int k = 0; k < Used::vectors; ++k) {
+            m_rows[k] = hn::IfThenElse(hn::Eq(largest[k], m_largest[k]), m_rows[k],
+                                       hn::Set(Tag<E>{}, static_cast<E>(row)));
+        }
+        m_largest = largest;
+        tile.differing += differing;
+        return differing > 0;
+    }
+
+    /// Completes the figures of the tile at `origin`, whose rows `segmentOf(y)` gives.
+    template <class SegmentOf>
+    void finish(Point origin, Figures& tile, const SegmentOf& segmentOf) const
+    {
+        m_meter.finish(tile);
+        const auto largest = std::bit_cast<std::array<E, width>>(m_largest);
+        const auto rows = std::bit_cast<std::array<E, width>>(m_rows);
+        for (int channel = 0; channel < Channels; ++channel) {
+            const auto lane = [channel](Index i) {
+                return Used::firstLane(channel) + i * Used::laneStride;
+            };
+            E error = 0;
+            for (Index i = 0; i < width / Channels; ++i)
+                error = std::max(error, largest[lane(i)]);
+            if (error == 0)
+                continue;
+            auto row = static_cast<E>(tileSize.height);
+            for (Index i = 0; i < width / Channels; ++i)
+                row = std::min(row, largest[lane(i)] == error ? rows[lane(i)] : row);
+            const Index y = origin.y + static_cast<Index>(row);
+            tile.channels[channel].maxError = error;
+            tile.channels[channel].at = {origin.x + findError(segmentOf(y), channel, error), y};
+        }
     }
 
 private:
-    using Plane = std::array<E, segmentPixels>;
+    using E = math::Error<T>;
+    using Used = Meter<T, Channels>;
+    using Group = Used::Group;
+    static constexpr Index width = Used::vectors * lanes<E>;
 
-    HWY_NOINLINE void measurePlanes(int channels, ChannelSet interest, Point origin, Figures& tile)
+    /// The first pixel at which a channel has this error.
+    static Index findError(const Segment<T>& segment, int channel, E error)
     {
-        if (channels == 2)
-            separate<2>();
-        else if (channels == 3)
-            separate<3>();
-        else if (channels == 4)
-            separate<4>();
-
-        // A channel that is not of interest is stood in for by one that is.
-        PerChannel<const E*> counted{};
-        for (int channel = 0; channel < channels; ++channel) {
-            if (!interest[channel])
-                continue;
-            measurePlane(m_planes[channel].data(), origin, tile.channels[channel]);
-            std::fill(counted.begin() + (counted[0] ? channel : 0), counted.end(),
-                      m_planes[channel].data());
+        for (Index i = 0; i < segmentPixels * Channels; i += lanes<E>) {
+            const auto errors = loadErrors(segment.reference + i, segment.test + i);
+            for (std::uint64_t hits = bitsOf<E>(hn::Eq(errors, hn::Set(Tag<E>{}, error)));
+                 hits != 0; hits &= hits - 1) {
+                if (const Index sample = i + std::countr_zero(hits); sample % Channels == channel)
+                    return sample / Channels;
+            }
         }
-        if (counted[0])
-            tile.differing += countDiffering(counted);
+        return 0;
     }
 
-    template <int Channels>
-    void separate()
-    {
-        const Tag<E> d;
-        for (Index x = 0; x < segmentPixels; x += lanes<E>) {
-            const E* pixels = &m_interleaved[x * Channels];
-            Vector<E> planes[Channels];
-            if constexpr (Channels == 2)
-                hn::LoadInterleaved2(d, pixels, planes[0], planes[1]);
-            else if constexpr (Channels == 3)
-                hn::LoadInterleaved3(d, pixels, planes[0], planes[1], planes[2]);
-            else
-                hn::LoadInterleaved4(d, pixels, planes[0], planes[1], planes[2], planes[3]);
-#pragma GCC unroll 4
-            for (int channel = 0; channel < Channels; ++channel)
-                hn::Store(planes[channel], d, &m_planes[channel][x]);
-        }
-    }
-
-    static void measurePlane(const E* errors, Point origin, ChannelFigures& figures)
-    {
-        const Tag<E> d;
-        const auto known = hn::Set(d, static_cast<E>(figures.maxError));
-        auto largest = known;
-        Sums<E> sums;
-#pragma GCC unroll 4
-        for (Index x = 0; x < segmentPixels; x += lanes<E>) {
-            largest = hn::Max(largest, hn::Load(d, errors + x));
-            sums.add(hn::Load(d, errors + x));
-        }
-        sums.addTo(figures);
-        if (hn::AllTrue(d, hn::Eq(largest, known)))
-            return;
-        std::array<E, lanes<E>> candidates;
-        hn::StoreU(largest, d, candidates.data());
-        const E error = std::ranges::max(candidates);
-        figures.maxError = error;
-        figures.at = {origin.x + findFirst(errors, 0, segmentPixels, error), origin.y};
-    }
-
-    static Index countDiffering(const PerChannel<const E*>& planes)
-    {
-        const Tag<E> d;
-        Index differing = segmentPixels;
-        for (Index x = 0; x < segmentPixels; x += lanes<E>) {
-            const auto any = hn::Or(hn::Or(hn::Load(d, planes[0] + x), hn::Load(d, planes[1] + x)),
-                                    hn::Or(hn::Load(d, planes[2] + x), hn::Load(d, planes[3] + x)));
-            differing -= static_cast<Index>(hn::CountTrue(d, hn::Eq(any, hn::Zero(d))));
-        }
-        return differing;
-    }
-
-    alignas(64) std::array<E, segmentPixels * maxChannels> m_interleaved;
-    alignas(64) PerChannel<Plane> m_planes;
+    Used m_meter;
+    Group m_largest;
+    Group m_rows; ///< In which each lane first met its largest.
 };
 
 constexpr Index stripTiles = 32;
 
 /// Fills the records of up to stripTiles neighbouring tiles, which cover `area`. It reads whole
 /// rows of the area, not tile after tile, because memory is fastest when read in order.
-template <class T>
-void compareStrip(const Pair<T> pair, ChannelSet interest, Rect area, Figures* tiles)
+template <int Channels, class T>
+HWY_NOINLINE void compareStripOf(const Pair<T> pair, ChannelSet interest, Rect area, Figures* tiles)
 {
-    const int channels = pair.reference.channels;
     const Index count = math::tileGrid(area.size()).width;
+    const Index endX = area.x + area.width;
     std::fill_n(tiles, count, Figures{});
     std::array<LaneMaxima<math::Magnitude<T>>, stripTiles> references;
+    std::array<Tally<T, Channels>, stripTiles> tallies;
     SegmentStage stage;
-    Tally<math::Error<T>> tally;
 
+    bool differs = false; // The segment before did, so this one is measured without a scan.
     for (Index y = area.y; y < area.y + area.height; ++y) {
         for (Index tile = 0; tile < count; ++tile) {
             const Index x = area.x + tile * tileSize.width;
-            const Segment<T> segment = stage.prepare(pair, {x, y}, area.x + area.width);
+            const Segment<T> segment = stage.prepare(pair, {x, y}, endX);
             tiles[tile].compared += segment.compared;
-            if (segment.compared > 0 &&
-                scanPair(segment.reference, segment.test, segmentPixels * channels, channels,
-                         references[tile]))
-                tally.measure(segment, channels, interest, {x, y}, tiles[tile]);
+            differs =
+                segment.compared > 0 &&
+                (differs || scanPair(segment.reference, segment.test, segmentPixels * Channels,
+                                     Channels, references[tile])) &&
+                tallies[tile].add(segment, {pair.reference.pixel(x, y), pair.test.pixel(x, y), 0},
+                                  y - area.y, interest, references[tile], tiles[tile]);
         }
     }
     for (Index tile = 0; tile < count; ++tile) {
-        for (int channel = 0; channel < channels; ++channel) {
-            if (interest[channel])
-                tiles[tile].channels[channel].maxReference =
-                    references[tile].ofChannel(channel, channels);
+        const Index x = area.x + tile * tileSize.width;
+        if (tiles[tile].differing > 0)
+            tallies[tile].finish({x, area.y}, tiles[tile], [&](Index y) HWY_ATTR {
+                return stage.prepare(pair, {x, y}, endX);
+            });
+        for (int channel = 0; channel < Channels; ++channel) {
+            ChannelFigures& figures = tiles[tile].channels[channel];
+            figures.maxReference = references[tile].ofChannel(channel, Channels);
+            if (!interest[channel])
+                figures = {};
         }
     }
+}
+
+template <class T>
+void compareStrip(const Pair<T>& pair, ChannelSet interest, Rect area, Figures* tiles)
+{
+    withChannels(pair.reference.channels, [&]<int Channels>(ChannelCount<Channels>) {
+        compareStripOf<Channels>(pair, interest, area, tiles);
+    });
 }
 
 } // namespace

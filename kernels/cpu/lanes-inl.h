@@ -14,6 +14,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstring>
 
 HWY_BEFORE_NAMESPACE();
 namespace deltascope::kernels::cpu::HWY_NAMESPACE {
@@ -34,6 +36,26 @@ HWY_INLINE void prefetchAhead(const T* samples)
     constexpr std::uintptr_t distance = 2048;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie beyond the array.
     hwy::Prefetch(reinterpret_cast<const T*>(reinterpret_cast<std::uintptr_t>(samples) + distance));
+}
+
+template <class T>
+HWY_INLINE std::array<T, lanes<T>> toArray(Vector<T> vector)
+{
+    std::array<T, lanes<T>> values;
+    hn::StoreU(vector, Tag<T>{}, values.data());
+    return values;
+}
+
+/// Bit 0 is the first lane.
+template <class T>
+HWY_INLINE std::uint64_t bitsOf(hn::Mask<Tag<T>> mask)
+{
+    static_assert(std::endian::native == std::endian::little);
+    std::array<std::uint8_t, 8> bytes;
+    hn::StoreMaskBits(Tag<T>{}, mask, bytes.data());
+    hwy::UnsignedFromSize<(lanes<T> + 7) / 8> bits;
+    std::memcpy(&bits, bytes.data(), sizeof bits);
+    return bits;
 }
 
 template <class T>
@@ -114,6 +136,13 @@ public:
             raiseBy<3>(count, load);
         else
             raiseBy<4>(count, load);
+    }
+
+    /// Meets one vector, which is the `k`th of its period.
+    HWY_INLINE void raise(int k, Vector<T> values)
+    {
+        T* known = &m_lanes[k * lanes<T>];
+        hn::StoreU(hn::Max(values, hn::LoadU(Tag<T>{}, known)), Tag<T>{}, known);
     }
 
     [[nodiscard]] T ofChannel(int channel, int channels) const
