@@ -1,4 +1,5 @@
+find_package(Fontconfig REQUIRED)
 add_executable(deltascope-gui arguments.cpp main.cpp pdf_filter.cpp)
-target_link_libraries(deltascope-gui PRIVATE deltascope_ui)
+target_link_libraries(deltascope-gui PRIVATE deltascope_ui Fontconfig::Fontconfig)
 add_dependencies(programs deltascope-gui)
 install(TARGETS deltascope-gui)

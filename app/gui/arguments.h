@@ -5,7 +5,6 @@
 namespace deltascope::gui {
 
 struct Arguments {
-
     ui::WindowOptions window;
     std::optional<ui::PresenterKind> presenter; ///< Nothing for the best one.
     QString screenshot;

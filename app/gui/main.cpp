@@ -7,7 +7,10 @@
 #include <QApplication>
 #include <QLoggingCategory>
 
+#include <fontconfig/fontconfig.h>
+
 #include <cstdio>
+#include <thread>
 
 namespace {
 
@@ -74,6 +77,8 @@ int run(int argc, char** argv)
         std::ignore = kernels::probeDevice();
     ensureDisplay(arguments);
 
+    // Qt would read the font configuration only after it has connected to the display.
+    const std::jthread fonts(FcInit);
     // AA_ShareOpenGLContexts would load OpenGL for every start, and the viewer never changes
     // windows.
     const QApplication application(argc, argv);
@@ -84,12 +89,12 @@ int run(int argc, char** argv)
     QApplication::setWindowIcon(QPixmap::fromImage(ui::logo(128)));
 
     arguments.window.presenter = presenterFor(arguments);
+    ui::applyColoursAndFont(ui::preferredTheme());
     ui::MainWindow window(arguments.window);
-    // Afterwards, as a style sheet is worked out again each time that a widget gets a parent.
-    ui::applyTheme(ui::preferredTheme());
+    ui::applyStyleSheet();
     if (arguments.size)
         window.resize(*arguments.size);
-    window.show();
+    window.showWithPicture();
     return arguments.screenshot.isEmpty() ? QApplication::exec()
                                           : takeScreenshot(window, arguments.screenshot);
 }

@@ -3,8 +3,6 @@
 
 #include <opencv2/core.hpp>
 
-#include <chrono>
-
 namespace deltascope::bench {
 namespace {
 
@@ -19,19 +17,13 @@ Workspace<Memory::Host>& workspace()
 /// Medians of alternating runs, after one of each that is not counted.
 Times race(const Work& ours, const std::string& name, const Work& rival, int runs)
 {
-    const auto time = [](const Work& work) {
-        const auto start = std::chrono::steady_clock::now();
-        work();
-        return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
-            .count();
-    };
     ours();
     rival();
     std::vector<double> ourTimes;
     std::vector<double> rivalTimes;
     for (int run = 0; run < runs; ++run) {
-        ourTimes.push_back(time(ours));
-        rivalTimes.push_back(time(rival));
+        ourTimes.push_back(microsecondsOf(ours));
+        rivalTimes.push_back(microsecondsOf(rival));
     }
     return {median(ourTimes), {{name, median(rivalTimes)}}};
 }

@@ -6,6 +6,7 @@
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstdio>
 #include <cstring>
 
@@ -119,6 +120,23 @@ double median(std::vector<double> values)
     return values[values.size() / 2];
 }
 
+double microsecondsOf(const std::function<void()>& work)
+{
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
+        .count();
+}
+
+double medianTime(const std::function<void(int round)>& work)
+{
+    work(0);
+    std::vector<double> times;
+    for (int round = 1; round < 16; ++round)
+        times.push_back(microsecondsOf([&] { work(round); }));
+    return median(times);
+}
+
 } // namespace deltascope::bench
 
 int main(int argc, char** argv)
@@ -140,6 +158,7 @@ int main(int argc, char** argv)
         withDevice = false;
     }
 #ifdef DELTASCOPE_BENCH_WINDOW
+    bench::addListRows();
     bench::addWindowRows(withDevice);
 #endif
     benchmark::RunSpecifiedBenchmarks();

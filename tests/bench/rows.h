@@ -48,9 +48,14 @@ inline constexpr kernels::Rect changedBox{1000, 500, 200, 100};
 [[nodiscard]] std::vector<std::byte> ordinarySamples(const Variant& variant, Index count, int seed);
 
 [[nodiscard]] double median(std::vector<double> values);
+/// By the clock on the wall.
+[[nodiscard]] double microsecondsOf(const std::function<void()>& work);
+/// Of rounds 1 to 15. Round 0 is not counted.
+[[nodiscard]] double medianTime(const std::function<void(int round)>& work);
 
 void addCpuRows();
 void addCudaRows();
+void addListRows();
 void addTraceRows();
 /// Those on the device also need a display.
 void addWindowRows(bool withDevice);

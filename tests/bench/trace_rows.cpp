@@ -1,8 +1,6 @@
 #include "core/trace/plot/plot_model.h"
 #include "tests/bench/rows.h"
 
-#include <chrono>
-
 namespace deltascope::bench {
 
 namespace {
@@ -30,11 +28,9 @@ double frameTime(Index rows)
     std::vector<double> times;
     for (int step = 0; step < 51; ++step) {
         const double from = length * step / 997;
-        const auto start = std::chrono::steady_clock::now();
-        std::ignore = model.frame(0, core::Component::Real, {from, from + length * 0.9}, 1600);
-        times.push_back(
-            std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
-                .count());
+        times.push_back(microsecondsOf([&] {
+            std::ignore = model.frame(0, core::Component::Real, {from, from + length * 0.9}, 1600);
+        }));
     }
     return median(times);
 }

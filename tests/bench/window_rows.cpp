@@ -6,7 +6,6 @@
 #include "ui/viewer/display.h"
 #include "ui/viewer/viewport.h"
 
-#include <QElapsedTimer>
 #include <QGuiApplication>
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
@@ -19,19 +18,6 @@ namespace {
 /// The time that a frame or an edit may take on a GPU, in microseconds.
 const std::map<std::string, double> budget{{"2 ms", 2000}};
 
-double medianTime(const std::function<void(int round)>& work)
-{
-    std::vector<double> times;
-    for (int round = 0; round < 16; ++round) {
-        QElapsedTimer timer;
-        timer.start();
-        work(round);
-        if (round > 0) // The first one makes the reduced copies.
-            times.push_back(static_cast<double>(timer.nsecsElapsed()) / 1e3);
-    }
-    return median(times);
-}
-
 /// A pair on a back end, compared once.
 struct Opened {
     std::shared_ptr<ui::Inspection> inspection;
@@ -41,7 +27,7 @@ struct Opened {
         : inspection(ui::Inspection::create(std::move(pair), backend)),
           result(inspection->compare({}, {}))
     {
-        inspection->showMarks(0);
+        inspection->showMarks(0, {});
     }
 
     /// With no zoom the image is fitted.
@@ -197,7 +183,7 @@ void addInteropRows()
             return Times{medianTime([&](int round) {
                              edit(criteria, round);
                              std::ignore = inspection.compare(criteria, {});
-                             inspection.showMarks(0);
+                             inspection.showMarks(0, {});
                          }),
                          budget};
         });

@@ -27,7 +27,10 @@ public:
     {
         m_host->add(extra, result, stop);
     }
-    void showMarks(std::size_t page) override { m_host->showMarks(page); }
+    void showMarks(std::size_t page, const std::stop_token& stop) override
+    {
+        m_host->showMarks(page, stop);
+    }
     void hideMarks() override { m_host->hideMarks(); }
     ui::Frame render(const ui::FrameOrder& /*order*/) override
     {
@@ -75,7 +78,7 @@ private slots:
         const auto cpu =
             ui::Inspection::create(*window().imagePage().controller().pair(), Memory::Host);
         QCOMPARE(cpu->compare({}, {}).differing, result().differing);
-        cpu->showMarks(0);
+        cpu->showMarks(0, {});
         for (const char* zoomKey : {"F", "Z", "+"}) {
             press(QKeySequence(zoomKey));
             for (const char* viewKey : {"2", "6", "7", "8", "9", "0", "[", "]", "/"}) {

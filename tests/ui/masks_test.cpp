@@ -71,6 +71,32 @@ private slots:
         QCOMPARE(text("differing"), "5");
     }
 
+    void anUnfinishedBoxDoesNotBringBackEarlierCriteria()
+    {
+        openUsualPair();
+        core::Options lenient;
+        lenient.abs.value = 255;
+        window().criteria().editOptions("", lenient);
+        press(QKeySequence("N, I, Space"));
+        press(Qt::CTRL | Qt::Key_Z);
+        hover(spot({14, 24}));
+        QCOMPARE(options(), core::Options());
+        QCOMPARE(text("verdict"), "FAIL");
+    }
+
+    void rulesByChannelMarkEveryGroup()
+    {
+        openUsualPair();
+        press(QKeySequence("L, 0, Alt+4"));
+        type("--per-channel", "B:abs=5");
+        QCOMPARE(colourAt({11, 21}), kernels::differingColour);
+        QCOMPARE(colourAt({100, 60}), kernels::differingColour);
+        QCOMPARE(row("Regions", 0).at(2), "12");
+        type("--per-channel", "B:abs=10");
+        QCOMPARE(colourAt({11, 21}), kernels::differingColour);
+        QCOMPARE(colourAt({100, 60}), kernels::excusedColour);
+    }
+
     void brushEraserAndInversion()
     {
         openUsualPair();
@@ -182,6 +208,7 @@ private slots:
         const auto buttons = window().findChildren<QPushButton*>();
         click(**std::ranges::find(buttons, "Apply", &QPushButton::text));
         QCOMPARE(text("verdict"), "PASS");
+        press(Qt::ALT | Qt::Key_4);
         QCOMPARE(find<QLineEdit>("--abs").text(), "3");
     }
 
@@ -190,6 +217,7 @@ private slots:
         open(write("it's a.png", flat()), write("b $x.png", changed()));
         press(QKeySequence("B, ,, ,, ,"));
         dragInImage({10, 5}, {10, 70});
+        press(Qt::ALT | Qt::Key_4);
         type("--abs", "10");
         press(Qt::CTRL | Qt::Key_K);
 
@@ -219,6 +247,7 @@ private slots:
         onCpu.backend = ui::BackendWish::Cpu;
         start(onCpu);
         open(write("a.ppm", ppm(reference)), write("b.ppm", ppm(test)));
+        press(Qt::ALT | Qt::Key_4);
         QTest::keyClicks(&find<QLineEdit>("--shift"), "64");
         QTRY_VERIFY(find<QWidget>("progress").isVisible());
         press(Qt::Key_Escape);

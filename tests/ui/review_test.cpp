@@ -118,6 +118,20 @@ private slots:
         QCOMPARE(window().paths().test, path("out/logo-2.png"));
     }
 
+    void resultsWithoutHashesHaveThumbnailsOfTheirOwn()
+    {
+        ui::Thumbnails thumbnails;
+        for (const QRgb colour : {qRgb(200, 0, 0), qRgb(0, 0, 200)}) {
+            core::PairResult pair;
+            pair.verdict = core::Verdict::Pass;
+            pair.name = std::to_string(colour) + ".png";
+            pair.reference = pair.test =
+                write(pair.name.c_str(), flat(imageSize, colour)).toStdString();
+            QTRY_VERIFY(!thumbnails.of(pair).isNull());
+            QCOMPARE(thumbnails.of(pair).pixel(70, 46), colour);
+        }
+    }
+
     void theNextPairIsReadAhead()
     {
         openSuite();
@@ -221,6 +235,7 @@ private slots:
         open(path("ref"), path("out"));
         press(QKeySequence("B, ,, ,"));
         drag(spot({12, 10}), spot({12, 30}));
+        press(Qt::ALT | Qt::Key_4);
         type("--abs", "10");
         QCOMPARE(text("verdict"), "PASS");
         QCOMPARE(commandLine(), 1);
@@ -273,6 +288,34 @@ private slots:
                     rows.result(rows.itemAt(row)).differing);
         rows.setFilter(SuiteModel::Show::Failing, QString::number(count - 1));
         QCOMPARE(rows.rowCount(), 1);
+    }
+
+    void groupsStayInOrderAsResultsComeAndChange()
+    {
+        SuiteModel rows;
+        rows.reset(60);
+        rows.setOrder(SuiteModel::Order::SameChange);
+        const auto order = [&rows] {
+            QList<SuiteModel::Item> items;
+            for (int row = 0; row < rows.rowCount(); ++row)
+                items << rows.itemAt(row);
+            return items;
+        };
+        std::minstd_rand random(1);
+        for (int round = 0; round < 200; ++round) {
+            SuiteModel::Arrivals batch(1 + round % 3);
+            for (auto& [item, pair] : batch) {
+                item = random() % 60;
+                pair.name = std::to_string(item);
+                pair.compared = 100;
+                pair.differing = static_cast<core::Index>(random() % 40);
+                pair.verdict = pair.differing == 0 ? core::Verdict::Pass : core::Verdict::Fail;
+            }
+            rows.add(std::move(batch));
+            const QList<SuiteModel::Item> kept = order();
+            rows.setOrder(SuiteModel::Order::SameChange); // Sorts from scratch.
+            QCOMPARE(kept, order());
+        }
     }
 };
 

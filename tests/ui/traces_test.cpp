@@ -123,6 +123,7 @@ private slots:
     {
         openTraces();
         const QColor plain = colourNear(spotAt(0.55, 0.7));
+        press(Qt::ALT | Qt::Key_4);
         type("--abs", "0.3");
         QCOMPARE(text("differing"), "10");
         QVERIFY(colourNear(spotAt(0.55, 0.7)).green() > plain.green() + 20);
@@ -168,6 +169,7 @@ private slots:
         open(write("a.txt", QByteArray("0 5\n2 7\n")),
              write("b.txt", QByteArray("0 5\n1 6\n2 7\n")));
         QCOMPARE(text("verdict"), "FAIL");
+        press(Qt::ALT | Qt::Key_4);
         type("--axis", "1\r");
         QCOMPARE(text("verdict"), "PASS");
     }

@@ -120,6 +120,17 @@ private slots:
         QCOMPARE(viewer().viewport().placement(), fitted);
     }
 
+    void captionsLeaveAFittedPictureFree()
+    {
+        open(write("a.png", flat({2000, 1400})), path("a.png"));
+        for (const Qt::Key view : {Qt::Key_1, Qt::Key_4}) {
+            press(view);
+            for (int x = 10; x < 950; x += 70)
+                QCOMPARE(colourAt({x, 10}), ground);
+            QVERIFY(spot({0, 1400}).y() < viewer().height());
+        }
+    }
+
     void actualSizeIsOneScreenPixelEach()
     {
         QImage stripes = flat();
@@ -302,6 +313,11 @@ private slots:
                  DELTASCOPE_HAS_IMGUI && defaultOptions().presenter == ui::PresenterKind::OpenGl);
         press(Qt::Key_F3);
         QCOMPARE(screen(), plain);
+
+        open("/dev/null", path("a.png"));
+        const QImage lone = screen();
+        press(Qt::Key_F3);
+        QCOMPARE(screen(), lone); // The overlay would call it a pass.
     }
 };
 

@@ -123,9 +123,8 @@ void Exporter::copyCommand(const LoadedPair& pair, const Criteria& criteria)
                                        absolute(toPath(pair.paths.test))};
         std::ranges::copy(core::toArguments(portableOptions(pair, criteria)),
                           std::back_inserter(words));
-        if (exists(pair.entry.config))
-            words.emplace_back(
-                "--no-config"); // Its options are spelled out, as the user left them.
+        if (exists(pair.entry.config)) // Its options are spelled out, as the user left them.
+            words.emplace_back("--no-config");
         job.reply([this, line = toQt(core::shellLine(words))] {
             QGuiApplication::clipboard()->setText(line);
             emit finished(tr("Copied: %1").arg(line));

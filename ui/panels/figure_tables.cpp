@@ -77,8 +77,8 @@ void FigureTable::setFilter(const QString& text)
 
 void FigureTable::refresh()
 {
-    constexpr int mostRows =
-        2000; // A simulator may write 100,000 signals; the filter finds the rest.
+    // A simulator may write 100,000 signals; the filter finds the rest.
+    constexpr int mostRows = 2000;
     setColumnCount(static_cast<int>(m_content.titles.size()));
     setHeaderLabels(m_content.titles);
     m_targets.clear();

@@ -50,8 +50,6 @@ TolerancePanel::TolerancePanel(CriteriaModel& criteria)
     setAccessibleName(tr("Tolerances"));
     m_problem->setObjectName("toleranceProblem");
     m_form->setVerticalSpacing(4);
-    for (const core::OptionSpec& spec : core::optionSpecs())
-        addField(spec);
     auto* content = new QWidget;
     content->setLayout(m_form);
     auto* scroller = new QScrollArea;
@@ -64,6 +62,15 @@ TolerancePanel::TolerancePanel(CriteriaModel& criteria)
     layout->addWidget(scroller, 1);
     layout->addWidget(m_problem);
     connect(&criteria, &CriteriaModel::changed, this, &TolerancePanel::refresh);
+}
+
+void TolerancePanel::addFields()
+{
+    if (!m_fields.empty())
+        return;
+    for (const core::OptionSpec& spec : core::optionSpecs())
+        addField(spec);
+    setFocusProxy(m_fields.front().text);
     refresh();
 }
 

@@ -17,6 +17,8 @@ class TolerancePanel final : public QWidget {
 public:
     explicit TolerancePanel(CriteriaModel& criteria);
 
+    /// The panel is empty until this is first called, since it starts behind another tab.
+    void addFields();
     /// Hides the options that this kind has no use for, unless they are set.
     void setKind(core::PairKind kind);
 

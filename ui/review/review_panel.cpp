@@ -46,12 +46,6 @@ ReviewPanel::ReviewPanel(SuiteReview& review)
     }
     connect(&m_patience, &QTimer::timeout, this, &ReviewPanel::selectFirst);
     connect(&m_summaryDelay, &QTimer::timeout, this, &ReviewPanel::showSummary);
-    connect(&review, &SuiteReview::opened, this, [this] {
-        m_current.reset();
-        if (m_review.isOpen())
-            m_list->setFocus(); // In a text field the single keys would only type.
-        m_patience.start();
-    });
     connect(&m_model, &SuiteModel::resultsChanged, this, [this] {
         if (!m_summaryDelay.isActive())
             m_summaryDelay.start();
@@ -63,6 +57,14 @@ ReviewPanel::ReviewPanel(SuiteReview& review)
         if (!m_review.running())
             selectFirst();
     });
+}
+
+void ReviewPanel::begin()
+{
+    m_current.reset();
+    m_list->setFocus(); // In a text field the single keys would only type.
+    m_patience.start();
+    showSummary();
 }
 
 QLayout* ReviewPanel::makeFilters()
@@ -182,9 +184,16 @@ void ReviewPanel::step(int by)
 void ReviewPanel::selectSameChange()
 {
     QItemSelection alike;
+    const auto isAlike = [this](int row) {
+        return row < m_model.rowCount() && m_model.sameChange(*m_current, m_model.itemAt(row));
+    };
+    // In runs, since painting a row looks through every range of the selection.
     for (int row = 0; m_current && row < m_model.rowCount(); ++row) {
-        if (m_model.sameChange(*m_current, m_model.itemAt(row)))
-            alike.select(m_model.index(row), m_model.index(row));
+        const int first = row;
+        while (isAlike(row))
+            ++row;
+        if (row > first)
+            alike.select(m_model.index(first), m_model.index(row - 1));
     }
     m_list->selectionModel()->select(alike, QItemSelectionModel::ClearAndSelect);
 }

@@ -22,6 +22,9 @@ public:
 
     explicit ReviewPanel(SuiteReview& review);
 
+    /// Call whenever a suite has been opened.
+    void begin();
+
     [[nodiscard]] QMenu& menu() { return *m_menu; }
     /// The pair to be on show.
     [[nodiscard]] std::optional<Item> current() const { return m_current; }

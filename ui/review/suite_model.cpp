@@ -12,34 +12,42 @@ void SuiteModel::reset(std::size_t items)
     beginResetModel();
     m_items = std::vector<Record>(items);
     m_rows.clear();
-    m_groupSizes.clear();
+    m_sorted.clear();
+    m_groups.clear();
     endResetModel();
     emit resultsChanged();
 }
 
 void SuiteModel::add(Arrivals arrivals)
 {
-    std::size_t sorted = m_order == Order::SameChange ? 0 : m_rows.size();
     std::vector<Item> shown;
     for (auto& [item, result] : arrivals) {
         Record& record = m_items.at(item);
-        if (record.result)
-            --m_groupSizes[record.change];
-        record.change = core::changeSignature(result);
+        if (!record.result)
+            m_sorted.push_back(item);
+        if (record.group && --record.group->second == 1) {
+            // The pair that is left of its group now belongs among the single ones.
+            for (Record& other : m_items)
+                other.misplaced |= other.group == record.group;
+        }
+        const std::string change = core::changeSignature(result);
+        record.group = change.empty() ? nullptr : &*m_groups.try_emplace(change).first;
+        if (record.group)
+            ++record.group->second;
         record.result = std::make_unique<core::PairResult>(std::move(result));
-        ++m_groupSizes[record.change];
+        record.misplaced = true;
         // A row stays even if it no longer fits the filter: the user may be looking at it.
-        if (record.row >= 0)
-            sorted = 0;
-        else if (accepts(item))
+        if (record.row < 0 && accepts(item)) {
+            record.row = rowCount() + static_cast<int>(shown.size());
             shown.push_back(item);
+        }
     }
     if (!shown.empty()) {
         beginInsertRows({}, rowCount(), rowCount() + static_cast<int>(shown.size()) - 1);
         m_rows.insert(m_rows.end(), shown.begin(), shown.end());
         endInsertRows();
     }
-    reorder(sorted);
+    reorder();
     emit resultsChanged();
 }
 
@@ -53,7 +61,9 @@ void SuiteModel::setReview(Item item, const core::Review& review)
 void SuiteModel::setOrder(Order order)
 {
     m_order = order;
-    reorder(0);
+    for (const Item item : m_sorted)
+        m_items[item].misplaced = true;
+    reorder();
 }
 
 void SuiteModel::setFilter(Show show, const QString& text)
@@ -61,12 +71,10 @@ void SuiteModel::setFilter(Show show, const QString& text)
     beginResetModel();
     m_show = show;
     m_text = text;
-    m_rows = arrived();
-    for (Record& record : m_items)
-        record.row = -1;
-    std::erase_if(m_rows, [this](Item item) { return !accepts(item); });
+    for (const Item item : arrived())
+        m_items[item].row = accepts(item) ? 0 : -1;
+    numberRows();
     endResetModel();
-    reorder(0);
 }
 
 QModelIndex SuiteModel::indexOf(Item item) const
@@ -86,14 +94,13 @@ std::vector<SuiteModel::Item> SuiteModel::arrived() const
 
 std::size_t SuiteModel::groupSize(Item item) const
 {
-    const std::string& change = m_items.at(item).change;
-    return change.empty() ? 1 : m_groupSizes.at(change);
+    const Group* group = m_items.at(item).group;
+    return group ? group->second : 1;
 }
 
 bool SuiteModel::sameChange(Item a, Item b) const
 {
-    return a == b ||
-           (!m_items.at(a).change.empty() && m_items.at(a).change == m_items.at(b).change);
+    return a == b || (m_items.at(a).group && m_items.at(a).group == m_items.at(b).group);
 }
 
 int SuiteModel::rowCount(const QModelIndex& parent) const
@@ -136,36 +143,68 @@ bool SuiteModel::accepts(Item item) const
             toQt(pair.name + '\n' + pair.review.comment).contains(m_text, Qt::CaseInsensitive));
 }
 
+/// Larger groups first. Pairs that are alone in theirs tie.
+bool SuiteModel::groupBefore(Item a, Item b) const
+{
+    if (groupSize(a) != groupSize(b))
+        return groupSize(a) > groupSize(b);
+    return groupSize(a) > 1 && !sameChange(a, b) &&
+           m_items[a].group->first < m_items[b].group->first;
+}
+
 bool SuiteModel::before(Item a, Item b) const
 {
     if (m_order == Order::Name)
         return result(a).name < result(b).name;
     if (m_order == Order::MaxError && result(a).maxError != result(b).maxError)
         return result(a).maxError > result(b).maxError;
-    if (m_order == Order::SameChange && groupSize(a) != groupSize(b))
-        return groupSize(a) > groupSize(b);
-    if (m_order == Order::SameChange && groupSize(a) > 1 && !sameChange(a, b))
-        return m_items[a].change < m_items[b].change;
+    if (m_order == Order::SameChange && (groupBefore(a, b) || groupBefore(b, a)))
+        return groupBefore(a, b);
     return core::isWorse(result(a), result(b));
 }
 
-void SuiteModel::reorder(std::size_t sorted)
+void SuiteModel::reorder()
 {
     emit layoutAboutToBeChanged({}, VerticalSortHint);
     const QModelIndexList held = persistentIndexList();
     const std::vector<Item> earlier = m_rows;
-    const auto less = [this](Item a, Item b) { return before(a, b); };
-    const auto firstNew = m_rows.begin() + static_cast<std::ptrdiff_t>(sorted);
-    std::sort(firstNew, m_rows.end(), less);
-    std::inplace_merge(m_rows.begin(), firstNew, m_rows.end(), less);
-    for (int row = 0; row < rowCount(); ++row)
-        m_items[m_rows[row]].row = row;
+
+    std::vector<Item> placed;
+    std::vector<Item> misplaced;
+    for (const Item item : m_sorted)
+        (std::exchange(m_items[item].misplaced, false) ? misplaced : placed).push_back(item);
+    if (m_order == Order::SameChange) // Groups have grown, but each is still in order within.
+        std::ranges::stable_sort(placed, std::bind_front(&SuiteModel::groupBefore, this));
+    const auto less = std::bind_front(&SuiteModel::before, this);
+    std::ranges::sort(misplaced, less);
+    // Searching, unlike merging, leaves most results unread.
+    m_sorted.clear();
+    auto rest = placed.begin();
+    for (const Item item : misplaced) {
+        const auto place = std::upper_bound(rest, placed.end(), item, less);
+        m_sorted.insert(m_sorted.end(), std::exchange(rest, place), place);
+        m_sorted.push_back(item);
+    }
+    m_sorted.insert(m_sorted.end(), rest, placed.end());
+    numberRows();
 
     QModelIndexList moved;
     for (const QModelIndex& old : held)
         moved << indexOf(earlier[old.row()]);
     changePersistentIndexList(held, moved);
     emit layoutChanged({}, VerticalSortHint);
+}
+
+/// Of the items that have a row.
+void SuiteModel::numberRows()
+{
+    m_rows.clear();
+    for (const Item item : m_sorted) {
+        if (int& row = m_items[item].row; row >= 0) {
+            row = static_cast<int>(m_rows.size());
+            m_rows.push_back(item);
+        }
+    }
 }
 
 QString figuresLine(const core::PairResult& result)

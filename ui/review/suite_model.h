@@ -50,20 +50,27 @@ signals:
     void resultsChanged();
 
 private:
+    /// A core::changeSignature(), and how many pairs have it.
+    using Group = std::pair<const std::string, std::size_t>;
+
     struct Record {
         std::unique_ptr<core::PairResult> result;
-        std::string change; ///< Its core::changeSignature().
+        Group* group = nullptr; ///< Null for a pair that has no change to share.
         int row = -1;
+        bool misplaced = false; ///< In m_sorted.
     };
 
     [[nodiscard]] bool accepts(Item item) const;
+    [[nodiscard]] bool groupBefore(Item a, Item b) const;
     [[nodiscard]] bool before(Item a, Item b) const;
-    /// The first `sorted` rows are in order already.
-    void reorder(std::size_t sorted);
+    /// Moves the misplaced items to their places, and the rows with them.
+    void reorder();
+    void numberRows();
 
     std::vector<Record> m_items;
+    std::vector<Item> m_sorted; ///< All that have arrived, filtered out or not.
     std::vector<Item> m_rows;
-    std::unordered_map<std::string, std::size_t> m_groupSizes;
+    std::unordered_map<std::string, std::size_t> m_groups;
     Order m_order = Order::WorstFirst;
     Show m_show = Show::All;
     QString m_text;

@@ -25,7 +25,7 @@ QImage pictureOf(const core::AlignedPair& pair, const core::PairResult& listed)
         Criteria criteria{listed.options, {}};
         criteria.options.alsoAccept.clear();
         display.page = core::worstPage(inspection->compare(criteria, {}));
-        inspection->showMarks(display.page);
+        inspection->showMarks(display.page, {});
     }
     const ShownLayer shown(pair, display);
     Viewport viewport;
@@ -75,7 +75,7 @@ QImage thumbnailOf(const core::PairResult& listed)
 QImage Thumbnails::of(const core::PairResult& result)
 {
     constexpr std::size_t mostWanted = 40; // Older ones have scrolled out of sight.
-    const QString key = toQt(result.referenceHash + result.testHash +
+    const QString key = toQt(result.name + result.referenceHash + result.testHash +
                              core::shellLine(core::toArguments(result.options)));
     if (const QImage* made = m_made.object(key))
         return *made;

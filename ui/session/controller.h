@@ -17,6 +17,8 @@ public:
     /// Does nothing while no pair is open.
     virtual void compare() = 0;
     void cancel();
+    /// As Lane::await().
+    void awaitFrame(std::chrono::milliseconds patience) { m_frameLane.await(patience); }
 
 signals:
     void outcomeChanged();

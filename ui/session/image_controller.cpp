@@ -76,7 +76,7 @@ void ImageController::evaluate(const Task& task, const Lane::Job& job)
         outcome.result = bench.inspection->compare(task.criteria, job.stop());
         outcome.milliseconds = static_cast<double>(timer.nsecsElapsed()) / 1e6;
         outcome.stage = Outcome::Stage::Figures;
-        bench.inspection->showMarks(task.page);
+        bench.inspection->showMarks(task.page, job.stop());
     } catch (const core::Error& error) {
         outcome = failedOutcome(error.what());
         bench.inspection->hideMarks();
@@ -124,16 +124,18 @@ void ImageController::show(const std::shared_ptr<Inspection>& inspection, Outcom
     emit marksChanged();
 }
 
+void ImageController::frameIsOnScreen()
+{
+    if (m_frameDrawn)
+        std::exchange(m_frameDrawn, {})->release();
+}
+
 void ImageController::draw(const FrameOrder& order, const std::optional<FrameOrder>& overview)
 {
     if (!m_shown)
         return;
     startFrame([this, inspection = m_shown, order, overview](const Lane::Job& job) {
-        job.reply([this, frame = inspection->render(order)] {
-            emit frameReady(frame);
-            if (m_frameDrawn)
-                std::exchange(m_frameDrawn, {})->release();
-        });
+        job.reply([this, frame = inspection->render(order)] { emit frameReady(frame); });
         if (overview)
             job.reply([this, frame = inspection->render(*overview)] { emit overviewReady(frame); });
     });

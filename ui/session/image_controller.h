@@ -34,10 +34,11 @@ public:
     void compare() override;
     /// Replaces any order that has not started. `overview` is for the minimap.
     void draw(const FrameOrder& order, const std::optional<FrameOrder>& overview);
+    /// Explaining a comparison waits briefly for this, to leave the cores to its first frame.
+    void frameIsOnScreen();
 
 signals:
     void pairChanged();
-
     void marksChanged(); ///< Frames drawn so far are out of date.
     void frameReady(const Frame& frame);
     void overviewReady(const Frame& frame);
@@ -54,9 +55,7 @@ private:
     std::shared_ptr<Bench> m_bench;
     std::shared_ptr<Inspection> m_shown;
     std::size_t m_page = 0;
-    /// Released by the first frame after a comparison. Explaining waits for it, to leave it the
-    /// cores.
-    std::shared_ptr<std::binary_semaphore> m_frameDrawn;
+    std::shared_ptr<std::binary_semaphore> m_frameDrawn; ///< The latest comparison's.
 };
 
 } // namespace deltascope::ui

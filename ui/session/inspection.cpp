@@ -1,5 +1,6 @@
 #include "ui/session/inspection.h"
 
+#include "core/compare/channel_rules.h"
 #include "core/compare/image_comparer.h"
 #include "ui/session/mask_canvas.h"
 #include "ui/session/recycler.h"
@@ -13,6 +14,12 @@ namespace {
 
 using kernels::Colour;
 using kernels::Memory;
+
+template <class Byte, class State, Memory M>
+kernels::View<Byte, M> numbersOf(kernels::View<State, M> states)
+{
+    return {reinterpret_cast<Byte*>(states.data), states.width, states.height, 1, states.step};
+}
 
 template <Memory M>
 class ResidentInspection final : public Inspection {
@@ -34,7 +41,14 @@ public:
             m_comparer.maskPixelsChanged(m_canvas.update(criteria));
             options.maskPixels = m_canvas.pixels();
         }
-        return m_comparer.compare(options, stop);
+        m_groups.clear();
+        if (options.channelRules.empty())
+            return m_comparer.compare(options, stop);
+        core::PairResult result = core::compareByChannel(options, [&](const core::Options& group) {
+            return m_comparer.compare(m_groups.emplace_back(group), stop);
+        });
+        m_groups.erase(m_groups.begin()); // That call was for no group, and had no rule applied.
+        return result;
     }
 
     void add(core::Extra extra, core::PairResult& result, const std::stop_token& stop) override
@@ -42,11 +56,17 @@ public:
         m_comparer.add(extra, result, stop);
     }
 
-    void showMarks(std::size_t page) override
+    void showMarks(std::size_t page, const std::stop_token& stop) override
     {
         const std::shared_ptr<Marks> marks = m_markStore.take();
         marks->page = page;
         snapshot(m_comparer.states(page), marks->states);
+        for (const core::Options& group : m_groups) {
+            std::ignore = m_comparer.compare(group, stop);
+            kernels::maxEvery(m_compareContext,
+                              numbersOf<const std::uint8_t>(m_comparer.states(page)),
+                              numbersOf<std::uint8_t>(marks->states.view()));
+        }
         snapshot(m_comparer.mask(page), marks->mask);
         m_compareContext.synchronize();
         m_newestMarks = marks;
@@ -116,6 +136,8 @@ private:
 
     kernels::Context<M> m_compareContext;
     core::ImageComparer<M> m_comparer;
+    /// Of the latest comparison by channel. The last is the one that add() explains.
+    std::vector<core::Options> m_groups;
     MaskCanvas m_canvas;
     Recycler<Marks> m_markStore;
 

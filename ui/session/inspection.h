@@ -28,8 +28,9 @@ public:
     [[nodiscard]] virtual core::PairResult compare(const Criteria& criteria,
                                                    const std::stop_token& stop) = 0;
     virtual void add(core::Extra extra, core::PairResult& result, const std::stop_token& stop) = 0;
-    /// From now on frames of this page show the latest comparison's mask and pixel states.
-    virtual void showMarks(std::size_t page) = 0;
+    /// From now on frames of this page show the latest comparison's mask and pixel states. Under
+    /// rules by channel a pixel has the gravest state that any group of channels gives it.
+    virtual void showMarks(std::size_t page, const std::stop_token& stop) = 0;
     virtual void hideMarks() = 0;
     ///@}
 

@@ -4,6 +4,8 @@
 #include "deltascope/kernels/context.h"
 #include "ui/session/text.h"
 
+#include <QCoreApplication>
+
 namespace deltascope::ui {
 
 void Lane::Job::reply(std::function<void()> action) const
@@ -30,6 +32,12 @@ void Lane::finish()
         m_stop.request_stop();
     }
     m_pool.waitForDone();
+}
+
+void Lane::await(std::chrono::milliseconds patience)
+{
+    m_pool.waitForDone(static_cast<int>(patience.count()));
+    QCoreApplication::sendPostedEvents(this, QEvent::MetaCall);
 }
 
 void Lane::run(std::function<void(const Job&)> work)

@@ -3,6 +3,7 @@
 #include <QObject>
 #include <QThreadPool>
 
+#include <chrono>
 #include <functional>
 #include <stop_token>
 
@@ -38,6 +39,8 @@ public:
 
     void run(std::function<void(const Job&)> work);
     void cancel();
+    /// Blocks until the jobs are done, but no longer than `patience`, and takes their replies now.
+    void await(std::chrono::milliseconds patience);
     /// What destroying the lane does.
     void finish();
     /// Whether a reply may still come.

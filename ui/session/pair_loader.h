@@ -46,6 +46,8 @@ public:
     void open(const core::Entry& entry);
     /// Reads it now, so that opening it takes no time.
     void preload(const core::Entry& entry);
+    /// As Lane::await().
+    void await(std::chrono::milliseconds patience) { m_lane.await(patience); }
     void reload();
     /// If they change how files are read, the last pair asked for is read again, also one that
     /// failed.

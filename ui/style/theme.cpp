@@ -1,9 +1,11 @@
 #include "ui/style/theme.h"
 
+#include "ui/style/icons.h"
+
 #include <QApplication>
 #include <QFile>
+#include <QProxyStyle>
 #include <QSettings>
-#include <QStyle>
 #include <QToolTip>
 
 namespace deltascope::ui {
@@ -35,9 +37,37 @@ constexpr auto roleColours = std::to_array<RoleColours>({
     {QPalette::ToolTipText, 0x1c2027, 0xe6e8ec},
 });
 
+/// Fusion, with our glyphs in place of pictures that are black in any theme and that take longer to
+/// load than a panel takes to build.
+class Style final : public QProxyStyle {
+public:
+    Style() : QProxyStyle("Fusion") {}
+
+    [[nodiscard]] QIcon standardIcon(StandardPixmap which, const QStyleOption* option,
+                                     const QWidget* widget) const override
+    {
+        switch (which) {
+        case SP_ToolBarHorizontalExtensionButton:
+        case SP_ToolBarVerticalExtensionButton:
+        case SP_TitleBarNormalButton:
+            return icon(Glyph::Next);
+        case SP_TitleBarCloseButton:
+            return icon(Glyph::Close);
+        default:
+            return QProxyStyle::standardIcon(which, option, widget);
+        }
+    }
+};
+
 } // namespace
 
 void applyTheme(Theme theme)
+{
+    applyColoursAndFont(theme);
+    applyStyleSheet();
+}
+
+void applyColoursAndFont(Theme theme)
 {
     QPalette palette;
     for (const auto& [role, light, dark] : roleColours)
@@ -46,15 +76,25 @@ void applyTheme(Theme theme)
         palette.setColor(QPalette::Disabled, role,
                          QColor(theme == Theme::Dark ? 0x666d79 : 0xa2a8b3));
 
-    if (qApp->styleSheet().isEmpty())
-        QApplication::setStyle("Fusion");
+    if (qApp->styleSheet().isEmpty()) {
+        QApplication::setStyle(new Style);
+        // Kerning is not worth a tenth of the start. Scripts that need shaping still get it.
+        QFont font = QApplication::font();
+        font.setStyleStrategy(QFont::PreferNoShaping);
+        QApplication::setFont(font);
+    }
     QApplication::setPalette(palette);
     QToolTip::setPalette(palette);
+}
+
+void applyStyleSheet()
+{
     QFile sheet(":/style.qss");
     sheet.open(QFile::ReadOnly);
-    qApp->setStyleSheet(QString::fromUtf8(sheet.readAll())
-                            .replace("@secondary", palette.placeholderText().color().name())
-                            .replace("@failure", verdictColour(core::Verdict::Fail, theme).name()));
+    qApp->setStyleSheet(
+        QString::fromUtf8(sheet.readAll())
+            .replace("@secondary", QApplication::palette().placeholderText().color().name())
+            .replace("@failure", verdictColour(core::Verdict::Fail).name()));
 }
 
 Theme currentTheme()

@@ -14,6 +14,8 @@ using kernels::FrameView;
 // Widget units for each pixel, from which on the grid and then the values appear.
 constexpr double gridScale = 12;
 constexpr double valueScale = 56;
+constexpr int captionMargin = 4;
+constexpr int captionPadding = 6;
 constexpr QColor shade(0, 0, 0, 170);
 
 /// Far off the screen, dashes would take long and coordinates would overflow.
@@ -182,11 +184,17 @@ void drawDivider(QPainter& painter, double x, double height, bool handle)
         for (const double offset : {-2.0, 1.0})
             painter.fillRect(QRectF(x + offset, height / 2 - 8, 1, 16), shade);
     }
-    drawChip(painter, QObject::tr("Reference"), {x - 10, 10}, Qt::AlignRight, 8);
-    drawChip(painter, QObject::tr("Test"), {x + 10, 10}, Qt::AlignLeft, 8);
+    drawChip(painter, QObject::tr("Reference"), {x - 10, captionMargin}, Qt::AlignRight,
+             captionPadding);
+    drawChip(painter, QObject::tr("Test"), {x + 10, captionMargin}, Qt::AlignLeft, captionPadding);
 }
 
 } // namespace
+
+int captionRoom(const QFontMetrics& font)
+{
+    return font.height() + captionPadding + 2 * captionMargin;
+}
 
 void Annotations::paint(QPainter& painter) const
 {
@@ -217,7 +225,7 @@ void Annotations::paint(QPainter& painter) const
     } else if (request.view == FrameView::Reference || request.view == FrameView::Test) {
         drawChip(painter,
                  request.view == FrameView::Test ? QObject::tr("Test") : QObject::tr("Reference"),
-                 {10, 10}, Qt::AlignLeft, 8);
+                 {10, captionMargin}, Qt::AlignLeft, captionPadding);
     }
 }
 

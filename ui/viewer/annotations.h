@@ -4,6 +4,7 @@
 #include "ui/viewer/display.h"
 #include "ui/viewer/viewport.h"
 
+class QFontMetrics;
 class QPainter;
 
 namespace deltascope::ui {
@@ -22,5 +23,8 @@ struct Annotations {
 
     void paint(QPainter& painter) const;
 };
+
+/// The height that the captions Reference and Test take at the top of a pane.
+[[nodiscard]] int captionRoom(const QFontMetrics& font);
 
 } // namespace deltascope::ui

@@ -12,8 +12,8 @@ namespace deltascope::ui {
 /// How a pair is looked at. None of it can change a verdict.
 struct Display {
     View view = View::Difference;
-    std::optional<Side>
-        onlySide;               ///< A file without a partner is shown as it is, whatever the view.
+    /// A file without a partner is shown as it is, whatever the view.
+    std::optional<Side> onlySide;
     bool referenceHeld = false; ///< By the Shift key, whatever the view.
     bool flipTimed = true;
     bool flipOnReference = false;

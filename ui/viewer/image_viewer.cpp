@@ -91,6 +91,11 @@ void ImageViewer::resizeEvent(QResizeEvent* /*event*/)
     refresh();
 }
 
+void ImageViewer::showEvent(QShowEvent* /*event*/)
+{
+    refresh();
+}
+
 void ImageViewer::changeEvent(QEvent* event)
 {
     if (event->type() == QEvent::PaletteChange)
@@ -112,9 +117,11 @@ void ImageViewer::refresh()
     const ShownLayer shown(*m_controller.pair(), display);
     const kernels::Size size = frameSize();
     m_viewport.setImageSize(shown.extent());
-    m_viewport.setPaneSize(QSize(
-        static_cast<int>(size.width / (display.drawn() == kernels::FrameView::SideBySide ? 2 : 1)),
-        static_cast<int>(size.height)));
+    m_viewport.setPaneSize(
+        QSize(static_cast<int>(size.width /
+                               (display.drawn() == kernels::FrameView::SideBySide ? 2 : 1)),
+              static_cast<int>(size.height)),
+        qRound(captionRoom(fontMetrics()) * devicePixelRatioF()));
     m_minimap->follow(m_viewport.imageSize(), m_viewport.visibleArea());
     m_tool.setImageSize(shown.page.overlap());
 
@@ -144,6 +151,7 @@ void ImageViewer::redraw()
 void ImageViewer::present(const Frame& frame)
 {
     m_frame = frame;
+    m_frameIsNew = true;
     m_presenter->present(frame);
     emit frameShown();
 }
@@ -153,6 +161,9 @@ void ImageViewer::annotate(QPainter& painter)
 {
     if (m_frame.empty() || !m_controller.pair())
         return;
+    if (std::exchange(m_frameIsNew, false))
+        QMetaObject::invokeMethod(&m_controller, &ImageController::frameIsOnScreen,
+                                  Qt::QueuedConnection);
     if (m_ordered && m_ordered->size != frameSize()) // The window is on a screen of another scale.
         QMetaObject::invokeMethod(this, &ImageViewer::refresh, Qt::QueuedConnection);
     const ShownLayer shown(*m_controller.pair(), m_display.current());
@@ -172,7 +183,8 @@ void ImageViewer::annotate(QPainter& painter)
 
 std::optional<OverlayFacts> ImageViewer::overlayFacts() const
 {
-    if (!m_display.current().overlay || m_frame.empty())
+    // A file without a partner is compared with itself, which must not show as a pass.
+    if (!m_display.current().overlay || m_display.current().onlySide || m_frame.empty())
         return {};
     const Outcome& outcome = m_controller.outcome();
     const core::PairResult& result = outcome.result;

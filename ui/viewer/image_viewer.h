@@ -42,6 +42,7 @@ signals:
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
+    void showEvent(QShowEvent* event) override;
     void changeEvent(QEvent* event) override;
 
 private:
@@ -62,6 +63,7 @@ private:
     std::optional<FrameOrder> m_ordered;
     bool m_overviewStale = true;
     Frame m_frame;
+    bool m_frameIsNew = false; ///< It has not been painted yet.
     std::unique_ptr<Presenter> m_presenter;
     Minimap* m_minimap;
 };

@@ -3,12 +3,20 @@
 #include "ui/viewer/viewport.h"
 
 #include <QLineF>
+#include <QScopedValueRollback>
 
 #include <cmath>
 
 namespace deltascope::ui {
 
-MaskTool::MaskTool(CriteriaModel& criteria) : m_criteria(criteria) {}
+MaskTool::MaskTool(CriteriaModel& criteria) : m_criteria(criteria)
+{
+    // A drag builds on the criteria as they were, and would bring those back: even another pair's.
+    connect(&criteria, &CriteriaModel::changed, this, [this] {
+        if (!m_editing)
+            release();
+    });
+}
 
 void MaskTool::setTool(Tool tool)
 {
@@ -52,6 +60,7 @@ void MaskTool::drag(QPointF to)
 {
     if (!m_drag)
         return;
+    const QScopedValueRollback editing(m_editing, true);
     Criteria next = m_drag->before;
     if (paints()) {
         m_drag->stroke.points.push_back(to);

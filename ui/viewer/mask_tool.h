@@ -62,6 +62,7 @@ private:
     core::Rect m_image;
     std::optional<Selection> m_selection;
     std::optional<Drag> m_drag;
+    bool m_editing = false; ///< The criteria are changing because of that drag.
 };
 
 } // namespace deltascope::ui

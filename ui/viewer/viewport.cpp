@@ -12,9 +12,10 @@ void Viewport::setImageSize(kernels::Size size)
         fit();
 }
 
-void Viewport::setPaneSize(QSize size)
+void Viewport::setPaneSize(QSize size, int headroom)
 {
     m_pane = size.expandedTo({1, 1});
+    m_headroom = std::min<double>(headroom, m_pane.height() / 2);
     if (m_fitted)
         fit();
 }
@@ -22,7 +23,9 @@ void Viewport::setPaneSize(QSize size)
 void Viewport::fit()
 {
     m_zoom = fittingZoom();
-    m_centre = QRectF({}, m_image).center();
+    const double above = (m_pane.height() - m_image.height() * m_zoom) / 2;
+    m_centre =
+        QRectF({}, m_image).center() - QPointF(0, std::max(m_headroom - above, 0.0) / m_zoom);
     m_fitted = true;
 }
 
@@ -69,8 +72,8 @@ QRectF Viewport::visibleArea() const
 
 double Viewport::fittingZoom() const
 {
-    const double filling =
-        std::min(m_pane.width() / m_image.width(), m_pane.height() / m_image.height());
+    const double filling = std::min(m_pane.width() / m_image.width(),
+                                    (m_pane.height() - m_headroom) / m_image.height());
     // A whole number is sharper, where it costs little room.
     const bool whole = filling >= 2 || (filling >= 1 && filling < 1.2);
     return whole ? std::min(std::floor(filling), maxZoom / 4) : 0.97 * filling;

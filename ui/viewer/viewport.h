@@ -13,7 +13,8 @@ public:
 
     /// An image of another size is fitted.
     void setImageSize(kernels::Size size);
-    void setPaneSize(QSize size);
+    /// A fitted image leaves the top `headroom` of the pane free.
+    void setPaneSize(QSize size, int headroom = 0);
 
     /// Shows the whole image, and goes on doing so through resizes until the user pans or zooms.
     void fit();
@@ -36,6 +37,7 @@ private:
 
     QSizeF m_image{1, 1};
     QSizeF m_pane{1, 1};
+    double m_headroom = 0;
     QPointF m_centre;
     double m_zoom = 1;
     bool m_fitted = true;

@@ -3,7 +3,6 @@
 #include "ui/panels/display_bar.h"
 #include "ui/panels/legend.h"
 #include "ui/panels/probe.h"
-
 #include "ui/style/widgets.h"
 #include "ui/viewer/viewer_input.h"
 
@@ -20,7 +19,6 @@ ImagePage::ImagePage(CriteriaModel& criteria, BackendChoice& backend, Exporter& 
       m_input(new ViewerInput(*m_viewer, m_display, m_tool)), m_views(makeToolBar(tr("Views"))),
       m_probe(new Probe), m_legend(new Legend)
 {
-
     QToolBar* controls = makeToolBar(tr("Display"));
     QToolBar* tools = makeToolBar(tr("Tools"), Qt::Vertical);
     m_displayBar = new DisplayBar(*controls, m_controller, criteria, m_display, m_tool);
@@ -41,7 +39,6 @@ ImagePage::ImagePage(CriteriaModel& criteria, BackendChoice& backend, Exporter& 
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins({});
     grid->setSpacing(0);
-
     grid->addWidget(controls, 0, 0, 1, 2);
     grid->addWidget(tools, 1, 0);
     grid->addWidget(m_viewer, 1, 1);

@@ -31,7 +31,6 @@ public:
     void goToChannel(std::size_t channel) override;
     [[nodiscard]] QImage snapshot() override;
     [[nodiscard]] QString status() override;
-
     [[nodiscard]] ShortcutSheet::Gestures gestures() const override;
 
 protected:
@@ -40,7 +39,6 @@ protected:
 
 private:
     // In image_commands.cpp.
-
     void addViewCommands(QToolBar& views);
     void addToneCommands();
     void addMaskCommands(QToolBar& tools);

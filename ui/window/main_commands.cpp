@@ -112,6 +112,7 @@ void MainWindow::addEditCommands()
 void MainWindow::addWindowCommands()
 {
     QMenu& menu = *menuBar()->addMenu(tr("&Window"));
+    m_windowMenu = menu.menuAction();
     m_docks->addCommands(menu);
     m_needFile << menu.actions();
     menu.addSeparator();

@@ -13,6 +13,7 @@
 #include "ui/window/result_docks.h"
 #include "ui/window/trace_page.h"
 
+#include <QCoreApplication>
 #include <QDockWidget>
 #include <QMenuBar>
 #include <QSettings>
@@ -26,46 +27,29 @@ namespace deltascope::ui {
 MainWindow::MainWindow(const WindowOptions& options)
     : m_workspace(options.rules, options.paths),
       m_backend(options.backend, options.presenter == PresenterKind::OpenGl), m_banner(new Banner),
-      m_status(new StatusBar), m_stack(new QStackedWidget), m_welcome(new WelcomePage),
-      m_blank(new QWidget), m_review(new ReviewPanel(m_workspace.review())),
-      m_imagePage(new ImagePage(criteria(), m_backend, m_exporter, options.presenter)),
-      m_tracePage(new TracePage(criteria(), m_backend))
+      m_status(new StatusBar), m_stack(new QStackedWidget), m_splitter(new QSplitter),
+      m_blank(new QWidget),
+      m_imagePage(new ImagePage(criteria(), m_backend, m_exporter, options.presenter))
 {
     m_imagePage->display().set(&Display::view, options.view);
-
-    auto* centre = new QWidget;
-    auto* layout = new QVBoxLayout(centre);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(m_banner);
-    auto* splitter = new QSplitter;
-    splitter->addWidget(m_review);
-    splitter->addWidget(m_stack);
-    splitter->setStretchFactor(1, 1);
-    splitter->setSizes({290, 700});
-    splitter->setChildrenCollapsible(false);
-    layout->addWidget(splitter, 1);
-    setCentralWidget(centre);
+    addCentre();
     setStatusBar(m_status);
     resize(1360, 820);
     m_docks = new ResultDocks(*this, criteria());
-
-    m_stack->addWidget(m_welcome);
-    m_stack->addWidget(m_blank);
     addFileCommands();
     addEditCommands();
-    addPage(m_imagePage);
-    addPage(m_tracePage);
-    menuBar()->addMenu(&m_review->menu());
     addWindowCommands();
+    addPage(m_imagePage);
     connectParts();
 
     const QSettings settings;
     restoreGeometry(settings.value("geometry").toByteArray());
     restoreState(settings.value("layout").toByteArray());
-    showPage(nullptr);
-    if (m_workspace.busy())
-        m_stack->setCurrentWidget(m_blank);
+
+    // A pair that is read this soon is there from the start, and the window is laid out only once.
+    m_workspace.loader().await(std::chrono::milliseconds(100));
+    if (!m_page)
+        showPage(nullptr);
 }
 
 MainWindow::~MainWindow()
@@ -80,6 +64,65 @@ MainWindow::~MainWindow()
     qDeleteAll(findChildren<QDockWidget*>());
 }
 
+void MainWindow::showWithPicture()
+{
+    // With the figures in, the frame is ordered as soon as the viewer has its size.
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::MetaCall);
+    show();
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::MetaCall);
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+    if (m_page)
+        m_page->controller().awaitFrame(std::chrono::milliseconds(50));
+}
+
+TracePage& MainWindow::tracePage()
+{
+    if (!m_tracePage)
+        addPage(m_tracePage = new TracePage(criteria(), m_backend));
+    return *m_tracePage;
+}
+
+WelcomePage& MainWindow::welcomePage()
+{
+    if (!m_welcome) {
+        m_stack->addWidget(m_welcome = new WelcomePage);
+        connect(m_welcome, &WelcomePage::sideChosen, this, &MainWindow::askForSide);
+        connect(m_welcome, &WelcomePage::pairChosen, this,
+                [this](const PairPaths& pair) { open({pair.reference, pair.test}); });
+    }
+    return *m_welcome;
+}
+
+ReviewPanel& MainWindow::reviewPanel()
+{
+    if (m_review)
+        return *m_review;
+    m_splitter->insertWidget(0, m_review = new ReviewPanel(m_workspace.review()));
+    m_splitter->setStretchFactor(1, 1);
+    m_splitter->setSizes({290, 700});
+    menuBar()->insertMenu(m_windowMenu, &m_review->menu());
+    connect(m_review, &ReviewPanel::currentChanged, this,
+            [this] { m_workspace.openItem(*m_review->current(), m_review->following()); });
+    connect(m_review, &ReviewPanel::busyChanged, this, &MainWindow::showActivity);
+    connect(m_review, &ReviewPanel::typingEnded, this,
+            [this] { (m_page ? m_page : m_blank)->setFocus(); });
+    return *m_review;
+}
+
+void MainWindow::addCentre()
+{
+    auto* centre = new QWidget;
+    setCentralWidget(centre);
+    auto* layout = new QVBoxLayout(centre);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(m_banner);
+    layout->addWidget(m_splitter, 1);
+    m_splitter->setChildrenCollapsible(false);
+    m_splitter->addWidget(m_stack);
+    m_stack->addWidget(m_blank);
+}
+
 void MainWindow::addPage(Page* page)
 {
     m_stack->addWidget(page);
@@ -88,7 +131,7 @@ void MainWindow::addPage(Page* page)
         addToolBar(page->toolBar());
     }
     for (QMenu* menu : page->menus())
-        menuBar()->addMenu(menu);
+        menuBar()->insertMenu(m_review ? m_review->menu().menuAction() : m_windowMenu, menu);
     connect(&page->controller(), &Controller::busyChanged, this, &MainWindow::showActivity);
     connect(&page->controller(), &Controller::outcomeChanged, this, &MainWindow::showOutcome);
     connect(page, &Page::statusChanged, this, &MainWindow::showActivity);
@@ -99,9 +142,6 @@ void MainWindow::addPage(Page* page)
 void MainWindow::connectParts()
 {
     connect(new DropTarget(*this), &DropTarget::dropped, this, &MainWindow::receive);
-    connect(m_welcome, &WelcomePage::sideChosen, this, &MainWindow::askForSide);
-    connect(m_welcome, &WelcomePage::pairChosen, this,
-            [this](const PairPaths& pair) { open({pair.reference, pair.test}); });
     connect(m_files, &FileBar::sideChosen, this, &MainWindow::askForSide);
     connect(m_status, &StatusBar::cancelled, this, &MainWindow::cancel);
     connect(m_docks, &ResultDocks::regionPicked, this,
@@ -109,19 +149,17 @@ void MainWindow::connectParts()
     connect(m_docks, &ResultDocks::channelPicked, this,
             [this](std::size_t channel) { m_page->goToChannel(channel); });
 
-    connect(m_review, &ReviewPanel::currentChanged, this,
-            [this] { m_workspace.openItem(*m_review->current(), m_review->following()); });
-    connect(m_review, &ReviewPanel::busyChanged, this, &MainWindow::showActivity);
-    connect(m_review, &ReviewPanel::typingEnded, this,
-            [this] { (m_page ? m_page : m_blank)->setFocus(); });
-
     connect(&m_workspace, &Workspace::pairLeaving, this, [this] {
-        m_imagePage->setPair({});
-        m_tracePage->setPair({});
+        for (Page* page : findChildren<Page*>())
+            page->setPair({});
     });
     connect(&m_workspace, &Workspace::pairChanged, this, &MainWindow::showPair);
     connect(&m_workspace, &Workspace::failed, this, &MainWindow::showProblem);
     connect(&m_workspace, &Workspace::busyChanged, this, &MainWindow::showActivity);
+    connect(&m_workspace.review(), &SuiteReview::opened, this, [this] {
+        if (m_workspace.review().isOpen())
+            reviewPanel().begin();
+    });
     // Deciding moves on to the next pair, which must not wipe out a refusal.
     connect(&m_workspace.review(), &SuiteReview::failed, this,
             [this] { m_bannerStays = m_workspace.loader().busy(); });
@@ -158,7 +196,7 @@ void MainWindow::showProblem(const QString& message)
 
 bool MainWindow::idle() const
 {
-    return !m_workspace.busy() && !m_review->busy() && !m_exporter.busy() &&
+    return !m_workspace.busy() && !(m_review && m_review->busy()) && !m_exporter.busy() &&
            !m_backend.starting() &&
            !(m_page && (m_page->controller().comparing() || m_page->controller().drawing()));
 }
@@ -184,19 +222,24 @@ void MainWindow::showPair()
     if (!std::exchange(m_bannerStays, false))
         m_banner->hide();
     m_docks->showWaiting(pair.paths.files().empty() ? tr("No pair") : tr("Comparing…"), {});
-    m_imagePage->setPair(pair);
-    m_tracePage->setPair(pair);
+    Page* shown =
+        pair.traces ? &tracePage() : static_cast<Page*>(pair.images ? m_imagePage : nullptr);
+    for (Page* page : findChildren<Page*>())
+        page->setPair(pair);
     m_docks->setKind(pair.traces ? core::PairKind::Trace : core::PairKind::Image);
-    showPage(pair.images ? m_imagePage : pair.traces ? m_tracePage : static_cast<Page*>(nullptr));
+    showPage(shown);
 }
 
 void MainWindow::showPage(Page* page)
 {
     const bool changed = std::exchange(m_page, page) != page;
     const bool inSuite = m_workspace.review().isOpen();
-    m_stack->setCurrentWidget(page ? page : inSuite ? m_blank : m_welcome);
-    m_review->setVisible(inSuite);
-    m_review->menu().menuAction()->setVisible(inSuite);
+    const bool expecting = inSuite || m_workspace.loader().busy() || m_workspace.review().running();
+    m_stack->setCurrentWidget(page ? page : expecting ? m_blank : &welcomePage());
+    if (inSuite || m_review) {
+        reviewPanel().setVisible(inSuite);
+        m_review->menu().menuAction()->setVisible(inSuite);
+    }
     m_docks->setShown(page || inSuite);
     for (Page* each : findChildren<Page*>()) {
         if (each->toolBar())
@@ -213,7 +256,7 @@ void MainWindow::showPage(Page* page)
     m_close->setEnabled(page || inSuite);
     m_files->setPaths(paths());
     setWindowTitle(titleOf(paths()).replace("[*]", "[*][*]"));
-    if (changed && page && !m_review->isAncestorOf(focusWidget()))
+    if (changed && page && !(m_review && m_review->isAncestorOf(focusWidget())))
         page->setFocus();
     showActivity();
 }

@@ -9,6 +9,7 @@
 #include <QMainWindow>
 
 class QMimeData;
+class QSplitter;
 class QStackedWidget;
 
 namespace deltascope::ui {
@@ -37,6 +38,8 @@ public:
     explicit MainWindow(const WindowOptions& options);
     ~MainWindow() override;
 
+    /// Like show(), but gives the first frame a moment, so that the first paint has the picture.
+    void showWithPicture();
     /// As Workspace::open().
     void open(const QStringList& paths) { m_workspace.open(paths); }
 
@@ -46,7 +49,8 @@ public:
     [[nodiscard]] QString problem() const;
 
     [[nodiscard]] ImagePage& imagePage() { return *m_imagePage; }
-    [[nodiscard]] TracePage& tracePage() { return *m_tracePage; }
+    /// Made on first need, as are the welcome page and the review panel.
+    [[nodiscard]] TracePage& tracePage();
     [[nodiscard]] CriteriaModel& criteria() { return m_workspace.criteria(); }
     [[nodiscard]] Workspace& workspace() { return m_workspace; }
     [[nodiscard]] const PairPaths& paths() const { return m_workspace.pair().paths; }
@@ -68,6 +72,9 @@ private:
     void askForReport();
     void askForSide(Side side);
 
+    [[nodiscard]] WelcomePage& welcomePage();
+    [[nodiscard]] ReviewPanel& reviewPanel();
+    void addCentre();
     void addPage(Page* page);
     void connectParts();
     void receive(const QMimeData& content, Side side);
@@ -80,22 +87,23 @@ private:
 
     Workspace m_workspace;
     BackendChoice m_backend;
-
     Exporter m_exporter;
 
     Banner* m_banner;
     StatusBar* m_status;
     QStackedWidget* m_stack;
-    WelcomePage* m_welcome;
+    QSplitter* m_splitter;
+    WelcomePage* m_welcome = nullptr;
     QWidget* m_blank; ///< In its place while a suite is open.
-    ReviewPanel* m_review;
+    ReviewPanel* m_review = nullptr;
     ImagePage* m_imagePage;
-    TracePage* m_tracePage;
+    TracePage* m_tracePage = nullptr;
     Page* m_page = nullptr; ///< Null while no pair is open.
     FileBar* m_files = nullptr;
     ResultDocks* m_docks = nullptr;
     QList<QAction*> m_needFile;
     QList<QAction*> m_needPair;
+    QAction* m_windowMenu = nullptr; ///< The menus that come and go stand before it.
     QAction* m_swap = nullptr;
     QAction* m_export = nullptr;
     QAction* m_close = nullptr;

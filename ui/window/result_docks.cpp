@@ -61,6 +61,10 @@ ResultDocks::ResultDocks(QMainWindow& window, CriteriaModel& criteria)
     addDock(tr("Regions"), m_regions);
     addDock(tr("Tolerances"), m_tolerances);
     addDock(tr("Histogram"), m_histogram);
+    connect(dockOf(Panel::Tolerances), &QDockWidget::visibilityChanged, this, [this](bool visible) {
+        if (visible)
+            m_tolerances->addFields();
+    });
     window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     resetLayout();
 
@@ -120,8 +124,8 @@ void ResultDocks::stepRegion(int by)
 void ResultDocks::setKind(core::PairKind kind)
 {
     const bool traces = kind == core::PairKind::Trace;
-    m_docks[1]->setWindowTitle(traces ? tr("Signals") : tr("Channels"));
-    m_docks[2]->setWindowTitle(traces ? tr("Intervals") : tr("Regions"));
+    dockOf(Panel::Channels)->setWindowTitle(traces ? tr("Signals") : tr("Channels"));
+    dockOf(Panel::Regions)->setWindowTitle(traces ? tr("Intervals") : tr("Regions"));
     m_filter->setVisible(traces);
     if (!traces)
         m_filter->clear();
@@ -132,8 +136,8 @@ void ResultDocks::setKind(core::PairKind kind)
 void ResultDocks::offerReadingOptions()
 {
     m_tolerances->setKind(core::PairKind::Trace);
-    m_docks[3]->show();
-    m_docks[3]->raise();
+    dockOf(Panel::Tolerances)->show();
+    dockOf(Panel::Tolerances)->raise();
 }
 
 void ResultDocks::addCommands(QMenu& menu)
@@ -155,10 +159,10 @@ void ResultDocks::resetLayout()
         m_window.addDockWidget(Qt::RightDockWidgetArea, dock);
         dock->show();
     }
-    m_window.tabifyDockWidget(m_docks[2], m_docks[3]);
-    m_window.tabifyDockWidget(m_docks[3], m_docks[4]);
-    m_docks[2]->raise();
-    m_window.resizeDocks({m_docks[0]}, {370}, Qt::Horizontal);
+    m_window.tabifyDockWidget(dockOf(Panel::Regions), dockOf(Panel::Tolerances));
+    m_window.tabifyDockWidget(dockOf(Panel::Tolerances), dockOf(Panel::Histogram));
+    dockOf(Panel::Regions)->raise();
+    m_window.resizeDocks({dockOf(Panel::Verdict)}, {370}, Qt::Horizontal);
     m_window.resizeDocks(m_docks.first(3), {260, 150, 220}, Qt::Vertical);
 }
 

@@ -40,6 +40,12 @@ signals:
     void channelPicked(std::size_t channel);
 
 private:
+    enum class Panel { Verdict, Channels, Regions, Tolerances, Histogram };
+
+    [[nodiscard]] QDockWidget* dockOf(Panel panel) const
+    {
+        return m_docks.at(static_cast<int>(panel));
+    }
     void addDock(const QString& title, QWidget* content);
     void showFigures(const Outcome& outcome);
 
@@ -50,7 +56,7 @@ private:
     HistogramView* m_histogram;
     TolerancePanel* m_tolerances;
     QLineEdit* m_filter;
-    QList<QDockWidget*> m_docks;
+    QList<QDockWidget*> m_docks; ///< In the order of Panel.
     std::optional<QByteArray> m_hiddenLayout;
 };
 

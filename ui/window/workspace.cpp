@@ -31,6 +31,7 @@ Workspace::Workspace(core::Search rules, const QStringList& firstPaths)
     connect(&m_loader, &PairLoader::loaded, this, &Workspace::adopt);
     connect(&m_loader, &PairLoader::busyChanged, this, &Workspace::busyChanged);
     connect(&m_loader, &PairLoader::failed, this, &Workspace::failed);
+    connect(&m_settingsLane, &Lane::busyChanged, this, &Workspace::busyChanged);
     connect(&m_review, &SuiteReview::busyChanged, this, &Workspace::busyChanged);
     connect(&m_review, &SuiteReview::failed, this, &Workspace::failed);
     connect(&m_review, &SuiteReview::opened, this, [this] {
@@ -88,7 +89,7 @@ void Workspace::openSuite(const QStringList& paths)
     std::ranges::transform(paths, std::back_inserter(search.paths), toPath);
     m_review.open(search);
     if (m_folders.complete())
-        rememberPair(m_folders);
+        remember(m_folders);
 }
 
 void Workspace::openItem(SuiteReview::Item item, std::optional<SuiteReview::Item> following)
@@ -145,11 +146,17 @@ void Workspace::adopt(const PairPaths& previous)
         m_folders = {};
         m_review.close();
         if (files.size() == 2 && pair().paths != previous)
-            rememberPair(pair().paths);
+            remember(pair().paths);
     } else if (m_item && !files.empty() && pair().paths == previous) {
         m_review.refresh(*m_item); // A file has changed.
     }
     emit pairChanged();
+}
+
+/// In the background, because writing the settings waits for the disk.
+void Workspace::remember(const PairPaths& paths)
+{
+    m_settingsLane.run([paths](const Lane::Job&) { rememberPair(paths); });
 }
 
 } // namespace deltascope::ui

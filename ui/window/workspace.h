@@ -29,7 +29,10 @@ public:
     [[nodiscard]] CriteriaModel& criteria() { return m_criteria; }
     [[nodiscard]] PairLoader& loader() { return m_loader; }
     [[nodiscard]] SuiteReview& review() { return m_review; }
-    [[nodiscard]] bool busy() const { return m_loader.busy() || m_review.busy(); }
+    [[nodiscard]] bool busy() const
+    {
+        return m_loader.busy() || m_review.busy() || m_settingsLane.busy();
+    }
 
 signals:
     /// The criteria are about to become another pair's, so the one on show must go.
@@ -42,6 +45,7 @@ private:
     void openSuite(const QStringList& paths);
     void receiveFolder(const QString& folder, Side side);
     void adopt(const PairPaths& previous);
+    void remember(const PairPaths& paths);
 
     core::Search m_rules;
     PairPaths m_folders; ///< Those that were given last, for one that comes alone to join.
@@ -49,6 +53,7 @@ private:
     CriteriaModel m_criteria;
     PairLoader m_loader;
     SuiteReview m_review;
+    Lane m_settingsLane{Lane::Policy::Queue};
 };
 
 } // namespace deltascope::ui
