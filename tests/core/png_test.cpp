@@ -137,6 +137,13 @@ private slots:
         }
     }
 
+    void aChunkTypeIsFourLetters()
+    {
+        const std::string packed = deflated(std::string(5, '\0'));
+        const std::array<png::Chunk, 2> chunks{{{"a1b2", {}}, {"IDAT", asBytes(packed)}}};
+        QVERIFY(errorOfFile(png::assemble({{1, 1}}, chunks)).contains("type is not valid"));
+    }
+
     void claimedSizesAreCheckedFirst()
     {
         QVERIFY(errorOfFile(fileOf({{100'000, 100'000}}, deflated("x"))).contains("too large"));

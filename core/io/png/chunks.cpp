@@ -22,6 +22,8 @@ Chunk takeChunk(Bytes& rest)
     const Chunk chunk{asText(rest.subspan(4, 4)), rest.subspan(8, length)};
     if (checksum(chunk) != stored)
         throwDamaged("a chunk's checksum is wrong");
+    if (!std::ranges::all_of(chunk.type, [](char c) { return (c | 32) >= 'a' && (c | 32) <= 'z'; }))
+        throwDamaged("a chunk's type is not valid");
     rest = rest.subspan(12 + length);
     return chunk;
 }
