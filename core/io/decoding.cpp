@@ -32,6 +32,12 @@ void DecodeBudget::claim(Size size, int channels, int bytesPerSample)
         throwTooLarge(fmt::format("it decodes to more than {} GiB", maxDecodedBytes >> 30));
 }
 
+void checkRoom(Size size, double pixelsPerByte, std::size_t fileBytes)
+{
+    if (size.area() > pixelsPerByte * fileBytes)
+        throwDamaged(fmt::format("it is too short for {} pixels", toText(size)));
+}
+
 void throwNotAnImage()
 {
     throw DecodeError("this is not an image in any known format",

@@ -25,6 +25,10 @@ private:
     int m_pages = 0;
 };
 
+/// Throws DecodeError if a file of `fileBytes` cannot hold so many pixels, when one byte of its
+/// format holds no more than `pixelsPerByte`. Call it after DecodeBudget::claim().
+void checkRoom(Size size, double pixelsPerByte, std::size_t fileBytes);
+
 [[noreturn]] void throwNotAnImage();
 [[noreturn]] void throwInexact();
 [[noreturn]] void throwTruncated();

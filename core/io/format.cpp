@@ -93,6 +93,15 @@ bool isKnownBySignature(std::string_view key)
                                [&](const Signature& known) { return known.format.key == key; });
 }
 
+bool isNamedAsImage(const std::filesystem::path& path)
+{
+    constexpr std::array extensions{
+        ".png", ".apng", ".jpg",  ".jpeg", ".gif", ".webp", ".exr",  ".tif", ".tiff", ".bmp",
+        ".tga", ".hdr",  ".pbm",  ".pgm",  ".ppm", ".pnm",  ".pam",  ".pfm", ".dpx",  ".cin",
+        ".jp2", ".j2k",  ".heic", ".avif", ".psd", ".dds",  ".fits", ".sgi", ".ico"};
+    return std::ranges::count(extensions, extensionOf(path)) > 0;
+}
+
 std::vector<std::string> imageFormatNames()
 {
     std::vector<std::string> names;

@@ -26,6 +26,9 @@ struct Format {
 /// Whether imageFormatOf() knows the format with this key.
 [[nodiscard]] bool isKnownBySignature(std::string_view key);
 
+/// Whether the file's extension is that of a format that imageFormatOf() knows.
+[[nodiscard]] bool isNamedAsImage(const std::filesystem::path& path);
+
 /// The formats that imageFormatOf() knows.
 [[nodiscard]] std::vector<std::string> imageFormatNames();
 

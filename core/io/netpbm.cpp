@@ -1,5 +1,7 @@
 #include "core/io/netpbm.h"
 
+#include <fmt/core.h>
+
 #include <bit>
 #include <charconv>
 #include <cmath>
@@ -63,6 +65,7 @@ public:
         return take(count);
     }
 
+    [[nodiscard]] std::size_t bytesLeft() const { return m_rest.size(); }
     [[nodiscard]] bool atAnotherImage() { return more() && m_rest.starts_with('P'); }
 
 private:
@@ -188,9 +191,11 @@ Image decodeNetpbm(Bytes bytes)
     do {
         const Header header = readHeader(scanner);
         budget.claim(header.size, header.channels, header.sampleBytes());
+        if (header.isText())
+            checkRoom(header.size, 1.0 / header.channels, scanner.bytesLeft() + 1);
         image.pages.push_back(readPage(scanner, header));
         if (header.isFloat() && std::abs(header.scale) != 1)
-            image.colourTags = "scale " + std::to_string(std::abs(header.scale));
+            image.colourTags = fmt::format("scale {}", std::abs(header.scale));
     } while (scanner.atAnotherImage());
     if (scanner.more())
         throwDamaged("it holds more samples than its header states");

@@ -91,10 +91,7 @@ PairKind kindOf(const Source& source, const Options& options)
     const std::string start = source.text(0, sniffedBytes);
     if (start.starts_with(npyMagic) || isAudio(start))
         return PairKind::Trace;
-    const bool namedAsImage = hasExtension(
-        source,
-        ".png .apng .jpg .jpeg .gif .webp .tif .tiff .exr .bmp .pbm .pgm .ppm .pnm .pam .pfm "
-        ".hdr .tga .dpx .cin .jp2 .j2k .heic .avif .psd .dds .fits .sgi .ico .svg ");
+    const bool namedAsImage = isNamedAsImage(source.name()) || hasExtension(source, ".svg ");
     const bool namedAsTrace =
         isNamedAsText(source) || hasExtension(source, ".dat .npy .wav .flac .bin .raw .iq ");
     if (imageFormatOf(asBytes(start))) {

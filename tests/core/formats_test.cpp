@@ -47,12 +47,16 @@ private slots:
     void samplesArriveAsStored_data()
     {
         QTest::addColumn<bool>("equal");
-        for (const char* name :
-             {"png_vs_webp_alpha", "png_vs_tga_alpha", "gif_transparent", "tiff_white_is_zero",
-              "tiff16_white_is_zero", "white_is_zero_alpha", "tiff_orientation_5",
-              "jpeg_orientation_6", "png_orientation_6", "exr_data_window", "exr_overscan",
-              "exr_depth_is_not_alpha", "exr_half_vs_float", "png_named_jpg", "tiff_bilevel",
-              "tiff_palette_times_256", "tiff_palette_16", "tiff_planar_tiles", "tiff_ycbcr"})
+        for (const char* name : {"png_vs_webp_alpha",      "png_vs_tga_alpha",
+                                 "gif_transparent",        "gif_interlaced",
+                                 "tiff_white_is_zero",     "tiff16_white_is_zero",
+                                 "white_is_zero_alpha",    "tiff_orientation_5",
+                                 "jpeg_orientation_6",     "png_orientation_6",
+                                 "exr_data_window",        "exr_overscan",
+                                 "exr_depth_is_not_alpha", "exr_half_vs_float",
+                                 "png_named_jpg",          "tiff_bilevel",
+                                 "tiff_palette_times_256", "tiff_palette_16",
+                                 "tiff_planar_tiles",      "tiff_ycbcr"})
             QTest::newRow(name) << true;
         for (const char* name :
              {"tiff_colour_under_alpha", "tiff_cmyk_under_black", "jpeg_cmyk_under_black",
@@ -88,6 +92,18 @@ private slots:
         QCOMPARE(samplesIn(tiles), samples);
         QCOMPARE(tiles.pages.size(), 10U);
         QCOMPARE(tiles.pages[1].size, (Size{1, 300}));
+    }
+
+    void everyLevelOfARipmapIsAPage()
+    {
+        // Of 4x2 pixels. The level that is halved x times across and y times down holds 10 y + x.
+        const Image image = readImage(dataFile("exr_ripmap"));
+        QCOMPARE(image.pages.size(), 6U);
+        for (int level = 0; const Page& page : image.pages) {
+            const auto [y, x] = std::div(level++, 3);
+            QCOMPARE(page.size, (Size{4 >> x, 2 >> y}));
+            QCOMPARE(page.groups[0].pixels.sample({page.size.width - 1, 0}, 0), 10 * y + x);
+        }
     }
 
     void animationsArePlayedIntoWholeFrames()

@@ -15,6 +15,7 @@
 #include <ImfMultiPartInputFile.h>
 #include <ImfPartType.h>
 #include <ImfTiledInputPart.h>
+#include <ImfVersion.h>
 
 #include <fmt/core.h>
 
@@ -161,6 +162,14 @@ std::string pageName(const Imf::Header& header, const Level& level)
                               : fmt::format("{} level {},{}", header.name(), level.x, level.y);
 }
 
+int channelsIn(const std::vector<ChannelGroup>& groups)
+{
+    int channels = 0;
+    for (const ChannelGroup& group : groups)
+        channels += static_cast<int>(group.names.size());
+    return channels;
+}
+
 void addPage(File& file, const Level& level, DecodeBudget& budget, Image& image)
 {
     const Imf::Header& header = file.parts.header(level.part);
@@ -169,11 +178,7 @@ void addPage(File& file, const Level& level, DecodeBudget& budget, Image& image)
     data.x -= display.x;
     data.y -= display.y;
     Page page{{}, display.size(), exrGroups(header.channels())};
-    int channels = 0;
-    for (const ChannelGroup& group : page.groups)
-        channels += static_cast<int>(group.names.size());
-    DecodeBudget().claim(data.size(), channels, sizeof(float));
-    budget.claim(page.size, channels, sizeof(float));
+    budget.claim(page.size, channelsIn(page.groups), sizeof(float));
     if (intersection(data, rectOf(page.size)) != data)
         image.notes = {"Data outside the display window is not compared."};
 
@@ -196,17 +201,35 @@ void addPage(File& file, const Level& level, DecodeBudget& budget, Image& image)
     image.pages.push_back(std::move(page));
 }
 
+/// Opening a file allocates by what its headers claim, so they are read on their own first.
+void checkHeaders(Bytes bytes)
+{
+    constexpr int versionOffset = 4;
+    auto version = static_cast<int>(littleEndian(bytes, versionOffset, 4));
+    MemoryStream stream(bytes);
+    stream.seekg(versionOffset + 4);
+    do {
+        Imf::Header header;
+        header.readFrom(stream, version);
+        if (Imf::isNonImage(version) || (header.hasType() && Imf::isDeepData(header.type())))
+            throw DecodeError("deep images cannot be compared",
+                              "Flatten it first, as with `oiiotool --flatten`");
+        const Size size = areaOf(header.dataWindow()).size();
+        const int channels = channelsIn(exrGroups(header.channels()));
+        DecodeBudget().claim(size, channels, sizeof(float));
+        // Deflate shrinks data 1032 times at most, and DWA does that to one sample in 64.
+        const double ratio = header.compression() >= Imf::DWAA_COMPRESSION ? 64 * 1032 : 1032;
+        checkRoom(size, ratio / channels, bytes.size());
+    } while (Imf::isMultiPart(version) && littleEndian(bytes, stream.tellg(), 1) != 0);
+}
+
 Image decode(Bytes bytes, std::string_view /*key*/)
 try {
+    checkHeaders(bytes);
     File file(bytes);
     DecodeBudget budget;
     Image image;
     for (int part = 0; part < file.parts.parts(); ++part) {
-        const Imf::Header& header = file.parts.header(part);
-        if (Imf::isDeepData(header.type()))
-            throw DecodeError("deep images cannot be compared",
-                              "Flatten it first, as with `oiiotool --flatten`");
-        DecodeBudget().claim(areaOf(header.dataWindow()).size(), 1, sizeof(float));
         for (const Level& level : levelsOf(file, part))
             addPage(file, level, budget, image);
     }

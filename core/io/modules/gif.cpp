@@ -7,14 +7,7 @@ namespace deltascope::core {
 
 namespace {
 
-int onRead(GifFileType* gif, GifByteType* into, int wanted)
-{
-    Bytes& rest = *static_cast<Bytes*>(gif->UserData);
-    const std::size_t count = std::min<std::size_t>(wanted, rest.size());
-    std::copy_n(rest.begin(), count, into);
-    rest = rest.subspan(count);
-    return static_cast<int>(count);
-}
+constexpr GraphicsControlBlock noControl{DISPOSAL_UNSPECIFIED, false, 0, NO_TRANSPARENT_COLOR};
 
 [[noreturn]] void throwGifError(int code)
 {
@@ -25,12 +18,10 @@ int onRead(GifFileType* gif, GifByteType* into, int wanted)
 }
 
 /// The transparent index becomes alpha 0 and keeps its colour, as in a PNG.
-kernels::HostBuffer<std::uint8_t> expand(const SavedImage& frame, const ColorMapObject* palette,
-                                         int transparent)
+void expand(std::span<const GifPixelType> indices, const ColorMapObject* palette, int transparent,
+            std::uint8_t* to)
 {
-    kernels::HostBuffer<std::uint8_t> rgba({frame.ImageDesc.Width, frame.ImageDesc.Height}, 4);
-    std::uint8_t* to = rgba.view().data;
-    for (const int index : std::span(frame.RasterBits, rgba.size().area())) {
+    for (const int index : indices) {
         const bool known = palette && index < palette->ColorCount;
         if (!known && index != transparent)
             throwDamaged("a pixel's colour is not in the palette");
@@ -40,7 +31,6 @@ kernels::HostBuffer<std::uint8_t> expand(const SavedImage& frame, const ColorMap
         *to++ = colour.Blue;
         *to++ = index == transparent ? 0 : 0xFF;
     }
-    return rgba;
 }
 
 FramePlacement::Disposal disposalOf(const GraphicsControlBlock& control)
@@ -51,32 +41,108 @@ FramePlacement::Disposal disposalOf(const GraphicsControlBlock& control)
     return control.DisposalMode == DISPOSE_PREVIOUS ? Restore : Keep;
 }
 
+/// Goes record by record, because DGifSlurp() allocates whatever size a frame claims.
+class Reader {
+public:
+    explicit Reader(Bytes bytes) : m_rest(bytes)
+    {
+        int code = 0;
+        m_gif.reset(DGifOpen(&m_rest, onRead, &code));
+        if (!m_gif)
+            throwGifError(code);
+    }
+
+    Image read()
+    {
+        const Size screen{m_gif->SWidth, m_gif->SHeight};
+        DecodeBudget().claim(screen, 4, 1);
+        std::optional<Animation<std::uint8_t>> animation;
+        Image image;
+        while (findFrame()) {
+            const GifImageDesc& place = m_gif->Image;
+            const auto rgba = readFrame();
+            if (!animation)
+                animation.emplace(screen);
+            image.pages.push_back(animation->play(
+                rgba.view(), {{place.Left, place.Top}, true, disposalOf(m_control)}));
+        }
+        check(!image.pages.empty());
+        return image;
+    }
+
+private:
+    struct Close {
+        void operator()(GifFileType* gif) const { DGifCloseFile(gif, nullptr); }
+    };
+
+    static int onRead(GifFileType* gif, GifByteType* into, int wanted)
+    {
+        Bytes& rest = *static_cast<Bytes*>(gif->UserData);
+        const std::size_t count = std::min<std::size_t>(wanted, rest.size());
+        std::copy_n(rest.begin(), count, into);
+        rest = rest.subspan(count);
+        return static_cast<int>(count);
+    }
+
+    void check(bool succeeded) const
+    {
+        if (!succeeded)
+            throwGifError(m_gif->Error);
+    }
+
+    /// Reads up to the next frame's pixels; false at the end of the file.
+    bool findFrame()
+    {
+        m_control = noControl;
+        for (GifRecordType record{};;) {
+            check(DGifGetRecordType(m_gif.get(), &record));
+            if (record == TERMINATE_RECORD_TYPE)
+                return false;
+            if (record == IMAGE_DESC_RECORD_TYPE) {
+                check(DGifGetImageDesc(m_gif.get()));
+                return true;
+            }
+            int kind = 0;
+            GifByteType* block = nullptr;
+            check(DGifGetExtension(m_gif.get(), &kind, &block));
+            if (kind == GRAPHICS_EXT_FUNC_CODE && block)
+                DGifExtensionToGCB(block[0], block + 1, &m_control);
+            while (block)
+                check(DGifGetExtensionNext(m_gif.get(), &block));
+        }
+    }
+
+    kernels::HostBuffer<std::uint8_t> readFrame()
+    {
+        const GifImageDesc& place = m_gif->Image;
+        const Size size{place.Width, place.Height};
+        DecodeBudget().claim(size, 4, 1);
+        // A code of 12 bits stands for at most 4096 pixels.
+        checkRoom(size, 4096, m_rest.size());
+        kernels::HostBuffer<std::uint8_t> rgba(size, 4);
+        std::vector<GifPixelType> indices(size.width);
+        using Passes = std::vector<std::pair<Index, Index>>;
+        for (const auto& [first, step] :
+             place.Interlace ? Passes{{0, 8}, {4, 8}, {2, 4}, {1, 2}} : Passes{{0, 1}}) {
+            for (Index y = first; y < size.height; y += step) {
+                check(DGifGetLine(m_gif.get(), indices.data(), place.Width));
+                expand(indices, place.ColorMap ? place.ColorMap : m_gif->SColorMap,
+                       m_control.TransparentColor, rgba.view().row(y));
+            }
+        }
+        return rgba;
+    }
+
+    Bytes m_rest;
+    std::unique_ptr<GifFileType, Close> m_gif;
+    GraphicsControlBlock m_control = noControl; ///< Of the frame that findFrame() has found.
+};
+
 } // namespace
 
 Image decodeGif(Bytes bytes)
 {
-    int code = 0;
-    const auto close = [](GifFileType* open) { DGifCloseFile(open, nullptr); };
-    const std::unique_ptr<GifFileType, decltype(close)> gif(DGifOpen(&bytes, onRead, &code));
-    if (!gif)
-        throwGifError(code);
-    Animation<std::uint8_t> animation({gif->SWidth, gif->SHeight});
-    if (DGifSlurp(gif.get()) != GIF_OK || gif->ImageCount == 0)
-        throwGifError(gif->Error);
-
-    Image image;
-    for (int i = 0; i < gif->ImageCount; ++i) {
-        const SavedImage& frame = gif->SavedImages[i];
-        const GifImageDesc& place = frame.ImageDesc;
-        animation.check({place.Left, place.Top, place.Width, place.Height});
-        GraphicsControlBlock control{};
-        DGifSavedExtensionToGCB(gif.get(), i, &control);
-        const auto rgba = expand(frame, place.ColorMap ? place.ColorMap : gif->SColorMap,
-                                 control.TransparentColor);
-        image.pages.push_back(
-            animation.play(rgba.view(), {{place.Left, place.Top}, true, disposalOf(control)}));
-    }
-    return image;
+    return Reader(bytes).read();
 }
 
 } // namespace deltascope::core

@@ -57,10 +57,13 @@ Bytes markerData(const Decompressor& jpeg, int marker, std::string_view prefix)
     return {};
 }
 
-Page readPage(Decompressor& jpeg)
+Page readPage(Decompressor& jpeg, std::size_t fileBytes)
 {
     const Size size{jpeg.image_width, jpeg.image_height};
     DecodeBudget().claim(size, jpeg.num_components, 1);
+    // Huffman coding spends at least a bit on each block of 8x8.
+    if (!jpeg.arith_code)
+        checkRoom(size, 8 * DCTSIZE2, fileBytes);
     if (jpeg.num_components > kernels::maxChannels)
         throwDamaged("it has more than four components");
     jpeg_start_decompress(&jpeg);
@@ -94,7 +97,7 @@ Image decodeJpeg(Bytes bytes)
     if (const Bytes profile = markerData(jpeg, profileMarker, "ICC_PROFILE"); !profile.empty())
         image.colourTags = profileTag(profile);
     const int orientation = exifOrientation(markerData(jpeg, exifMarker, "Exif"));
-    image.pages.push_back(readPage(jpeg));
+    image.pages.push_back(readPage(jpeg, bytes.size()));
     applyOrientation(image.pages.front(), orientation);
     return image;
 }

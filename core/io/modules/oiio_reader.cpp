@@ -122,11 +122,24 @@ bool isDeepHeif(Bytes bytes)
     return box != std::string_view::npos && bigEndian(bytes, box + depthOffset, 1) > 8;
 }
 
+/// OpenImageIO unpacks a BMP file's runs as it opens it, before it tells the size.
+Size bmpSize(Bytes bytes)
+{
+    constexpr std::uint64_t os2HeaderBytes = 12;
+    const int width = littleEndian(bytes, 14, 4) == os2HeaderBytes ? 2 : 4;
+    const auto side = [&](int offset) {
+        return std::abs(Index{static_cast<std::int32_t>(littleEndian(bytes, offset, width))});
+    };
+    return {side(18), side(18 + width)};
+}
+
 class Reader {
 public:
     Reader(Bytes bytes, std::string_view key)
-        : m_key(key), m_rawColour(key == "psd" && !isPhotoshopRgb(bytes))
+        : m_key(key), m_bytes(bytes.size()), m_rawColour(key == "psd" && !isPhotoshopRgb(bytes))
     {
+        if (key == "bmp")
+            checkClaim(bmpSize(bytes));
         m_file.descriptor.write(asText(bytes));
         open();
     }
@@ -144,6 +157,14 @@ public:
 
 private:
     [[nodiscard]] std::string_view format() const { return m_input->format_name(); }
+
+    /// The common formats among these pack nothing but runs of up to 255 pixels.
+    void checkClaim(Size size) const
+    {
+        DecodeBudget().claim(size, 1, 1);
+        if (isKnownBySignature(m_key) && m_key != "heif" && m_key != "jpeg2000")
+            checkRoom(size, 4096, m_bytes);
+    }
 
     void open()
     {
@@ -201,6 +222,7 @@ private:
         const auto pixelBytes = static_cast<int>(spec.pixel_bytes(true));
         for (int z = 0; z < depth; ++z)
             m_budget.claim({spec.width, spec.height}, spec.nchannels, spec.format.size());
+        checkClaim({spec.width, spec.height});
 
         // Only the native layout keeps a 32-bit integer beside half channels exact. Truncation
         // may leave an error behind and still return true.
@@ -229,6 +251,7 @@ private:
     }
 
     std::string m_key;
+    std::size_t m_bytes;
     bool m_rawColour;
     MemoryFile m_file;
     std::unique_ptr<OIIO::ImageInput> m_input;

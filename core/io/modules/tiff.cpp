@@ -115,6 +115,7 @@ void readDirectory(const TiffFile& file, DecodeBudget& budget, Image& image)
     for (Index slice = 0; slice < slices; ++slice) {
         budget.claim(layout.size, layout.channels * (layout.hasPalette() ? 3 : 1),
                      layout.sampleBytes());
+        file.checkRoomFor(layout.size, layout.channels * layout.bits);
         Page page{{}, layout.size, {}};
         page.groups =
             luma ? std::vector{readYCbCr(file, layout)} : readTiffSamples(file, layout, slice);

@@ -89,6 +89,15 @@ void TiffFile::select(std::uint64_t offset)
     check(offset != 0 && TIFFSetSubDirectory(handle(), offset));
 }
 
+void TiffFile::checkRoomFor(Size size, int bitsPerPixel) const
+{
+    // These shrink data no more than 4096 times. Others, such as Zstandard, have no useful bound.
+    constexpr std::array bounded{COMPRESSION_NONE, COMPRESSION_PACKBITS, COMPRESSION_LZW,
+                                 COMPRESSION_JPEG, COMPRESSION_DEFLATE,  COMPRESSION_ADOBE_DEFLATE};
+    if (std::ranges::count(bounded, field<std::uint16_t>(TIFFTAG_COMPRESSION)) > 0)
+        checkRoom(size, 4096.0 * 8 / bitsPerPixel, m_bytes.size());
+}
+
 void TiffFile::check(bool succeeded) const
 {
     if (!succeeded || m_lostData)

@@ -25,6 +25,10 @@ public:
     /// Throws unless a call to libtiff `succeeded`, and lost no data on the way.
     void check(bool succeeded) const;
 
+    /// Throws if the file is too short for so many pixels under the current directory's
+    /// compression.
+    void checkRoomFor(Size size, int bitsPerPixel) const;
+
     /// A tag of the current directory, or its default. T is the type that libtiff gives it.
     template <class T>
     [[nodiscard]] T field(std::uint32_t tag) const

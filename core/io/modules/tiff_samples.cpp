@@ -82,6 +82,7 @@ public:
         m_blockChannels = planar ? 1 : layout.channels;
 
         DecodeBudget().claim(m_block, m_blockChannels, sizeof(T));
+        file.checkRoomFor(m_block, m_blockChannels * layout.bits);
         m_bytes.reshape({(m_block.width * m_blockChannels * layout.bits + 7) / 8, m_block.height});
         for (int first = 0; first < layout.channels; first += m_groupWidth)
             m_groups.emplace_back(layout.size, std::min(m_groupWidth, layout.channels - first));

@@ -1,3 +1,4 @@
+#include "core/data/text.h"
 #include "core/io/decoding.h"
 #include "core/trace/read/modules.h"
 
@@ -90,6 +91,10 @@ Audio decode(Bytes bytes)
         sf_open_virtual(&calls, SFM_READ, &info, &stream), sf_close);
     if (!file)
         throwDamaged(sf_strerror(nullptr));
+
+    // FLAC packs silence best, with a dozen bytes for a block of up to 65,535 frames.
+    if (info.frames != SF_COUNT_MAX && info.frames / 8192 > std::ssize(bytes))
+        throwDamaged("it is too short for " + countText(info.frames, "sample"));
 
     const int coding = info.format & SF_FORMAT_SUBMASK;
     Audio audio{{}, {}, 16, info.channels, info.frames, info.samplerate};
