@@ -1,7 +1,10 @@
+pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
+
 add_library(deltascope_test_traces STATIC traces.cpp)
 target_compile_options(deltascope_test_traces PRIVATE -O1)
 target_link_libraries(deltascope_test_traces PUBLIC deltascope_core deltascope_test_backend Qt6::Test)
 
-deltascope_add_test(trace-reading SOURCES reading_test.cpp LIBRARIES deltascope_test_traces)
+deltascope_add_test(trace-reading SOURCES reading_test.cpp
+    LIBRARIES deltascope_test_traces PkgConfig::SNDFILE)
 deltascope_add_test(trace-comparing GPU SOURCES comparing_test.cpp LIBRARIES deltascope_test_traces)
 deltascope_add_test(trace-plots SOURCES plots_test.cpp LIBRARIES deltascope_test_traces)

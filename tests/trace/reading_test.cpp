@@ -4,6 +4,7 @@
 #include <QTemporaryDir>
 #include <QTest>
 #include <fmt/core.h>
+#include <sndfile.h>
 
 #include <random>
 
@@ -24,7 +25,25 @@ std::string npy(const std::string& type, const std::string& shape, const std::st
 {
     const std::string header =
         "{'descr': " + type + ", 'fortran_order': " + fortran + ", 'shape': (" + shape + "), }\n";
-    return "\x93NUMPY\1\0"s + static_cast<char>(header.size()) + '\0' + header + data;
+    return "\x93NUMPY\1\0"s + static_cast<char>(header.size()) +
+           static_cast<char>(header.size() >> 8) + header + data;
+}
+
+std::string repeated(const std::string& text, int times)
+{
+    return QString::fromStdString(text).repeated(times).toStdString();
+}
+
+/// Two channels, from the top bits of `samples`.
+std::string flac(int coding, const std::vector<int>& samples)
+{
+    const QTemporaryDir folder;
+    const std::string path = folder.filePath("a.flac").toStdString();
+    SF_INFO info{0, 8000, 2, SF_FORMAT_FLAC | coding, 0, 0};
+    SNDFILE* file = sf_open(path.c_str(), SFM_WRITE, &info);
+    sf_write_int(file, samples.data(), std::ssize(samples));
+    sf_close(file);
+    return std::string(asText(FileContent(path).bytes()));
 }
 
 void check(std::initializer_list<Example> examples)
@@ -120,6 +139,12 @@ private slots:
             {"t,y\n0,5,1,5\n", "!line 2"},
             {"Bench run 12\n0 1 2\n", "1=0 2=1 3=2"},
             {"t,y\nfoo,1\nbar,2\n0,1\n", "!line 2"},
+            {"t,y,remark\n0,1,start\n1,2,\n2,3,\n", "!line 2"},
+            {"0,1,start\n1,2\n2,3\n", "!line 1"},
+            {"t,a,b\n0,abc\n1,2,3\n", "!line 2"},
+            {"step,a,b\nwarm,0,1\nhot,1,2\n,2,3\n", "!line 2"},
+            {"step,a,b\n" + repeated("warm,0.5,1.5\n", 4000) + ",2,3\n", "!line 2"},
+            {"date,y\n2025-03-01T99:00,1\n2025-03-02,1\n", "!line 2"},
             {"t,y\n", "!no rows"},
             {"n\n9007199254740993\nnan\n", "!2^53"},
             {"y\n1\n", "!unknown", "encoding=nonsense"},
@@ -141,6 +166,7 @@ private slots:
             {npy("'<f2'", "2,", "\0\x3e\0\xfc"s), "1=1.5,-inf"},
             {npy("[('t', '|u1'), ('y', '<i2')]", "1,", "\1\2\0"s), "*t=1 y=2"},
             {npy("'<f8'", "4000000000000000000, 4000000000", "12345678"), "!file: "},
+            {npy("'|u1'", repeated("4000000000000000000, ", 300) + "0", ""), "!no samples"},
             {npy("'|u1'", "1,", "\1\2"), "!more data"},
             {npy("'|O'", "1,", "\1"), "!not numeric"},
             {"\1\0\xfe\xff"s, "1=1-2i", "raw=16sc"},
@@ -149,6 +175,20 @@ private slots:
             {wav, "1=1,-1"},
             {wav.substr(0, wav.size() - 2), "!file: "},
         });
+    }
+
+    void flacKeepsItsOwnValues()
+    {
+        const std::vector samples{INT_MIN, 0x7FFFFF00, 1 << 16, -(1 << 24)};
+        const std::string deep = flac(SF_FORMAT_PCM_24, samples);
+        check({
+            {flac(SF_FORMAT_PCM_S8, samples), "1=0,128 2=255,127"},
+            {flac(SF_FORMAT_PCM_16, samples), "1=-32768,1 2=32767,-256"},
+            {deep, "1=-8388608,256 2=8388607,-65536"},
+            {deep.substr(0, deep.size() - 1), "!truncated"},
+        });
+        QCOMPARE(traceFrom(deep).rate, 8000);
+        QCOMPARE(traceFrom(flac(SF_FORMAT_PCM_16, std::vector(4'000'000, 0))).rows(), 2'000'000);
     }
 
     void writtenTracesReadBack()

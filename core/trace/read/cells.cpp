@@ -1,6 +1,7 @@
 #include "core/trace/read/cells.h"
 
 #include "core/data/error.h"
+#include "core/data/text.h"
 #include "core/trace/read/numbers.h"
 #include "core/trace/trace.h"
 #include "core/trace/units.h"
@@ -116,7 +117,7 @@ void splitCells(std::string_view line, char separator, Cells& cells)
             return;
         line.remove_prefix(end + 1);
     }
-    throw DecodeError(fmt::format("a line has more than {} columns", maxColumns),
+    throw DecodeError(fmt::format("a line has more than {} columns", countText(maxColumns)),
                       "Put each sample on a line of its own, or split the table");
 }
 

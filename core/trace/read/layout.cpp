@@ -1,6 +1,7 @@
 #include "core/trace/read/layout.h"
 
 #include "core/data/error.h"
+#include "core/data/text.h"
 #include "core/trace/read/headings.h"
 #include "core/trace/trace.h"
 #include "core/trace/units.h"
@@ -36,28 +37,50 @@ bool looksLikeHeader(const HeadLine& line)
     return line.values() == 0 || (line.isText(0) && isAxisHeading(line.cells[0]));
 }
 
-/// Whether a line with text directly above the rows is one of them, gone wrong. It must then be
-/// reported: to skip it as a setting would leave a sample uncompared.
-bool isDamagedRow(Lines above, std::size_t width, char separator)
+enum class Damaged { No, Yes, IfPreviousIs };
+
+/// Whether the last line `above` the rows, which holds text, is one of them, gone wrong. It must
+/// then be reported: to skip it as a setting would leave a sample uncompared. `header` is the
+/// nearest line that looks like one, if any.
+Damaged isDamagedRow(Lines above, const HeadLine* header, std::size_t width, char separator)
 {
+    const auto yesIf = [](bool damaged) { return damaged ? Damaged::Yes : Damaged::No; };
     const HeadLine& line = above.back();
-    if (line.comment || looksLikeHeader(line))
-        return false;
+    if (line.comment || &line == header)
+        return Damaged::No;
     if (std::ranges::any_of(line.cells, isSpreadsheetError))
-        return true;
-    if (line.cells.size() != width)
-        return false;
+        return Damaged::Yes;
+    if (line.cells.size() != width) {
+        // A remark may follow a row's values, and a blank follows the number that starts a title.
+        const bool remarked = line.values() >= width && (width > 1 || separator != ' ');
+        const bool headed = header && !header->comment && header->cells.size() >= width &&
+                            header->cells.size() >= line.cells.size() && separator != ' ';
+        return yesIf(line.isValue(0) && (remarked || headed));
+    }
     if (line.isValue(0))
-        return true;
+        return Damaged::Yes;
     if (above.size() == 1)
-        return std::ranges::count(line.kinds, Kind::Real) > 0 && separator != ' ';
-    const auto header = std::find_if(above.rbegin(), above.rend(), looksLikeHeader);
-    if (header != above.rend() && header->cells.size() == width && isAxisHeading(header->cells[0]))
-        return true;
-    const HeadLine& previous = above[above.size() - 2];
-    return (looksLikeHeader(previous) && previous.cells.size() == width && !previous.comment) ||
-           (line.values() > 1 && std::ranges::count(line.kinds, Kind::Real) > 0 &&
-            isDamagedRow(above.first(above.size() - 1), width, separator));
+        return yesIf(std::ranges::count(line.kinds, Kind::Real) > 0 && separator != ' ');
+    if (header && header->cells.size() == width &&
+        (isAxisHeading(header->cells[0]) || (header == &line - 1 && !header->comment)))
+        return Damaged::Yes;
+    return line.values() > 1 ? Damaged::IfPreviousIs : Damaged::No;
+}
+
+/// Where the table starts, given the lines `above` its first sound row.
+std::size_t firstDamagedRow(Lines above, std::size_t width, char separator)
+{
+    const auto nearest = std::find_if(above.rbegin(), above.rend(), looksLikeHeader);
+    const HeadLine* header = nearest == above.rend() ? nullptr : &*nearest;
+    std::size_t first = above.size();
+    for (; !above.empty(); above = above.first(above.size() - 1)) {
+        const Damaged damaged = isDamagedRow(above, header, width, separator);
+        if (damaged == Damaged::No)
+            break;
+        if (damaged == Damaged::Yes)
+            first = above.size() - 1;
+    }
+    return first;
 }
 
 /// The index of the first row of the table.
@@ -86,9 +109,7 @@ std::size_t findFirstRow(Lines lines, char separator)
         }
         headed |= fits && !lines[i].comment && looksLikeHeader(lines[i]);
     }
-    while (first > 0 && isDamagedRow(lines.first(first), width, separator))
-        --first;
-    return first;
+    return firstDamagedRow(lines.first(first), width, separator);
 }
 
 bool isRule(const HeadLine& line)
@@ -223,7 +244,7 @@ Layout findLayout(std::string_view text, Decimal decimal)
             layout.complex[i] = layout.complex[i] || row.kinds[i] == Kind::Complex;
     }
     if (std::ssize(layout.columns) > maxColumns)
-        throw DecodeError(fmt::format("it has more than {} columns", maxColumns),
+        throw DecodeError(fmt::format("it has more than {} columns", countText(maxColumns)),
                           "Split the table");
     return layout;
 }

@@ -1,3 +1,4 @@
+#include "core/data/text.h"
 #include "core/io/decoding.h"
 #include "core/trace/read/headings.h"
 #include "core/trace/read/numbers.h"
@@ -187,11 +188,11 @@ Signal columnOf(const Source& source, const Field& field, SampleLayout layout)
 /// Rows and columns, once the file is known to hold exactly that many records.
 std::pair<Index, Index> checkedShape(Header header, Index recordBytes, Index dataBytes)
 {
+    if (std::ranges::count(header.shape, 0) > 0)
+        throw DecodeError("it holds no samples", "Check the step that writes it");
     Exact records = 1;
     for (const Index length : header.shape)
         records *= length;
-    if (records == 0)
-        throw DecodeError("it holds no samples", "Check the step that writes it");
     if (records * recordBytes > dataBytes)
         throwTruncated();
     if (records * recordBytes < dataBytes)
@@ -205,7 +206,7 @@ std::pair<Index, Index> checkedShape(Header header, Index recordBytes, Index dat
         throw DecodeError("its array has more than two dimensions",
                           "Reshape it to rows by signals");
     if (columns > maxColumns || std::ssize(header.fields) > maxColumns)
-        throw DecodeError(fmt::format("it has more than {} columns", maxColumns),
+        throw DecodeError(fmt::format("it has more than {} columns", countText(maxColumns)),
                           "Transpose it, so that each row holds one sample");
     return {rows, columns};
 }

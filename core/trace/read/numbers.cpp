@@ -158,7 +158,7 @@ std::optional<std::int64_t> parseDate(std::string_view text)
         return midnight;
     const auto time = takeOneOf(text, "Tt _") ? takeTime(text, 2) : std::nullopt;
     const auto zone = parseZone(text);
-    if (!time || !zone)
+    if (!time || !zone || *time > (86'400 + 1) * billion)
         return std::nullopt;
     return midnight + *time - *zone * billion;
 }
