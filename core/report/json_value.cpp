@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 namespace deltascope::core {
 
 std::string jsonText(const Json& json, int indent)
@@ -13,22 +15,35 @@ std::string jsonText(const Json& json, int indent)
 }
 
 void readJsonFile(const std::filesystem::path& file, int format, std::string_view noun,
-                  const std::function<void(const Json&)>& take)
+                  const std::function<void(const ParsedJson&)>& take)
 {
     const FileContent content(file);
+    Index found = 0;
     try {
-        const Json json = Json::parse(asText(content.bytes()));
-        if (const int found = json.at("format"); found != format)
-            throw Error(file.string(),
-                        fmt::format("its format is {}, and this release reads {}", found, format),
-                        "Use a newer Deltascope");
-        take(json);
-    } catch (const Error&) {
-        throw;
+        const ParsedJson json = ParsedJson::parse(asText(content.bytes()));
+        found = integerOf(json.at("format"), 1, std::numeric_limits<int>::max());
+        if (found == format)
+            return take(json);
     } catch (const std::exception& error) {
-        throw Error(file.string(), fmt::format("it is not a whole {} ({})", noun, error.what()),
+        std::string_view detail = error.what();
+        // The library leads its messages with a code in brackets.
+        if (detail.starts_with("[json."))
+            detail.remove_prefix(detail.find(' ') + 1);
+        throw Error(file.string(), fmt::format("it is not a whole {} ({:.200})", noun, detail),
                     "Restore the file, or remove it and run again");
     }
+    throw Error(file.string(),
+                fmt::format("its format is {}, and this release reads {}", found, format),
+                "Use a newer Deltascope");
+}
+
+Index integerOf(const ParsedJson& json, Index low, Index high)
+{
+    const auto value = json.get<long double>();
+    if (value < low || value > high || value != std::trunc(value))
+        throw std::invalid_argument(
+            fmt::format("{} is no whole number from {} to {}", value, low, high));
+    return static_cast<Index>(value);
 }
 
 void addReview(const Review& review, Json& json)
@@ -39,7 +54,7 @@ void addReview(const Review& review, Json& json)
     json["comment"] = review.comment;
 }
 
-Review reviewOf(const Json& json)
+Review reviewOf(const ParsedJson& json)
 {
     using enum Decision;
     return {

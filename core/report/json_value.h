@@ -9,7 +9,11 @@
 /// What our stored JSON formats share. Slow to compile: keep it out of other headers.
 namespace deltascope::core {
 
+/// For writing, with keys in the order that we give them.
 using Json = nlohmann::ordered_json;
+/// For reading. An ordered object copies its members as it grows, recursively, which a deeply
+/// nested file would turn into a stack overflow.
+using ParsedJson = nlohmann::json;
 
 inline constexpr int resultFormat = 1;
 
@@ -26,7 +30,10 @@ inline constexpr std::array diagnosisWords{
 /// Parses the file, checks its "format" and calls `take`. Whatever is amiss, in `take` too, becomes
 /// an Error that calls the file a `noun`.
 void readJsonFile(const std::filesystem::path& file, int format, std::string_view noun,
-                  const std::function<void(const Json&)>& take);
+                  const std::function<void(const ParsedJson&)>& take);
+
+/// Throws std::invalid_argument unless it is a whole number from `low` to `high`.
+[[nodiscard]] Index integerOf(const ParsedJson& json, Index low, Index high);
 
 /// The value among `values` whose nameOf() is `word`. Throws std::invalid_argument.
 template <class Enum, std::size_t N>
@@ -41,6 +48,6 @@ template <class Enum, std::size_t N>
 
 /// As the members "decision" and "comment", where there is something to say.
 void addReview(const Review& review, Json& json);
-[[nodiscard]] Review reviewOf(const Json& json);
+[[nodiscard]] Review reviewOf(const ParsedJson& json);
 
 } // namespace deltascope::core

@@ -1,6 +1,5 @@
 #include "core/report/read_result.h"
 
-#include "core/data/error.h"
 #include "core/report/json_value.h"
 #include "core/report/relocation.h"
 #include "core/trace/read/numbers.h"
@@ -13,36 +12,43 @@ namespace {
 
 using Texts = std::vector<std::string>;
 
-double numberOf(const Json& json)
+long double exactOf(const ParsedJson& json)
 {
-    return json.is_string() ? std::stod(json.get<std::string>()) : json.get<double>();
+    if (!json.is_string())
+        return json.get<long double>();
+    const std::optional<double> value = parseReal(json.get<std::string>());
+    if (!value)
+        throw std::invalid_argument("there is text in place of a number");
+    return *value;
 }
 
-std::optional<double> ssimOf(const Json& json)
+double numberOf(const ParsedJson& json)
+{
+    return static_cast<double>(exactOf(json));
+}
+
+std::optional<double> ssimOf(const ParsedJson& json)
 {
     return json.contains("ssim") ? std::optional(numberOf(json.at("ssim"))) : std::nullopt;
 }
 
 /// Bounded, so that sums and products of a few of them cannot overflow.
-Index countOf(const Json& json)
+Index countOf(const ParsedJson& json)
 {
-    const Index count = json;
-    if (count < 0 || count > Index{1} << 48)
-        throw std::out_of_range("a count is out of range");
-    return count;
+    return integerOf(json, 0, Index{1} << 48);
 }
 
 template <class Pair>
-Pair pairOf(const Json& json)
+Pair pairOf(const ParsedJson& json)
 {
     return {countOf(json.at(0)), countOf(json.at(1))};
 }
 
-std::size_t pageOf(const Json& json, const PairResult& result)
+std::size_t pageOf(const ParsedJson& json, const PairResult& result)
 {
-    const std::size_t page = json.value("page", 0U);
-    std::ignore = result.pages.at(page);
-    return page;
+    const ParsedJson first = 0;
+    return integerOf(json.contains("page") ? json.at("page") : first, 0,
+                     std::ssize(result.pages) - 1);
 }
 
 Options optionsOf(const Texts& words)
@@ -57,7 +63,7 @@ Options optionsOf(const Texts& words)
     return options;
 }
 
-ChannelResult channelOf(const Json& json)
+ChannelResult channelOf(const ParsedJson& json)
 {
     ChannelResult channel;
     channel.name = json.at("name");
@@ -70,17 +76,17 @@ ChannelResult channelOf(const Json& json)
     return channel;
 }
 
-void readImageFigures(const Json& json, PairResult& result)
+void readImageFigures(const ParsedJson& json, PairResult& result)
 {
-    for (const Json& page : json.at("pages"))
+    for (const ParsedJson& page : json.at("pages"))
         result.pages.push_back({page.value("name", ""), pairOf<Size>(page.at("reference_size")),
                                 pairOf<Size>(page.at("test_size")), countOf(page.at("differing"))});
-    for (const Json& entry : json.at("channels")) {
+    for (const ParsedJson& entry : json.at("channels")) {
         ChannelResult& channel = result.channels.emplace_back(channelOf(entry));
         channel.page = pageOf(entry, result);
         channel.at = pairOf<Point>(entry.at("at"));
     }
-    for (const Json& entry : json.at("regions")) {
+    for (const ParsedJson& entry : json.at("regions")) {
         const Rect box{countOf(entry.at("x")), countOf(entry.at("y")), countOf(entry.at("width")),
                        countOf(entry.at("height"))};
         result.regions.push_back({box,
@@ -91,27 +97,25 @@ void readImageFigures(const Json& json, PairResult& result)
     }
 }
 
-Place placeOf(const Json& json, const char* rowKey, const char* timeKey, const Axis& axis)
+Place placeOf(const ParsedJson& json, const char* rowKey, const char* timeKey, const Axis& axis)
 {
     const Index row = countOf(json.at(rowKey));
     if (axis.kind == Axis::Kind::Rows)
         return {row, static_cast<double>(row)};
-    const Json& time = json.at(timeKey);
+    const ParsedJson& time = json.at(timeKey);
     if (axis.kind == Axis::Kind::Date) {
         const long double nanoseconds = parseDate(time.get<std::string>()).value();
         return {row, static_cast<double>((nanoseconds - axis.origin * 1e9L) / 1e9L)};
     }
-    return {row, time.is_number_integer()
-                     ? static_cast<double>(time.get<long double>() - axis.origin)
-                     : numberOf(time) - axis.origin};
+    return {row, static_cast<double>(exactOf(time) - axis.origin)};
 }
 
-SignalFigures signalOf(const Json& json, const Axis& axis)
+SignalFigures signalOf(const ParsedJson& json, const Axis& axis)
 {
-    const auto least = [&](const Json& side) {
+    const auto least = [&](const ParsedJson& side) {
         return Extreme{numberOf(side.at("min")), placeOf(side, "min_at", "min_time", axis)};
     };
-    const auto greatest = [&](const Json& side) {
+    const auto greatest = [&](const ParsedJson& side) {
         return Extreme{numberOf(side.at("max")), placeOf(side, "max_at", "max_time", axis)};
     };
     return {json.at("unit"),
@@ -124,14 +128,24 @@ SignalFigures signalOf(const Json& json, const Axis& axis)
             greatest(json.at("test"))};
 }
 
-void readTraceFigures(const Json& json, PairResult& result)
+Axis axisOf(const ParsedJson& json)
 {
-    if (json.contains("axis")) {
-        const Json& axis = json.at("axis");
-        result.axis = {axis.value("dates", false) ? Axis::Kind::Date : Axis::Kind::Number,
-                       axis.at("name"), axis.at("unit"), axis.value("origin", std::int64_t{0})};
-    }
-    for (const Json& entry : json.value("channels", Json::array())) {
+    Axis axis{json.value("dates", false) ? Axis::Kind::Date : Axis::Kind::Number, json.at("name"),
+              json.at("unit")};
+    // A date must fit in 64 bits as nanoseconds.
+    const Index limit =
+        std::numeric_limits<Index>::max() / (axis.kind == Axis::Kind::Date ? 1'000'000'000 : 1);
+    if (json.contains("origin"))
+        axis.origin = integerOf(json.at("origin"), -limit - 1, limit);
+    return axis;
+}
+
+void readTraceFigures(const ParsedJson& json, PairResult& result)
+{
+    if (json.contains("axis"))
+        result.axis = axisOf(json.at("axis"));
+    const ParsedJson none = ParsedJson::array();
+    for (const ParsedJson& entry : json.contains("channels") ? json.at("channels") : none) {
         ChannelResult& channel = result.channels.emplace_back(channelOf(entry));
         channel.signal = signalOf(entry, result.axis);
         channel.at = {channel.signal->worst.row, 0};
@@ -142,7 +156,7 @@ void readTraceFigures(const Json& json, PairResult& result)
                             {countOf(json.at("test_rows")), signals},
                             result.differing});
     result.intervalCount = countOf(json.at("interval_count"));
-    for (const Json& entry : json.at("intervals")) {
+    for (const ParsedJson& entry : json.at("intervals")) {
         const std::size_t channel =
             std::ranges::find(result.channels, entry.at("channel").get<std::string>(),
                               &ChannelResult::name) -
@@ -155,7 +169,7 @@ void readTraceFigures(const Json& json, PairResult& result)
     }
 }
 
-void readFigures(const Json& json, PairResult& result)
+void readFigures(const ParsedJson& json, PairResult& result)
 {
     result.compared = countOf(json.at("compared"));
     result.differing = countOf(json.at("differing"));
@@ -166,7 +180,7 @@ void readFigures(const Json& json, PairResult& result)
     result.ssim = ssimOf(json);
     (result.kind == PairKind::Trace ? readTraceFigures : readImageFigures)(json, result);
     if (json.contains("diagnosis")) {
-        const Json& diagnosis = json.at("diagnosis");
+        const ParsedJson& diagnosis = json.at("diagnosis");
         // A later release may know more kinds, whose sentences are still worth showing.
         const auto kind =
             std::ranges::find(diagnosisWords, diagnosis.at("kind").get<std::string>()) -
@@ -180,7 +194,7 @@ void readFigures(const Json& json, PairResult& result)
         result.suggestion = optionsOf(json.at("suggestion"));
 }
 
-PairResult resultOf(const Json& json, Memory backend)
+PairResult resultOf(const ParsedJson& json, Memory backend)
 {
     PairResult result;
     result.name = json.at("name");
@@ -205,15 +219,15 @@ PairResult resultOf(const Json& json, Memory backend)
     return result;
 }
 
-RunInfo infoOf(const Json& json)
+RunInfo infoOf(const ParsedJson& json)
 {
     RunInfo info{json.value("reference_folder", ""),
                  json.value("test_folder", ""),
-                 countOf(json.value("skipped", Json(0))),
+                 json.contains("skipped") ? countOf(json.at("skipped")) : 0,
                  json.value("time", ""),
                  {}};
     if (json.contains("shard")) {
-        const Json& shard = json.at("shard");
+        const ParsedJson& shard = json.at("shard");
         info.shard = {countOf(shard.at("index")), countOf(shard.at("count")), shard.at("suite")};
         if (info.shard->index < 1 || info.shard->index > info.shard->count)
             throw std::out_of_range("the shard's index is out of range");
@@ -229,7 +243,8 @@ bool isResultFile(const std::filesystem::path& path)
         return false;
     std::string start(4096, '\0');
     std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-    return start[start.find_first_not_of("\xef\xbb\xbf \t\r\n") % start.size()] == '{' &&
+    const std::size_t first = start.find_first_not_of("\xef\xbb\xbf \t\r\n");
+    return first != std::string::npos && start[first] == '{' &&
            start.find("\"format\"") != std::string::npos &&
            start.find("\"backend\"") != std::string::npos;
 }
@@ -238,12 +253,12 @@ Run readResult(const std::filesystem::path& path)
 {
     Run run;
     std::string directory;
-    readJsonFile(path, resultFormat, "Deltascope result", [&](const Json& json) {
+    readJsonFile(path, resultFormat, "Deltascope result", [&](const ParsedJson& json) {
         const Memory backend =
             valueNamed(json.at("backend"), std::array{Memory::Host, Memory::Device});
         run.info = infoOf(json);
         directory = json.value("directory", "");
-        for (const Json& pair : json.at("pairs"))
+        for (const ParsedJson& pair : json.at("pairs"))
             run.pairs.push_back(resultOf(pair, backend));
         for (const Verdict verdict : allVerdicts) {
             if (json.at("summary").at(std::string(nameOf(verdict))) !=

@@ -15,6 +15,7 @@ set(sources
     runner.cpp
     shards.cpp
     state_folder.cpp
+    undo_journal.cpp
 )
 target_sources(deltascope_core PRIVATE ${sources})
 target_link_libraries(deltascope_core PRIVATE PkgConfig::TOML TBB::tbb)

@@ -2,11 +2,10 @@
 
 #include "core/compare/compare_files.h"
 #include "core/io/hash.h"
-#include "core/report/json_value.h"
 #include "core/suite/decisions.h"
-#include "core/suite/state_folder.h"
+#include "core/suite/undo_journal.h"
 
-#include <fmt/core.h>
+#include <functional>
 
 namespace deltascope::core {
 
@@ -14,80 +13,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int formatVersion = 1;
-
-/// One pair's approval. The hashes are of its reference, and empty where there is none.
-struct Step {
-    std::string name;
-    std::vector<fs::path> files; ///< The baseline, then a framework's copy of it.
-    std::string before;
-    std::string after;
-};
-
-fs::path undoFolder(const fs::path& folder)
-{
-    return folder / stateFolderName / "undo";
-}
-
-/// Journals are numbered from 1, without gaps.
-fs::path journalPath(const fs::path& folder, Index number)
-{
-    return undoFolder(folder) / fmt::format("{}.json", number);
-}
-
-Index journalCount(const fs::path& folder)
-{
-    Index count = 0;
-    for (std::error_code absent; exists(journalPath(folder, count + 1), absent);)
-        ++count;
-    return count;
-}
-
-/// Paths are relative, so that the project may move between an approval and its undoing.
-void writeJournal(const fs::path& folder, Index number, std::span<const Step> steps)
-{
-    Json json;
-    json["format"] = formatVersion;
-    for (const Step& step : steps) {
-        Json& entry = json["steps"].emplace_back();
-        entry["name"] = step.name;
-        for (const fs::path& file : step.files) {
-            // As bytes, since JSON strings cannot hold every file name.
-            const std::string path =
-                fs::relative(absolute(file).parent_path(), absolute(folder / ".")) /
-                file.filename();
-            entry["files"].push_back(std::vector<std::uint8_t>(path.begin(), path.end()));
-        }
-        entry["before"] = step.before;
-        entry["after"] = step.after;
-    }
-    writeFile(journalPath(folder, number), jsonText(json), Flush::ToDisk);
-}
-
-std::vector<Step> readJournal(const fs::path& folder, Index number)
-{
-    std::vector<Step> steps;
-    readJsonFile(journalPath(folder, number), formatVersion, "journal", [&](const Json& json) {
-        for (const Json& entry : json.at("steps")) {
-            steps.push_back({entry.at("name"), {}, entry.at("before"), entry.at("after")});
-            for (const Json& path : entry.at("files"))
-                steps.back().files.push_back(folder /
-                                             asText(path.get<std::vector<std::uint8_t>>()));
-        }
-    });
-    return steps;
-}
-
 /// Copies exactly the bytes with this hash, or with no hash removes the target.
 void transfer(const fs::path& source, const std::string& hash, const fs::path& target)
 {
-    if (hash.empty()) {
-        std::error_code error;
-        if (fs::remove(target, error); error)
-            throw Error(target.string(), "cannot be removed: " + error.message(),
-                        "Check its folder's permissions");
-        return;
-    }
+    if (hash.empty())
+        return removeFile(target);
     const FileContent content(source);
     if (hashOf(content.bytes()) != hash)
         throw Error(source.string(), "it has changed since it was compared",
@@ -110,13 +40,13 @@ void checkTest(const PairResult& result)
 }
 
 /// Checks all that can be checked, and keeps the old reference.
-Step prepare(const fs::path& folder, const PairResult& result)
+ApprovalStep prepare(const fs::path& folder, const PairResult& result)
 {
     checkTest(result);
     // A result file may come from anywhere, and must not choose what is written.
     if (!result.baseline.empty() && !pathWithin(folder, result.baseline))
         throw Error(result.baseline, "it lies outside " + folder.string(), "Compare again");
-    Step step{result.name, {findBaseline(result)}, result.referenceHash, result.testHash};
+    ApprovalStep step{result.name, {findBaseline(result)}, result.referenceHash, result.testHash};
     std::error_code absent;
     if (!step.before.empty() && !equivalent(step.files[0], result.reference, absent))
         step.files.emplace_back(result.reference);
@@ -134,7 +64,7 @@ Step prepare(const fs::path& folder, const PairResult& result)
 }
 
 /// For the pair as it was reviewed, and for the equal files that it becomes.
-void addReviews(const Step& step, const Review& review, std::vector<PairResult>& reviews)
+void addReviews(const ApprovalStep& step, const Review& review, std::vector<PairResult>& reviews)
 {
     for (const std::string& reference : {step.before, step.after}) {
         PairResult& result = reviews.emplace_back();
@@ -155,33 +85,15 @@ try {
     return false;
 }
 
-/// Approvals and their undoing take turns.
-FolderLock lockUndoFolder(const fs::path& folder)
-{
-    std::error_code reportedByTheLock;
-    create_directory(makeStateFolder(folder) / "undo", reportedByTheLock);
-    return FolderLock(undoFolder(folder));
-}
-
 } // namespace
-
-fs::path keptReference(const fs::path& folder, const std::string& hash)
-{
-    return undoFolder(folder) / hash;
-}
-
-bool canUndo(const fs::path& folder)
-{
-    std::error_code absent;
-    return exists(journalPath(folder, 1), absent);
-}
 
 Changes approve(const fs::path& folder, std::span<const PairResult> results)
 {
-    const FolderLock lock = lockUndoFolder(folder);
+    UndoJournal journal(folder);
+    journal.prune();
     Decisions decisions(folder);
     Changes changes;
-    std::vector<Step> steps;
+    std::vector<ApprovalStep> steps;
     std::vector<const PairResult*> sources;
     for (const PairResult& result : results) {
         if (attempt(changes, result.name, [&] { steps.push_back(prepare(folder, result)); }))
@@ -191,8 +103,7 @@ Changes approve(const fs::path& folder, std::span<const PairResult> results)
         return changes;
 
     // The journal comes first, so that however far the rest gets, it can be taken back.
-    const Index number = journalCount(folder) + 1;
-    writeJournal(folder, number, steps);
+    journal.add(steps);
     std::vector<PairResult> reviews;
     bool changed = false;
     for (std::size_t i = 0; i < steps.size(); ++i) {
@@ -206,27 +117,22 @@ Changes approve(const fs::path& folder, std::span<const PairResult> results)
         });
     }
     if (!changed)
-        transfer({}, {}, journalPath(folder, number));
+        journal.removeLatest();
     attempt(changes, "the decisions", [&] { decisions.record(reviews); });
     return changes;
 }
 
 Changes undoApproval(const fs::path& folder)
 {
-    const Error nothing(folder.string(), "there is no approval to undo",
-                        "Name the folders that were approved");
     if (!canUndo(folder))
-        throw Error(nothing);
-    const FolderLock lock = lockUndoFolder(folder);
-    const Index number = journalCount(folder);
-    if (number == 0)
-        throw Error(nothing);
-
+        throw Error(folder.string(), "there is no approval to undo",
+                    "Name the folders that were approved");
+    UndoJournal journal(folder);
     Decisions decisions(folder);
     Changes changes;
     std::vector<PairResult> reviews;
     bool finished = true;
-    for (const Step& step : readJournal(folder, number)) {
+    for (const ApprovalStep& step : journal.latest()) {
         const fs::path kept = keptReference(folder, step.before);
         const auto changed = std::ranges::find_if(step.files, [&](const fs::path& file) {
             const std::string now = hashOfFile(file);
@@ -258,7 +164,7 @@ Changes undoApproval(const fs::path& folder)
     }
     // After a failed write the journal stays, for another try.
     if (finished)
-        transfer({}, {}, journalPath(folder, number));
+        journal.removeLatest();
     attempt(changes, "the decisions", [&] { decisions.record(reviews); });
     return changes;
 }

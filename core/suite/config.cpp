@@ -16,8 +16,10 @@ bool partsMatch(Part glob, const Part& globEnd, Part name, const Part& nameEnd)
 {
     for (; glob != globEnd; ++glob, ++name) {
         // An empty part stands for a trailing slash.
-        if (*glob == "**" || glob->empty())
-            return partsMatch(std::next(glob), globEnd, name, nameEnd) ||
+        const auto next = std::find_if(
+            glob, globEnd, [](const fs::path& part) { return part != "**" && !part.empty(); });
+        if (next != glob)
+            return partsMatch(next, globEnd, name, nameEnd) ||
                    (name != nameEnd && partsMatch(glob, globEnd, std::next(name), nameEnd));
         if (name == nameEnd || fnmatch(glob->c_str(), name->c_str(), 0) != 0)
             return false;

@@ -28,8 +28,8 @@ std::map<std::string, Review> readReviews(const fs::path& file)
     std::map<std::string, Review> reviews;
     if (std::error_code absent; !exists(file, absent))
         return reviews;
-    readJsonFile(file, formatVersion, "list of decisions", [&](const Json& json) {
-        for (const Json& entry : json.at("decisions"))
+    readJsonFile(file, formatVersion, "list of decisions", [&](const ParsedJson& json) {
+        for (const ParsedJson& entry : json.at("decisions"))
             reviews[keyOf(entry.at("reference_hash"), entry.at("test_hash"), entry.at("name"))] =
                 reviewOf(entry);
     });
@@ -45,7 +45,7 @@ std::string textOf(const std::map<std::string, Review>& reviews)
             return whole[start] == ' ' ? "" : whole.substr(start, hashDigits);
         };
         Json entry;
-        entry["name"] = Json::parse(key.substr(2 * hashDigits));
+        entry["name"] = ParsedJson::parse(key.substr(2 * hashDigits)).get<std::string>();
         entry["reference_hash"] = hashAt(0);
         entry["test_hash"] = hashAt(hashDigits);
         addReview(review, entry);

@@ -26,6 +26,14 @@ fs::path normal(const fs::path& path)
     return absolute(path).lexically_normal();
 }
 
+/// A broken link with no extension may have led to any number of pairs.
+bool mayBeFolder(const fs::path& path)
+{
+    std::error_code broken;
+    return is_directory(path, broken) ||
+           (broken && !path.has_extension() && !path.filename().string().starts_with('.'));
+}
+
 class Finder {
 public:
     explicit Finder(const Search& search) : m_search(search)
@@ -72,7 +80,7 @@ public:
         all.insert(m_tests.begin(), m_tests.end());
         std::vector<Match> matches = single ? matchLayouts(all) : std::vector<Match>();
         for (const auto& [name, problem] : all) {
-            if (!single || (!problem.empty() && is_directory(references / name)))
+            if (!single || (!problem.empty() && mayBeFolder(references / name)))
                 matches.push_back({name, name, name, false});
         }
         for (const Match& match : matches) {
@@ -111,7 +119,7 @@ private:
                 return fs::path(absent);
             if (!found->second.empty()) {
                 entry.problem = Error(path.string(), found->second, "Mend or remove it").what();
-                isFolder = isFolder || is_directory(path);
+                isFolder = isFolder || mayBeFolder(path);
             }
             kind = kind ? kind : apparentKind(path);
             return path;

@@ -4,6 +4,7 @@
 #include "core/io/format.h"
 #include "core/suite/config.h"
 #include "core/suite/decisions.h"
+#include "core/trace/read/readers.h"
 
 #include <fstream>
 
@@ -49,8 +50,10 @@ private:
     {
         std::error_code broken;
         if (!entry.is_directory(broken)) {
-            // Opening a named pipe would wait for ever. A broken link is left to the reader.
-            files[name] = entry.is_other(broken) ? "it is not a regular file" : "";
+            if (broken)
+                files[name] = "it cannot be reached: " + broken.message();
+            else // Opening a named pipe would wait for ever.
+                files[name] = entry.is_other(broken) ? "it is not a regular file" : "";
             return;
         }
         const std::size_t depth = m_open.size();
@@ -106,26 +109,27 @@ std::optional<PairKind> apparentKind(const fs::path& file)
     if (const std::string name = file.filename();
         name.starts_with("._") || name.starts_with("failed_diff_"))
         return std::nullopt;
-    const std::string extension = extensionOf(file);
-    if (isAmong(extension, {".png",  ".apng", ".jpg",  ".jpeg", ".gif", ".webp", ".exr",  ".tif",
-                            ".tiff", ".bmp",  ".tga",  ".hdr",  ".pbm", ".pgm",  ".ppm",  ".pnm",
-                            ".pam",  ".pfm",  ".dpx",  ".cin",  ".jp2", ".j2k",  ".heic", ".avif",
-                            ".psd",  ".dds",  ".fits", ".sgi",  ".ico"}))
+    if (isNamedAsImage(file))
         return PairKind::Image;
+    const std::string extension = extensionOf(file);
     if (isAmong(extension, {".csv", ".tsv", ".npy", ".wav", ".flac"}))
         return PairKind::Trace;
-    if (std::error_code absent; !is_regular_file(file, absent))
+    std::error_code broken;
+    if (is_other(file, broken) || is_directory(file, broken))
         return std::nullopt;
 
-    std::string start(1 << 16, '\0');
     std::ifstream stream(file, std::ios::binary);
+    const bool maybeTable = isAmong(extension, {".txt", ".dat", ".prn", ".asc", ".out"});
+    // Nothing shows that it is no trace, so it is left to the reader, which says what is wrong.
+    if (!stream && maybeTable)
+        return PairKind::Trace;
+    std::string start(1 << 16, '\0');
     start.resize(stream.read(start.data(), std::ssize(start)).gcount());
     const bool binary = isAmong(extension, {".bin", ".raw", ".iq"});
     if (const Format* format = imageFormatOf(asBytes(start));
         format && (!binary || format->decoder != Decoder::OpenImageIo))
         return PairKind::Image;
-    if (start.starts_with("\x93NUMPY") ||
-        (isAmong(extension, {".txt", ".dat", ".prn", ".asc", ".out"}) && hasNumericLine(start)))
+    if (start.starts_with(npyMagic) || (maybeTable && hasNumericLine(start)))
         return PairKind::Trace;
     return std::nullopt;
 }

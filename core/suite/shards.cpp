@@ -3,10 +3,10 @@
 #include "core/data/error.h"
 #include "core/data/text.h"
 #include "core/io/hash.h"
+#include "core/trace/read/numbers.h"
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <map>
 
 namespace deltascope::core {
@@ -18,8 +18,8 @@ namespace fs = std::filesystem;
 /// 0 unless the whole text is a number.
 Index numberOf(std::string_view text)
 {
-    Index number = 0;
-    return std::from_chars(text.begin(), text.end(), number).ptr == text.end() ? number : 0;
+    const auto number = parseInteger(text);
+    return number && *number < 0x1p31 ? static_cast<Index>(*number) : 0;
 }
 
 void requireOneSuite(const std::optional<Shard>& shard, const fs::path& file,

@@ -29,4 +29,12 @@ std::filesystem::path makeStateFolder(const std::filesystem::path& references)
     return folder;
 }
 
+void removeFile(const std::filesystem::path& path)
+{
+    std::error_code error;
+    if (remove(path, error); error)
+        throw Error(path.string(), "cannot be removed: " + error.message(),
+                    "Check its folder's permissions");
+}
+
 } // namespace deltascope::core

@@ -19,4 +19,7 @@ private:
 /// Creates, if need be, the folder for decisions and undoing beside the references. Throws Error.
 [[nodiscard]] std::filesystem::path makeStateFolder(const std::filesystem::path& references);
 
+/// A file that is absent is no fault. Throws Error.
+void removeFile(const std::filesystem::path& path);
+
 } // namespace deltascope::core

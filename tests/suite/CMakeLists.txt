@@ -1,6 +1,7 @@
 find_package(pugixml REQUIRED)
 
 add_library(deltascope_test_project STATIC project.cpp)
+set_target_properties(deltascope_test_project PROPERTIES AUTOMOC ON)
 target_compile_options(deltascope_test_project PRIVATE -O0)
 target_compile_definitions(deltascope_test_project PRIVATE
     DELTASCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

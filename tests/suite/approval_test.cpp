@@ -21,18 +21,15 @@ Review recalled(PairResult result)
 
 } // namespace
 
-class ApprovalTest : public QObject {
+class ApprovalTest : public ProjectTest {
     Q_OBJECT
 
 private slots:
     void init()
     {
-        m_project.emplace();
-        writeEveryVerdict();
+        ProjectTest::init();
         EXPECT_SHELL("rm ref/error.png; mv out/error.png .; cp -r ref before", 0, "");
     }
-
-    void cleanup() { m_project.reset(); }
 
     void approvesAndUndoes()
     {
@@ -92,6 +89,20 @@ private slots:
         writeFile("ref/fail.png", "later");
         EXPECT_SHELL("deltascope approve ref out --undo", 2, "has changed since the approval");
         QCOMPARE(contentOf("ref/fail.png"), "later");
+    }
+
+    void oldApprovalsAreForgotten()
+    {
+        // The first two replace references with the same bytes, which are kept once.
+        EXPECT_SHELL("deltascope approve ref out scope.csv fail.png;"
+                     "deltascope approve ref out deep/worse.png; cd ref/.deltascope/undo;"
+                     "touch -d '31 days ago' *; touch 2.json; ls | wc -l",
+                     0, "\n4\n");
+        EXPECT_SHELL("deltascope approve ref out deep/new.png; ls ref/.deltascope/undo | wc -l", 0,
+                     "\n3\n");
+        EXPECT_SHELL("deltascope approve ref out --undo", 0, "RESTORED  deep/new.png");
+        EXPECT_SHELL("deltascope approve ref out --undo && diff -r {ref,before}/deep", 0, "");
+        EXPECT_SHELL("deltascope approve ref out --undo", 2, "no approval to undo");
     }
 
     void aFullDiskLosesNothing()
@@ -205,9 +216,6 @@ private slots:
                          R"('deltascope approve "$LOCAL" "$REMOTE" --all; true' difftool -d HEAD)",
                      0, "temporary copy");
     }
-
-private:
-    std::optional<Project> m_project;
 };
 
 QTEST_GUILESS_MAIN(ApprovalTest)

@@ -5,18 +5,10 @@
 
 using namespace deltascope::testing;
 
-class ConfigTest : public QObject {
+class ConfigTest : public ProjectTest {
     Q_OBJECT
 
 private slots:
-    void init()
-    {
-        m_project.emplace();
-        writeEveryVerdict();
-    }
-
-    void cleanup() { m_project.reset(); }
-
     void opensTheStoredExample()
     {
         QVERIFY(QFile::copy(sourceFile("tests/suite/data/deltascope.toml"), "ref/deltascope.toml"));
@@ -139,9 +131,6 @@ private slots:
         QVERIFY(errorOf([] { saveRule("deltascope.toml", "a.png", {}); }).contains("line 1"));
         QCOMPARE(contentOf("deltascope.toml"), "abs = ");
     }
-
-private:
-    std::optional<Project> m_project;
 };
 
 QTEST_GUILESS_MAIN(ConfigTest)

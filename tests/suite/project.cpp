@@ -18,6 +18,12 @@ Project::~Project()
     QDir::setCurrent(QDir::rootPath());
 }
 
+void ProjectTest::init()
+{
+    m_project.emplace();
+    writeEveryVerdict();
+}
+
 Outcome shell(const QString& script)
 {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();

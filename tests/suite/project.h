@@ -22,6 +22,18 @@ private:
     QTemporaryDir m_folder;
 };
 
+/// Each test function starts in a Project of its own, after writeEveryVerdict().
+class ProjectTest : public QObject {
+    Q_OBJECT
+
+protected slots:
+    void init();
+    void cleanup() { m_project.reset(); }
+
+private:
+    std::optional<Project> m_project;
+};
+
 struct Outcome {
     int exit = -1;
     QString text; ///< Standard output and standard error.

@@ -52,6 +52,22 @@ private slots:
         EXPECT_SHELL("head -c 900 r.json > cut.json; deltascope merge cut.json", 2, "not a whole");
     }
 
+    void anOddResultIsRefusedByName()
+    {
+        const QString deep = QString(200'000, '[') + QString(200'000, ']');
+        const QList<std::pair<QString, QString>> changes{
+            {R"("format": 1)", R"("format": 1e300)"},
+            {R"("compared": 1200)", R"("compared": 1e300)"},
+            {R"("compared": 1200)", R"("compared": )" + deep},
+            {R"("max_error": 20)", R"("max_error": "20 or so")"},
+            {R"("options": [])", R"("options": ["--abs", "much"])"},
+            {R"("dates": false)", R"("dates": true, "origin": 1e18}, "x": {"y": 0)"}};
+        for (const auto& [before, after] : changes) {
+            writeFile("odd.json", contentOf("r.json").replace(before, after).toStdString());
+            EXPECT_SHELL("deltascope merge odd.json", 2, "odd.json: it is not a whole");
+        }
+    }
+
     void opensTheStoredResult()
     {
         const Run run = readResult(sourceFile("tests/suite/data/result.json").toStdString());

@@ -8,18 +8,10 @@
 
 using namespace deltascope::testing;
 
-class SuiteTest : public QObject {
+class SuiteTest : public ProjectTest {
     Q_OBJECT
 
 private slots:
-    void init()
-    {
-        m_project.emplace();
-        writeEveryVerdict();
-    }
-
-    void cleanup() { m_project.reset(); }
-
     void givesEveryVerdict()
     {
         QCOMPARE(verdictsOf("ref out"),
@@ -172,9 +164,6 @@ private slots:
                      });
         QVERIFY(!exceeded);
     }
-
-private:
-    std::optional<Project> m_project;
 };
 
 QTEST_GUILESS_MAIN(SuiteTest)
