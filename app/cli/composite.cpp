@@ -1,16 +1,12 @@
 #include "core/tools/composite.h"
 
-#include "app/cli/command.h"
+#include "app/cli/outputs.h"
 #include "app/cli/terminal.h"
 #include "core/io/read_image.h"
 #include "core/io/write_image.h"
 #include "core/trace/read_trace.h"
 #include "core/trace/tools.h"
 #include "core/trace/write_trace.h"
-
-#include <fmt/core.h>
-
-#include <charconv>
 
 namespace deltascope::cli {
 
@@ -40,13 +36,7 @@ struct Request {
 
     void takeScale(std::string_view text)
     {
-        int& scale = how.scaling.scale;
-        const auto [end, error] = std::from_chars(text.begin(), text.end(), scale);
-        if (error != std::errc{} || end != text.end() || scale < -kernels::maxScale ||
-            scale > kernels::maxScale)
-            throw core::Error(
-                "--scale", fmt::format("'{}' is not a valid value", text),
-                fmt::format("Give a whole number from -{0} to {0}", kernels::maxScale));
+        how.scaling.scale = wholeNumber("--scale", text, -kernels::maxScale, kernels::maxScale);
         scaled = true;
     }
 };
@@ -70,6 +60,7 @@ int run(const Request& request)
                           "Name the dividend and then the divisor");
     if (!ratio && request.scaled)
         throw core::Error("composite", "--round and --scale apply only to ratio", "Leave them out");
+    finishWritesOnSignals();
     const core::Source first(request.files.front());
     std::vector<core::Image> images;
     std::vector<core::Trace> traces;

@@ -55,6 +55,8 @@ int main(int argc, char** argv)
 {
     using namespace deltascope;
     cli::startHeapOnHugePage();
+    // A limit on file sizes is a full disk to us, not a reason to die in the middle of a write.
+    std::signal(SIGXFSZ, SIG_IGN);
     try {
         return cli::run(argc, argv);
     } catch (const kernels::CudaError& error) {

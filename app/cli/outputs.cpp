@@ -75,8 +75,6 @@ void finishWritesOnSignals()
             sigaddset(&signals, number);
     }
     pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-    // A limit on file sizes is a full disk to us, not a reason to die in the middle of a write.
-    std::signal(SIGXFSZ, SIG_IGN);
     std::thread([signals] {
         int number = 0;
         sigwait(&signals, &number);

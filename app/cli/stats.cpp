@@ -1,4 +1,4 @@
-#include "app/cli/command.h"
+#include "app/cli/outputs.h"
 #include "app/cli/terminal.h"
 #include "core/io/read_image.h"
 #include "core/report/report.h"
@@ -22,7 +22,7 @@ struct Request {
 
 std::string tableOf(const std::vector<core::ChannelStatistics>& channels)
 {
-    // Nine digits tell any two floats apart, and integers are shown in full.
+    // Ten digits tell any two floats apart, and integers are shown in full.
     const auto sample = [](long double value) {
         const bool whole = value == std::trunc(value) && std::abs(value) < 1e20;
         return whole ? fmt::format("{:.0f}", value) : fmt::format("{:.10g}", value);
@@ -78,6 +78,8 @@ Summary ofTrace(const core::Source& source, const Request& request)
 int run(const Request& request)
 {
     protectInputs(request.json, {&request.file, 1});
+    if (!request.json.empty())
+        finishWritesOnSignals();
     const core::Source source(request.file);
     const auto [headline, channels] = kindOf(source, request.reading) == core::PairKind::Trace
                                           ? ofTrace(source, request)

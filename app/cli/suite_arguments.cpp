@@ -1,7 +1,5 @@
 #include "app/cli/suite_arguments.h"
 
-#include <fmt/core.h>
-
 #include <charconv>
 #include <cmath>
 
@@ -10,17 +8,6 @@ namespace deltascope::cli {
 namespace {
 
 using Count = Argument::Count;
-
-int parseJobs(const std::string& text)
-{
-    constexpr int most = 4096;
-    int jobs = 0;
-    const char* end = text.data() + text.size();
-    if (std::from_chars(text.data(), end, jobs).ptr != end || jobs < 1 || jobs > most)
-        throw core::Error("--jobs", fmt::format("'{}' is not a valid value", text),
-                          fmt::format("Give a number from 1 to {}", most));
-    return jobs;
-}
 
 core::Index parseSize(const std::string& text)
 {
@@ -34,8 +21,7 @@ core::Index parseSize(const std::string& text)
             bytes < 0x1p60)
             return static_cast<core::Index>(bytes);
     }
-    throw core::Error("--max-memory", fmt::format("'{}' is not a valid value", text),
-                      "Give a size such as 500M or 4G");
+    rejectValue("--max-memory", text, "a size such as 500M or 4G");
 }
 
 } // namespace
@@ -49,7 +35,9 @@ void addSuiteArguments(Command& command, core::Search& search, core::RunSettings
         {"--no-config", "", "Look for no deltascope.toml",
          [&search](const std::string&) { search.ignoreConfigs = true; }},
         {"-j,--jobs", "N", "Use this many cores; all by default",
-         [&settings](const std::string& text) { settings.jobs = parseJobs(text); }},
+         [&settings](const std::string& text) {
+             settings.jobs = wholeNumber("--jobs", text, 1, 4096);
+         }},
         {"--max-memory", "SIZE", "Compare only as many pairs at once as fit, such as 4G",
          [&settings](const std::string& text) { settings.maxMemory = parseSize(text); }}};
     command.arguments.insert(command.arguments.end(), arguments);

@@ -2,3 +2,5 @@ deltascope_add_test(cli GPU SOURCES cli_test.cpp LIBRARIES deltascope_test_image
 deltascope_add_test(cases GPU SOURCES cases_test.cpp LIBRARIES deltascope_test_images)
 add_dependencies(test-cli deltascope)
 add_dependencies(test-cases deltascope)
+deltascope_add_test(faults SOURCES faults_test.cpp LIBRARIES deltascope_test_project)
+deltascope_add_test(limits SOURCES limits_test.cpp LIBRARIES deltascope_test_project)
