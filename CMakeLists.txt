@@ -8,6 +8,7 @@ option(DELTASCOPE_GUI "Build the window" ON)
 option(DELTASCOPE_IMGUI "Build the Dear ImGui overlay into the window" ON)
 option(DELTASCOPE_STATIC "Link small libraries into the command line, for a faster start" ON)
 option(DELTASCOPE_TESTS "Build the tests and benchmarks" ON)
+option(DELTASCOPE_FUZZ "Build the fuzzers, which needs Clang" OFF)
 set(DELTASCOPE_SANITIZE "" CACHE STRING "Sanitizers for host code, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -76,9 +77,15 @@ endif()
 set(cxx_options -Wall -Wextra -Wpedantic -Wshadow -Werror -ffp-contract=off)
 set(cuda_options -Werror=all-warnings --expt-relaxed-constexpr -fmad=false
                  -Xcompiler=-ffp-contract=off)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    # Clang takes libstdc++ 12's own std::stable_sort for deprecated, and warns of each `omp simd`
+    # loop that a sanitizer keeps scalar.
+    list(APPEND cxx_options -Wno-deprecated-declarations -Wno-pass-failed)
+endif()
 if(DELTASCOPE_SANITIZE)
     set(sanitizer_option -fsanitize=${DELTASCOPE_SANITIZE})
-    list(APPEND cxx_options ${sanitizer_option} -fno-sanitize-recover=all)
+    list(APPEND cxx_options ${sanitizer_option} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
+                            -fno-omit-frame-pointer)
     add_link_options(${sanitizer_option})
 endif()
 # Compilers that CI does not use warn of other things, which must not stop a user's build.

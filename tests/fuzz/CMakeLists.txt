@@ -1,0 +1,33 @@
+pkg_check_modules(PNG_ORACLE REQUIRED IMPORTED_TARGET libpng zlib)
+
+# Those for images need no more than deltascope_io, and so are quick to build on their own.
+add_library(deltascope_fuzz_images STATIC netpbm.cpp png.cpp png_recipe.cpp target.cpp)
+target_compile_definitions(deltascope_fuzz_images PRIVATE ZLIB_CONST)
+target_link_libraries(deltascope_fuzz_images PUBLIC deltascope_io PRIVATE PkgConfig::PNG_ORACLE)
+add_library(deltascope_fuzz_targets STATIC stored.cpp traces.cpp)
+target_link_libraries(deltascope_fuzz_targets PUBLIC deltascope_fuzz_images deltascope_core)
+set_property(TARGET deltascope_fuzz_images deltascope_fuzz_targets APPEND PROPERTY COMPILE_OPTIONS -O1)
+deltascope_add_test(fuzz SOURCES fuzz_test.cpp LIBRARIES deltascope_fuzz_targets)
+
+if(NOT DELTASCOPE_FUZZ)
+    # Without libFuzzer it cannot be linked, but it is still compiled and linted.
+    add_library(deltascope_fuzzer OBJECT fuzzer.cpp)
+    target_compile_definitions(deltascope_fuzzer PRIVATE FUZZ_TARGET=pngTarget)
+    target_link_libraries(deltascope_fuzzer PRIVATE deltascope::kernels)
+    return()
+endif()
+
+target_compile_options(deltascope_io PRIVATE -fsanitize=fuzzer-no-link)
+target_compile_options(deltascope_core PRIVATE -fsanitize=fuzzer-no-link)
+add_custom_target(fuzzers)
+function(deltascope_add_fuzzers library)
+    foreach(name ${ARGN})
+        add_executable(fuzz-${name} fuzzer.cpp)
+        target_compile_definitions(fuzz-${name} PRIVATE FUZZ_TARGET=${name}Target)
+        target_link_libraries(fuzz-${name} PRIVATE ${library})
+        target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer LINKER:--wrap=mmap)
+        add_dependencies(fuzzers fuzz-${name})
+    endforeach()
+endfunction()
+deltascope_add_fuzzers(deltascope_fuzz_images netpbm png)
+deltascope_add_fuzzers(deltascope_fuzz_targets config decisions npy result text)
