@@ -33,7 +33,7 @@ try : m_name(path.string()) {
 Source::Source(std::string name, Bytes bytes) : m_name(std::move(name)), m_size(std::ssize(bytes))
 {
     Buffer buffer({m_size, 1});
-    std::ranges::copy(bytes, buffer.view().data);
+    std::copy_n(bytes.data(), m_size, buffer.view().data);
     m_buffer = std::make_shared<Buffer>(std::move(buffer));
 }
 
@@ -64,7 +64,7 @@ Source Source::inMemory() const
 void Source::copy(Index offset, std::span<std::uint8_t> into) const
 try {
     if (isInMemory()) {
-        std::ranges::copy(bytes().subspan(offset, into.size()), into.begin());
+        std::copy_n(bytes().subspan(offset, into.size()).data(), into.size(), into.data());
         return;
     }
     while (!into.empty()) {

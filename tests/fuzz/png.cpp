@@ -84,6 +84,9 @@ bool check(std::string_view recipe)
 {
     const std::string file = pngFromRecipe(recipe);
     const auto image = unlessRefused("a.png", [&] { return readImage(asBytes(file), "a.png"); });
+    const auto shape =
+        unlessRefused("a.png", [&] { return readImage(asBytes(file), "a.png", Reading::Shape); });
+    expect(shape.has_value() == image.has_value(), "a file is checked as fully as it is read");
     // libpng knows nothing of animation, and turns no image.
     if (file.find("acTL") != std::string::npos)
         return image.has_value();
