@@ -77,6 +77,9 @@ try {
         std::copy_n(m_buffer.view().data, m_size, larger.view().data);
         m_buffer = std::move(larger);
     }
+    if (std::cmp_less(m_size, status.st_size))
+        throw Error(path.string(), "the file became shorter while it was read",
+                    "Wait until it is written, and try again");
 } catch (const std::system_error& error) {
     throw Error(path.string(), "cannot be read: " + error.code().message(),
                 "Check the path and its permissions");

@@ -3,4 +3,5 @@ deltascope_add_test(cases GPU SOURCES cases_test.cpp LIBRARIES deltascope_test_i
 add_dependencies(test-cli deltascope)
 add_dependencies(test-cases deltascope)
 deltascope_add_test(faults SOURCES faults_test.cpp LIBRARIES deltascope_test_project)
+target_link_options(test-faults PRIVATE LINKER:--wrap=fstat)
 deltascope_add_test(limits SOURCES limits_test.cpp LIBRARIES deltascope_test_project)

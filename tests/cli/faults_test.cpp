@@ -1,7 +1,9 @@
+#include "core/io/read_image.h"
 #include "core/trace/read_trace.h"
 #include "core/trace/write_trace.h"
 #include "tests/suite/project.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 using namespace deltascope::testing;
@@ -53,7 +55,20 @@ void expectEarlierOutputAlone()
     QCOMPARE(shell("find kept -type f | xargs grep -H ''").text, outputPath() + ":earlier\n");
 }
 
+/// Unless empty, the file that loses its second half once its size has been asked for.
+std::filesystem::path shrinking;
+
 } // namespace
+
+// The linker sends the core's calls of fstat() here.
+extern "C" int __real_fstat(int file, struct stat* status);
+extern "C" int __wrap_fstat(int file, struct stat* status)
+{
+    const int result = __real_fstat(file, status);
+    if (!shrinking.empty())
+        resize_file(std::exchange(shrinking, {}), status->st_size / 2);
+    return result;
+}
 
 /// Whatever goes wrong around the program gives exit code 2 and a message with the file and the
 /// cause, and harms nothing that was there.
@@ -81,8 +96,10 @@ private slots:
     {
         QFETCH(QString, command);
         writeEarlierOutput();
-        expectError(shell("prlimit --pid $$ --fsize=20;" + command),
-                    outputPath() + ": cannot be written: File too large");
+        // A PDF meets the limit earlier, on its way to the program that draws it.
+        const QString subject =
+            command.endsWith(".pdf") ? "" : outputPath() + ": cannot be written";
+        expectError(shell("prlimit --pid $$ --fsize=20;" + command), subject + ": File too large");
         expectEarlierOutputAlone();
     }
 
@@ -163,6 +180,15 @@ private slots:
                               .arg(QTest::currentDataTag())
                               .arg(lostBytes)),
                     QTest::currentDataTag() + QString(": the file became shorter"));
+    }
+
+    void aFileThatShrinksWhileItIsReadWhole()
+    {
+        // Its first half is a sound file of one page.
+        writeFile("a.pbm", "P1 1 1 0\nP1 1 1 1\n");
+        shrinking = "a.pbm";
+        const QString message = errorOf([] { std::ignore = readImage("a.pbm"); });
+        QVERIFY2(message.startsWith("a.pbm: the file became shorter"), qPrintable(message));
     }
 
     void anInputThatIsALinkLoop_data()
