@@ -151,9 +151,11 @@ def rows(programs):
             suite(200, cores=cores), suite(200, cores=1))
         yield f"cores: {cores} against 1, 34 MP", 5, lambda: (
             ours(*whole, cores=cores), ours(*whole, cores=1))
-    for name, options in (("exact", []), ("SSIM", ["--ssim"])):
-        yield f"cuda: the CPU against it, 34 MP, {name}", 5, lambda: tuple(
-            ours(*whole, *options, "--backend", backend) for backend in ("cpu", "cuda"))
+    for name, options, cores in [("exact", [], None)] + [
+            (f"SSIM, {count} cores", ["--ssim"], count) for count in (1, 2, 4, 8, 16)]:
+        yield f"cuda: against the CPU, {name}", 3, lambda: tuple(
+            ours(*whole, *options, "--backend", backend, cores=cores)
+            for backend in ("cuda", "cpu"))
 
 
 def main():
