@@ -1,4 +1,5 @@
-#include "kernels/cuda/check.h"
+#include "kernels/cuda/launch.cuh"
+#include "kernels/cuda/warp.cuh"
 #include "kernels/math/figures.h"
 #include "kernels/math/pixel_rules.h"
 
@@ -32,10 +33,8 @@ struct Target {
 
 __device__ void addFromWarp(Index& total, Index part)
 {
-    int sum = static_cast<int>(part);
-    for (int distance = 16; distance > 0; distance /= 2)
-        sum += __shfl_down_sync(~0U, sum, distance);
-    if (threadIdx.x % 32 == 0 && sum != 0)
+    const int sum = cuda::warpSum(static_cast<int>(part));
+    if (threadIdx.x % cuda::warpLanes == 0 && sum != 0)
         atomicAdd(reinterpret_cast<unsigned long long*>(&total),
                   static_cast<unsigned long long>(Index{sum}));
 }
@@ -121,7 +120,7 @@ void launch(const ComparedLayer<T, device>& layer, MaskView<device> mask, Target
         kernel = classifyTiles<Rules::Edges, T>;
     else if (layer.rules.ignoreHidden || layer.rules.perceptual)
         kernel = classifyTiles<Rules::Colours, T>;
-    kernel<<<layer.tiles.size().area(), blockThreads, 0, stream>>>(layer, mask, target);
+    cuda::launch(kernel, layer.tiles.size().area(), blockThreads, stream, layer, mask, target);
 }
 
 } // namespace
@@ -148,10 +147,10 @@ StateCounts classify(CudaContext& context, std::span<const AnyComparedLayer<devi
         cuda::check(cudaMemcpyAsync(copies, layers.data(), layers.size_bytes(),
                                     cudaMemcpyHostToDevice, stream),
                     action);
-        excuseShifted<<<grid.area(), blockThreads, 0, stream>>>({copies, layers.size()}, shift,
-                                                                target);
+        cuda::launch(excuseShifted, grid.area(), blockThreads, stream,
+                     std::span<const AnyComparedLayer<device>>(copies, layers.size()), shift,
+                     target);
     }
-    cuda::check(cudaGetLastError(), action);
 
     StateCounts counts;
     cuda::check(

@@ -1,6 +1,6 @@
 #include "kernels/math/ssim.h"
 
-#include "kernels/cuda/check.h"
+#include "kernels/cuda/launch.cuh"
 
 namespace deltascope::kernels {
 
@@ -22,9 +22,8 @@ void sumStrips(CudaContext& context, const math::SsimStrips<T, device>& strips,
                std::span<math::SsimSums> sums)
 {
     auto* onDevice = reinterpret_cast<math::SsimSums*>(context.scratch(sums.size_bytes()).data());
-    const std::size_t blocks = (sums.size() + blockThreads - 1) / blockThreads;
-    sumEachStrip<<<blocks, blockThreads, 0, context.stream()>>>(strips, onDevice);
-    cuda::check(cudaGetLastError(), "compute SSIM");
+    cuda::launch(sumEachStrip<T>, cuda::divideUp(std::ssize(sums), blockThreads), blockThreads,
+                 context.stream(), strips, onDevice);
     cuda::check(cudaMemcpyAsync(sums.data(), onDevice, sums.size_bytes(), cudaMemcpyDeviceToHost,
                                 context.stream()),
                 "compute SSIM");
