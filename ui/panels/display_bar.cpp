@@ -32,17 +32,12 @@ QStringList namesOf(const std::vector<Named>& things)
     return names;
 }
 
-bool showsPicture(View view)
-{
-    return !isHeatMap(infoOf(view).drawn) && view != View::Highlight;
-}
-
 } // namespace
 
 DisplayBar::DisplayBar(QToolBar& bar, const ImageController& controller, CriteriaModel& criteria,
                        DisplayModel& display, MaskTool& tool)
     : QObject(&bar), m_bar(bar), m_controller(controller), m_criteria(criteria), m_display(display),
-      m_tool(tool), m_channel(new QComboBox)
+      m_tool(tool)
 {
     addChoosers();
     addToneControls();
@@ -54,55 +49,97 @@ DisplayBar::DisplayBar(QToolBar& bar, const ImageController& controller, Criteri
     connect(&tool, &MaskTool::changed, this, &DisplayBar::refresh);
 }
 
-void DisplayBar::addControl(const QString& name, const QString& label, QWidget* control,
-                            Update update)
+void DisplayBar::addSlot(const QString& name, const QString& label, Condition seen,
+                         std::function<Control()> make)
 {
-    control->setObjectName(name);
-    control->setAccessibleName(name);
-    control->setToolTip(name);
+    m_slots.push_back({name, label, std::move(seen), std::move(make)});
+}
+
+void DisplayBar::fill(std::size_t index)
+{
+    Slot& slot = m_slots[index];
+    QWidget* widget = slot.control.emplace(slot.make()).widget;
+    widget->setObjectName(slot.name);
+    widget->setAccessibleName(slot.name);
+    widget->setToolTip(slot.name);
     // A click leaves the focus in the viewer, where the single keys work, unless there is typing to
     // do.
-    if (!qobject_cast<QAbstractSpinBox*>(control))
-        control->setFocusPolicy(Qt::TabFocus);
-    if (auto* box = qobject_cast<QComboBox*>(control))
-        box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    if (auto* spinner = qobject_cast<QAbstractSpinBox*>(control))
+    if (auto* spinner = qobject_cast<QAbstractSpinBox*>(widget))
         spinner->setKeyboardTracking(false);
+    else
+        widget->setFocusPolicy(Qt::TabFocus);
+    if (auto* box = qobject_cast<QComboBox*>(widget))
+        box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
 
-    QList<QAction*> parts;
-    if (!label.isEmpty())
-        parts << m_bar.addWidget(makeLabel(label, Look::Secondary));
-    parts << m_bar.addWidget(control);
-    m_updates.emplace_back([control, parts, update = std::move(update)](const State& state) {
-        const QSignalBlocker quiet(control);
-        const bool visible = update(state);
-        for (QAction* part : parts)
-            part->setVisible(visible);
-    });
+    const auto later = std::span(m_slots).subspan(index + 1);
+    const auto next =
+        std::ranges::find_if(later, [](const Slot& other) { return other.control.has_value(); });
+    QAction* before = next == later.end() ? nullptr : next->parts.front();
+    if (!slot.label.isEmpty())
+        slot.parts << m_bar.insertWidget(before, makeLabel(slot.label, Look::Secondary));
+    slot.parts << m_bar.insertWidget(before, widget);
+
+    QWidget* previous = nullptr;
+    for (const Slot& each : m_slots) {
+        if (each.control && previous)
+            QWidget::setTabOrder(previous, each.control->widget);
+        previous = each.control ? each.control->widget : previous;
+    }
+}
+
+template <class Value>
+DisplayBar::Control DisplayBar::makeChoice(Value Display::* member,
+                                           std::function<QStringList(const State&)> names,
+                                           std::function<qsizetype(const State&)> current)
+{
+    auto* box = new QComboBox;
+    connect(box, &QComboBox::activated, this,
+            [this, member](int index) { m_display.set(member, static_cast<Value>(index)); });
+    return {box, [box, names = std::move(names), current = std::move(current)](const State& state) {
+                setChoices(*box, names(state), current(state));
+            }};
+}
+
+DisplayBar::Control DisplayBar::makeCheck(const QString& text, std::function<void(bool)> set,
+                                          Condition checked)
+{
+    auto* box = new QCheckBox(text);
+    connect(box, &QCheckBox::clicked, this, std::move(set));
+    return {box, [box, checked = std::move(checked)](const State& state) {
+                box->setChecked(checked(state));
+            }};
+}
+
+DisplayBar::Control DisplayBar::makeNumber(double Display::* member, double least, double most,
+                                           double step)
+{
+    auto* number = new QDoubleSpinBox;
+    number->setRange(least, most);
+    number->setSingleStep(step);
+    connect(number, &QDoubleSpinBox::valueChanged, this,
+            [this, member](double value) { m_display.set(member, value); });
+    return {number, [=](const State& state) { number->setValue(state.display.*member); }};
 }
 
 void DisplayBar::addChoosers()
 {
-    auto* page = new QComboBox;
-    connect(page, &QComboBox::activated, this,
-            [this](int index) { m_display.set(&Display::page, index); });
-    addControl(tr("Page"), {}, page, [this, page](const State& state) {
-        setChoices(*page, namesOf(m_controller.pair()->pages),
-                   static_cast<qsizetype>(state.shown.pageIndex));
-        return page->count() > 1;
-    });
+    const auto pages = [this](const State&) { return namesOf(m_controller.pair()->pages); };
+    addSlot(
+        tr("Page"), {}, [this](const State&) { return m_controller.pair()->pages.size() > 1; },
+        [this, pages] {
+            return makeChoice(&Display::page, pages,
+                              [](const State& state) { return state.shown.pageIndex; });
+        });
+    addSlot(
+        tr("Layer"), {}, [](const State& state) { return state.shown.page.layers.size() > 1; },
+        [this] {
+            return makeChoice(
+                &Display::layer,
+                [](const State& state) { return namesOf(state.shown.page.layers); },
+                [](const State& state) { return state.shown.layerIndex; });
+        });
 
-    auto* layer = new QComboBox;
-    connect(layer, &QComboBox::activated, this,
-            [this](int index) { m_display.set(&Display::layer, index); });
-    addControl(tr("Layer"), {}, layer, [layer](const State& state) {
-        setChoices(*layer, namesOf(state.shown.page.layers),
-                   static_cast<qsizetype>(state.shown.layerIndex));
-        return layer->count() > 1;
-    });
-
-    connect(m_channel, &QComboBox::activated, this, &DisplayBar::chooseChannel);
-    addControl(tr("Channel of interest"), {}, m_channel, [this](const State& state) {
+    const auto listChannels = [this](const State& state) {
         QStringList choices{tr("All channels")};
         for (const std::string& name : state.shown.layer.channels)
             choices << toQt(name);
@@ -110,78 +147,74 @@ void DisplayBar::addChoosers()
         if (!chosen.isEmpty() && !choices.contains(chosen))
             choices << chosen;
         setChoices(*m_channel, choices, std::max<qsizetype>(choices.indexOf(chosen), 0));
-        return true;
-    });
-}
-
-void DisplayBar::addNumber(const QString& name, double Display::* member, double limit, double step,
-                           bool forHeatMaps)
-{
-    auto* number = new QDoubleSpinBox;
-    number->setRange(forHeatMaps ? 0.01 : -limit, limit);
-    number->setSingleStep(step);
-    connect(number, &QDoubleSpinBox::valueChanged, this,
-            [this, member](double value) { m_display.set(member, value); });
-    addControl(name, name, number, [=](const State& state) {
-        number->setValue(state.display.*member);
-        return forHeatMaps ? isHeatMap(infoOf(state.display.view).drawn)
-                           : showsPicture(state.display.view);
-    });
+    };
+    addSlot(
+        tr("Channel of interest"), {}, [](const State&) { return true; },
+        [this, listChannels] {
+            m_channel = new QComboBox;
+            connect(m_channel, &QComboBox::activated, this, &DisplayBar::chooseChannel);
+            return Control{m_channel, listChannels};
+        });
 }
 
 void DisplayBar::addToneControls()
 {
-    addNumber(tr("Exposure"), &Display::exposure, 64, 0.5, false);
-    addNumber(tr("Offset"), &Display::offset, 99, 0.1, false);
-    auto* srgb = new QCheckBox(tr("sRGB"));
-    connect(srgb, &QCheckBox::clicked, this,
-            [this](bool on) { m_display.set(&Display::srgb, on); });
-    addControl(tr("Show linear samples through the sRGB curve"), {}, srgb,
-               [srgb](const State& state) {
-                   srgb->setChecked(state.request.tone.linear);
-                   return showsPicture(state.display.view);
-               });
-
-    addNumber(tr("Gain"), &Display::gain, 65536, 1, true);
-    auto* automatic = new QCheckBox(tr("Auto-range"));
-    connect(automatic, &QCheckBox::clicked, this,
-            [this](bool on) { m_display.set(&Display::autoRange, on); });
-    addControl(tr("End the colour map at the largest error"), {}, automatic,
-               [automatic](const State& state) {
-                   automatic->setChecked(state.display.autoRange);
-                   return isHeatMap(infoOf(state.display.view).drawn);
-               });
+    const auto heatMap = [](const State& state) {
+        return isHeatMap(infoOf(state.display.view).drawn);
+    };
+    const auto picture = [heatMap](const State& state) {
+        return !heatMap(state) && state.display.view != View::Highlight;
+    };
+    addSlot(tr("Exposure"), tr("Exposure"), picture,
+            [this] { return makeNumber(&Display::exposure, -64, 64, 0.5); });
+    addSlot(tr("Offset"), tr("Offset"), picture,
+            [this] { return makeNumber(&Display::offset, -99, 99, 0.1); });
+    addSlot(tr("Show linear samples through the sRGB curve"), {}, picture, [this] {
+        return makeCheck(
+            tr("sRGB"), [this](bool on) { m_display.set(&Display::srgb, on); },
+            [](const State& state) { return state.request.tone.linear; });
+    });
+    addSlot(tr("Gain"), tr("Gain"), heatMap,
+            [this] { return makeNumber(&Display::gain, 0.01, 65536, 1); });
+    addSlot(tr("End the colour map at the largest error"), {}, heatMap, [this] {
+        return makeCheck(
+            tr("Auto-range"), [this](bool on) { m_display.set(&Display::autoRange, on); },
+            [](const State& state) { return state.display.autoRange; });
+    });
 }
 
 void DisplayBar::addViewControls()
 {
-    constexpr int steps = 200;
-    auto* split = new QSlider(Qt::Horizontal);
-    split->setRange(0, steps);
-    split->setFixedWidth(130);
-    connect(split, &QSlider::valueChanged, this, [this](int value) {
-        m_display.set(&Display::split, static_cast<double>(value) / steps);
-    });
-    addControl(tr("Position of the wipe or blend"), tr("Mix"), split, [split](const State& state) {
-        split->setValue(qRound(state.display.split * steps));
+    const auto mixes = [](const State& state) {
         return state.display.view == View::Wipe || state.display.view == View::Blend;
+    };
+    addSlot(tr("Position of the wipe or blend"), tr("Mix"), mixes, [this] {
+        constexpr int steps = 200;
+        auto* split = new QSlider(Qt::Horizontal);
+        split->setRange(0, steps);
+        split->setFixedWidth(130);
+        connect(split, &QSlider::valueChanged, this, [this](int value) {
+            m_display.set(&Display::split, static_cast<double>(value) / steps);
+        });
+        return Control{split, [split](const State& state) {
+                           split->setValue(qRound(state.display.split * steps));
+                       }};
     });
 
-    auto* timed = new QCheckBox(tr("Timed"));
-    connect(timed, &QCheckBox::clicked, this,
-            [this](bool on) { m_display.set(&Display::flipTimed, on); });
-    addControl(tr("Flip twice a second"), {}, timed, [timed](const State& state) {
-        timed->setChecked(state.display.flipTimed);
-        return state.display.view == View::Flip;
+    const auto flips = [](const State& state) { return state.display.view == View::Flip; };
+    addSlot(tr("Flip twice a second"), {}, flips, [this] {
+        return makeCheck(
+            tr("Timed"), [this](bool on) { m_display.set(&Display::flipTimed, on); },
+            [](const State& state) { return state.display.flipTimed; });
     });
 
-    auto* brush = new QSpinBox;
-    brush->setRange(1, 2000);
-    brush->setSuffix(tr(" px"));
-    connect(brush, &QSpinBox::valueChanged, &m_tool, &MaskTool::setBrushSize);
-    addControl(tr("Brush size"), tr("Brush"), brush, [this, brush](const State&) {
-        brush->setValue(m_tool.brushSize());
-        return m_tool.paints();
+    const auto paints = [this](const State&) { return m_tool.paints(); };
+    addSlot(tr("Brush size"), tr("Brush"), paints, [this] {
+        auto* brush = new QSpinBox;
+        brush->setRange(1, MaskTool::largestBrush);
+        brush->setSuffix(tr(" px"));
+        connect(brush, &QSpinBox::valueChanged, &m_tool, &MaskTool::setBrushSize);
+        return Control{brush, [this, brush](const State&) { brush->setValue(m_tool.brushSize()); }};
     });
 }
 
@@ -190,31 +223,29 @@ void DisplayBar::addRatioControls()
     const auto dividesIntegers = [](const State& state) {
         return state.display.view == View::Ratio && state.shown.layer.integer;
     };
-    auto* rounding = new QComboBox;
-    rounding->addItems({tr("Ties to even"), tr("Ties away"), tr("Toward zero")});
-    connect(rounding, &QComboBox::activated, this, [this](int index) {
-        m_display.set(&Display::rounding, static_cast<kernels::Rounding>(index));
+    const auto roundings = [](const State&) {
+        return QStringList{tr("Ties to even"), tr("Ties away"), tr("Toward zero")};
+    };
+    addSlot(tr("Rounding"), tr("Round"), dividesIntegers, [this, roundings] {
+        return makeChoice(&Display::rounding, roundings, [](const State& state) {
+            return static_cast<int>(state.display.rounding);
+        });
     });
-    addControl(tr("Rounding"), tr("Round"), rounding, [=](const State& state) {
-        rounding->setCurrentIndex(static_cast<int>(state.display.rounding));
-        return dividesIntegers(state);
-    });
-
-    auto* scale = new QSpinBox;
-    scale->setRange(-kernels::maxScale, kernels::maxScale);
-    connect(scale, &QSpinBox::valueChanged, this,
-            [this](int value) { m_display.set(&Display::scale, value); });
-    addControl(tr("Scale: the ratio is rounded in steps of 2 to this power"), tr("Scale"), scale,
-               [=](const State& state) {
-                   scale->setValue(state.request.scale);
-                   return dividesIntegers(state);
-               });
+    addSlot(tr("Scale: the ratio is rounded in steps of 2 to this power"), tr("Scale"),
+            dividesIntegers, [this] {
+                auto* scale = new QSpinBox;
+                scale->setRange(-kernels::maxScale, kernels::maxScale);
+                connect(scale, &QSpinBox::valueChanged, this,
+                        [this](int value) { m_display.set(&Display::scale, value); });
+                return Control{
+                    scale, [scale](const State& state) { scale->setValue(state.request.scale); }};
+            });
 }
 
 void DisplayBar::stepChannel(int by)
 {
-    if (const int count = m_channel->count(); count > 0)
-        chooseChannel((m_channel->currentIndex() + by + count) % count);
+    if (m_channel && m_controller.pair())
+        chooseChannel((m_channel->currentIndex() + by + m_channel->count()) % m_channel->count());
 }
 
 void DisplayBar::chooseChannel(int index)
@@ -235,8 +266,19 @@ void DisplayBar::refresh()
     const ShownLayer shown(*m_controller.pair(), m_display.current());
     const kernels::FrameRequest request =
         requestFor(m_display.current(), shown, m_controller.outcome().result);
-    for (const auto& update : m_updates)
-        update({m_display.current(), shown, request});
+    const State state{m_display.current(), shown, request};
+    for (std::size_t i = 0; i < m_slots.size(); ++i) {
+        const Slot& slot = m_slots[i];
+        const bool seen = slot.seen(state);
+        if (seen && !slot.control)
+            fill(i);
+        if (seen) {
+            const QSignalBlocker quiet(slot.control->widget);
+            slot.control->update(state);
+        }
+        for (QAction* part : slot.parts)
+            part->setVisible(seen);
+    }
 }
 
 } // namespace deltascope::ui

@@ -27,12 +27,31 @@ private:
         const kernels::FrameRequest& request;
     };
 
-    /// Sets a control from the state, and says whether it is to be seen.
-    using Update = std::function<bool(const State&)>;
+    using Condition = std::function<bool(const State&)>;
 
-    void addControl(const QString& name, const QString& label, QWidget* control, Update update);
-    void addNumber(const QString& name, double Display::* member, double limit, double step,
-                   bool forHeatMaps);
+    struct Control {
+        QWidget* widget;
+        std::function<void(const State&)> update; ///< Sets the widget from the state.
+    };
+
+    /// A place in the bar. Its control is made when it is first to be seen.
+    struct Slot {
+        QString name;
+        QString label;
+        Condition seen;
+        std::function<Control()> make;
+        std::optional<Control> control{};
+        QList<QAction*> parts{};
+    };
+
+    template <class Value>
+    Control makeChoice(Value Display::* member, std::function<QStringList(const State&)> names,
+                       std::function<qsizetype(const State&)> current);
+    Control makeCheck(const QString& text, std::function<void(bool)> set, Condition checked);
+    Control makeNumber(double Display::* member, double least, double most, double step);
+    void addSlot(const QString& name, const QString& label, Condition seen,
+                 std::function<Control()> make);
+    void fill(std::size_t index);
     void addChoosers();
     void addToneControls();
     void addViewControls();
@@ -45,8 +64,8 @@ private:
     CriteriaModel& m_criteria;
     DisplayModel& m_display;
     MaskTool& m_tool;
-    QComboBox* m_channel;
-    std::vector<std::function<void(const State&)>> m_updates;
+    QComboBox* m_channel = nullptr;
+    std::vector<Slot> m_slots;
 };
 
 } // namespace deltascope::ui

@@ -146,10 +146,12 @@ bool SuiteModel::accepts(Item item) const
 /// Larger groups first. Pairs that are alone in theirs tie.
 bool SuiteModel::groupBefore(Item a, Item b) const
 {
-    if (groupSize(a) != groupSize(b))
-        return groupSize(a) > groupSize(b);
-    return groupSize(a) > 1 && !sameChange(a, b) &&
-           m_items[a].group->first < m_items[b].group->first;
+    if (m_items[a].group == m_items[b].group)
+        return false;
+    const std::size_t size = groupSize(a);
+    const std::size_t other = groupSize(b);
+    return size != other ? size > other
+                         : size > 1 && m_items[a].group->first < m_items[b].group->first;
 }
 
 bool SuiteModel::before(Item a, Item b) const
@@ -173,8 +175,12 @@ void SuiteModel::reorder()
     std::vector<Item> misplaced;
     for (const Item item : m_sorted)
         (std::exchange(m_items[item].misplaced, false) ? misplaced : placed).push_back(item);
-    if (m_order == Order::SameChange) // Groups have grown, but each is still in order within.
-        std::ranges::stable_sort(placed, std::bind_front(&SuiteModel::groupBefore, this));
+    if (m_order == Order::SameChange) { // Groups have grown, but each is still in order within.
+        const auto alone = std::ranges::stable_partition(
+            placed, [this](Item item) { return groupSize(item) > 1; });
+        std::stable_sort(placed.begin(), alone.begin(),
+                         std::bind_front(&SuiteModel::groupBefore, this));
+    }
     const auto less = std::bind_front(&SuiteModel::before, this);
     std::ranges::sort(misplaced, less);
     // Searching, unlike merging, leaves most results unread.

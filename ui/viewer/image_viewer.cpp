@@ -91,11 +91,6 @@ void ImageViewer::resizeEvent(QResizeEvent* /*event*/)
     refresh();
 }
 
-void ImageViewer::showEvent(QShowEvent* /*event*/)
-{
-    refresh();
-}
-
 void ImageViewer::changeEvent(QEvent* event)
 {
     if (event->type() == QEvent::PaletteChange)
@@ -111,7 +106,7 @@ kernels::Size ImageViewer::frameSize() const
 void ImageViewer::refresh()
 {
     m_presenter->widget().update();
-    if (!m_controller.pair() || !isVisible())
+    if (!m_controller.pair() || !testAttribute(Qt::WA_Resized))
         return;
     const Display& display = m_display.current();
     const ShownLayer shown(*m_controller.pair(), display);
@@ -137,7 +132,7 @@ void ImageViewer::refresh()
 
     const FrameOrder overview = m_minimap->orderFor(order);
     const bool needed =
-        m_minimap->isVisible() && (m_overviewStale || m_minimap->frame().order != overview);
+        !m_minimap->isHidden() && (m_overviewStale || m_minimap->frame().order != overview);
     m_controller.draw(order, needed ? std::optional(overview) : std::nullopt);
 }
 

@@ -28,7 +28,7 @@ void MaskTool::setTool(Tool tool)
 
 void MaskTool::setBrushSize(int diameter)
 {
-    m_brushSize = std::clamp(diameter, 1, 2000);
+    m_brushSize = std::clamp(diameter, 1, largestBrush);
     emit changed();
 }
 

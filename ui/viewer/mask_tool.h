@@ -13,6 +13,8 @@ enum class Tool { Pan, IgnoreBox, RegionOfInterest, Brush, Eraser };
 class MaskTool final : public QObject {
     Q_OBJECT
 public:
+    static constexpr int largestBrush = 2000;
+
     explicit MaskTool(CriteriaModel& criteria);
 
     [[nodiscard]] Tool tool() const { return m_tool; }
