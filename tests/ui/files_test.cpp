@@ -187,6 +187,33 @@ private slots:
         QVERIFY(button("Screenshots").isVisible());
     }
 
+    void recentPairsHaveOneHeadingAndLeaveTheWindowSmall()
+    {
+        for (const char* name : {"b.png", "c.png", "d.png"})
+            open(write("a.png", flat()), write(name, changed()));
+        press(Qt::CTRL | Qt::Key_W);
+        QVERIFY(button("a.png ↔ b.png").isVisible());
+        QCOMPARE(std::ranges::count(window().findChildren<QLabel*>(), "Recent", &QLabel::text), 1);
+        QVERIFY(window().minimumSizeHint().height() < 480);
+    }
+
+    void aPairGivenAtTheStartIsOpened()
+    {
+        ui::WindowOptions options = defaultOptions();
+        options.paths = {write("a.png", flat()), write("b.png", changed())};
+        start(options);
+        QCOMPARE(text("differing"), "13");
+        QCOMPARE(colourAt({11, 21}), kernels::sequentialMap().back());
+        QVERIFY(viewer().hasFocus());
+        press(Qt::CTRL | Qt::Key_W);
+        QVERIFY(button("Screenshots").isVisible());
+
+        options.paths.back() = path("absent.png");
+        start(options);
+        QVERIFY(window().problem().contains("absent.png"));
+        QVERIFY(button("Screenshots").isVisible());
+    }
+
     void theWelcomePageOffersSamples()
     {
         click(button("HDR renders"));

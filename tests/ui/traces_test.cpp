@@ -4,6 +4,7 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QLabel>
 #include <QLineEdit>
 #include <QWindow>
 
@@ -98,6 +99,16 @@ private slots:
         QVERIFY2(copied.contains("A\t204 ms\t199.219 mV\t699.219 mV\t500 mV\n"),
                  qPrintable(copied));
         QVERIFY2(copied.contains("B − A\t22 ms\t21.4844 mV\t"), qPrintable(copied));
+    }
+
+    void aNarrowReadoutCutsNoFigureOff()
+    {
+        openTraces();
+        window().resize(1000, 600);
+        press(Qt::Key_N);
+        for (const QLabel* cell : find<ui::CursorReadout>().findChildren<QLabel*>())
+            QVERIFY2(!cell->isVisible() || cell->sizeHint().width() <= cell->width(),
+                     qPrintable(cell->text()));
     }
 
     void zoomsAtThePointerAndPans()

@@ -304,6 +304,35 @@ private slots:
         QVERIFY(viewer().viewport().visibleArea().contains(1234, 9000));
     }
 
+    void aStripThinnerThanAScreenPixelIsDrawn()
+    {
+        for (const char* size : {"2 1000000", "1000000 2"}) {
+            const QByteArray header = "P5\n" + QByteArray(size) + "\n255\n";
+            QByteArray samples(2'000'000, '\x64');
+            write("a.pgm", header + samples);
+            samples[1'234'567] = '\x65';
+            open(path("a.pgm"), write("b.pgm", header + samples));
+            press(QKeySequence("2, F"));
+            QCOMPARE(text("differing"), "1");
+            QVERIFY(pixelsOf(qRgb(100, 100, 100)) > 300);
+            press(Qt::Key_N);
+            QVERIFY(find<ui::Probe>().text().endsWith("Y\t100\t101\t1\n"));
+        }
+    }
+
+    void aNarrowProbeDropsDigitsFromTheEnd()
+    {
+        open(writeFloats("a.pfm", 0.12345678F), path("a.pfm"));
+        hover(spot({50.5, 50.5}));
+        auto& probe = find<ui::Probe>();
+        QCOMPARE(probe.samples().front().test, "0.12345678");
+        probe.resize(19 * probe.fontMetrics().horizontalAdvance('0'), probe.height());
+        probe.showPixel(window().imagePage().controller().pair()->pages[0].layers[0],
+                        core::Point{50, 50});
+        QCOMPARE(probe.samples().front().test, "0.1235");
+        QVERIFY(probe.text().contains("0.12345678"));
+    }
+
     void theOverlayNeedsOpenGl()
     {
         openUsualPair();

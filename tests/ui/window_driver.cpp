@@ -58,7 +58,7 @@ void WindowDriver::start(const ui::WindowOptions& options)
 {
     m_window = std::make_unique<ui::MainWindow>(options);
     m_window->resize(1280, 720);
-    m_window->show();
+    m_window->showWithPicture();
     QVERIFY(QTest::qWaitForWindowExposed(m_window.get()));
     m_window->activateWindow();
     QVERIFY(QTest::qWaitForWindowActive(m_window.get()));

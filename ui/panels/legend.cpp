@@ -12,7 +12,8 @@ using kernels::FrameView;
 Legend::Legend()
 {
     setAccessibleName(tr("Legend"));
-    setFixedWidth(fontMetrics().averageCharWidth() * 44);
+    setMinimumWidth(fontMetrics().averageCharWidth() * 24);
+    setMaximumWidth(fontMetrics().averageCharWidth() * 44);
 }
 
 void Legend::describe(const kernels::FrameRequest& request, const core::AlignedPage& page,
@@ -74,7 +75,8 @@ void Legend::paintEvent(QPaintEvent* /*event*/)
     const int line = fontMetrics().height();
     QRect row(0, 0, width(), line);
     painter.setPen(palette().placeholderText().color());
-    painter.drawText(row, Qt::AlignLeft, m_title);
+    painter.drawText(row, Qt::AlignLeft,
+                     fontMetrics().elidedText(m_title, Qt::ElideRight, width()));
     painter.setPen(palette().text().color());
     row.translate(0, line);
     if (!m_ticks.empty()) {

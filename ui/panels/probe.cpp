@@ -7,6 +7,20 @@
 
 namespace deltascope::ui {
 
+namespace {
+
+constexpr int titleCharacters = 12;
+
+qsizetype longestValue(const std::vector<SampleValues>& samples)
+{
+    qsizetype longest = 0;
+    for (const SampleValues& values : samples)
+        longest = std::max({longest, values.reference.size(), values.test.size()});
+    return longest;
+}
+
+} // namespace
+
 Probe::Probe()
 {
     setAccessibleName(tr("Probe"));
@@ -20,13 +34,20 @@ void Probe::showPixel(const core::Layer& layer, std::optional<core::Point> at)
         !core::contains(core::rectOf(layer.test.size()), *at))
         at.reset();
     m_position = at ? toQt(core::toText(*at)) : QString();
-    m_samples = valuesAt(layer, at.value_or(core::Point{-1, -1}));
+    const core::Point pixel = at.value_or(core::Point{-1, -1});
+    const int room = std::max(width() / fontMetrics().horizontalAdvance('0') - titleCharacters, 0) /
+                     static_cast<int>(layer.channels.size());
+    // A shorter figure says more than a long one with its middle cut out.
+    m_samples = valuesAt(layer, pixel);
+    for (int digits = 7; digits >= 2 && longestValue(m_samples) >= room; --digits)
+        m_samples = valuesAt(layer, pixel, digits);
     m_columnCharacters = layer.integer ? 7 : 13;
     for (const SampleValues& values : m_samples) {
-        const auto longest = std::max({values.channel.size(), values.reference.size(),
-                                       values.test.size(), values.error.size()});
+        const auto longest =
+            std::max({values.channel.size(), values.error.size(), longestValue(m_samples)});
         m_columnCharacters = std::max(m_columnCharacters, static_cast<int>(longest) + 2);
     }
+    m_columnCharacters = std::min(m_columnCharacters, room);
     setAccessibleDescription(at ? valuesAsText(layer, *at) : QString());
     update();
 }
@@ -36,7 +57,7 @@ void Probe::paintEvent(QPaintEvent* /*event*/)
     QPainter painter(this);
     const int character = fontMetrics().horizontalAdvance('0');
     const int line = fontMetrics().height();
-    const int titles = 14 * character;
+    const int titles = titleCharacters * character;
     const QColor secondary = palette().placeholderText().color();
     const auto write = [&](QRect cell, int row, const QString& text, const QColor& colour,
                            Qt::Alignment alignment) {
@@ -45,15 +66,18 @@ void Probe::paintEvent(QPaintEvent* /*event*/)
                          fontMetrics().elidedText(text, Qt::ElideMiddle, cell.width()));
     };
 
-    const QRect first(0, 0, titles + 4 * character, line);
+    // The position may run on into the first column, as far as that channel's name leaves it free.
+    const int spare = m_samples.empty()
+                          ? 0
+                          : m_columnCharacters - static_cast<int>(m_samples[0].channel.size()) - 1;
+    const QRect first(0, 0, titles + std::max(spare, 0) * character, line);
     write(first, 0, m_position.isEmpty() ? tr("Point at a pixel") : m_position,
           m_position.isEmpty() ? secondary : palette().text().color(), Qt::AlignLeft);
     const QStringList rowTitles{tr("Reference"), tr("Test"), tr("Error")};
     for (int row = 0; row < rowTitles.size(); ++row)
         write(first, row + 1, rowTitles[row], secondary, Qt::AlignLeft);
 
-    const int room = (width() - titles) / std::max(static_cast<int>(m_samples.size()), 1);
-    QRect cell(titles, 0, std::min(m_columnCharacters * character, room), line);
+    QRect cell(titles, 0, m_columnCharacters * character, line);
     for (const SampleValues& values : m_samples) {
         write(cell, 0, values.channel, secondary, Qt::AlignRight);
         write(cell, 1, values.reference, palette().text().color(), Qt::AlignRight);

@@ -13,6 +13,8 @@ public:
     Probe();
 
     void showPixel(const core::Layer& layer, std::optional<core::Point> at);
+    /// As they are drawn: in a narrow window, floats have fewer digits.
+    [[nodiscard]] const std::vector<SampleValues>& samples() const { return m_samples; }
     /// Tab-separated; empty away from the image.
     [[nodiscard]] QString text() const { return accessibleDescription(); }
 

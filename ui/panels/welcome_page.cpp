@@ -42,7 +42,8 @@ WelcomePage::WelcomePage() : m_recent(new QVBoxLayout)
     samples->addWidget(makeLink(tr("Motor traces"), samplePair("csv")));
     samples->addStretch();
 
-    auto* layout = new QVBoxLayout(this);
+    auto* content = new QWidget;
+    auto* layout = new QVBoxLayout(content);
     layout->addStretch(2);
     layout->addWidget(picture, 0, Qt::AlignHCenter);
     layout->addWidget(makeLabel(tr("Drop two images, traces or folders here"), Look::Heading), 0,
@@ -60,6 +61,9 @@ WelcomePage::WelcomePage() : m_recent(new QVBoxLayout)
     layout->addLayout(m_recent);
     layout->addStretch(3);
     m_recent->setSpacing(0);
+    setWidget(content);
+    setWidgetResizable(true);
+    setFocusPolicy(Qt::NoFocus);
 }
 
 QWidget* WelcomePage::makeDropZone(Side side, const QString& text)
@@ -82,12 +86,13 @@ QWidget* WelcomePage::makeLink(const QString& text, const PairPaths& paths)
     return link;
 }
 
-void WelcomePage::showEvent(QShowEvent* /*event*/)
+void WelcomePage::showEvent(QShowEvent* event)
 {
+    QScrollArea::showEvent(event);
     while (const std::unique_ptr<QLayoutItem> item{m_recent->takeAt(0)})
         delete item->widget();
     for (const PairPaths& paths : recentPairs()) {
-        if (m_recent->isEmpty())
+        if (m_recent->count() == 0)
             m_recent->addWidget(makeLabel(tr("Recent"), Look::Secondary), 0, Qt::AlignHCenter);
         if (m_recent->count() <= 5)
             m_recent->addWidget(makeLink(titleOf(paths), paths), 0, Qt::AlignHCenter);

@@ -2,14 +2,14 @@
 
 #include "ui/session/pair_paths.h"
 
-#include <QWidget>
+#include <QScrollArea>
 
 class QVBoxLayout;
 
 namespace deltascope::ui {
 
 /// What the window shows while nothing is open.
-class WelcomePage final : public QWidget {
+class WelcomePage final : public QScrollArea {
     Q_OBJECT
 public:
     WelcomePage();

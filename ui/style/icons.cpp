@@ -78,8 +78,10 @@ public:
             state == QIcon::On ? QPalette::HighlightedText : QPalette::ButtonText);
         painter->save();
         painter->setRenderHint(QPainter::Antialiasing);
-        painter->translate(area.topLeft());
-        painter->scale(area.width() / 20.0, area.height() / 20.0);
+        const double scale = std::min(area.width(), area.height()) / 20.0;
+        painter->translate(QRectF(area).center());
+        painter->scale(scale, scale);
+        painter->translate(-10, -10);
         painter->setPen(QPen(colour, 1.6, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
         for (const Line& line : linesOf(m_glyph))
             painter->drawPolyline(QPolygon(line));

@@ -37,11 +37,8 @@ CursorReadout::CursorReadout(const TracePlot& plot, const TraceController& contr
             const QString title = titles.at(row).value(column);
             QLabel* cell = m_cells.at(row).at(column) =
                 makeLabel(title, title.isEmpty() ? Look::Plain : Look::Secondary);
-            if (column != 0 && column != extremesColumn) {
+            if (column != 0 && column != extremesColumn)
                 cell->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-                grid->setColumnStretch(
-                    column, column == 1 || std::cmp_greater(column, extremesColumn) ? 5 : 3);
-            }
             grid->addWidget(cell, row, column);
         }
     }
@@ -56,6 +53,20 @@ QString CursorReadout::text() const
             lines += row.at(column)->text() + (column + 1 < extremesColumn ? '\t' : '\n');
     }
     return lines;
+}
+
+/// In a narrow window the extremes give way, since a figure that is cut off reads as another.
+void CursorReadout::resizeEvent(QResizeEvent* /*event*/)
+{
+    constexpr std::array<int, columns> stretches{0, 5, 3, 3, 3, 0, 5, 5};
+    const bool wide = width() >= 130 * fontMetrics().averageCharWidth();
+    for (std::size_t column = 0; column < columns; ++column) {
+        const bool shown = wide || column < extremesColumn;
+        static_cast<QGridLayout*>(layout())->setColumnStretch(static_cast<int>(column),
+                                                              shown ? stretches.at(column) : 0);
+        for (const auto& row : m_cells)
+            row.at(column)->setVisible(shown);
+    }
 }
 
 void CursorReadout::refresh()

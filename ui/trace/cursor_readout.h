@@ -17,6 +17,9 @@ public:
     /// Tab-separated lines.
     [[nodiscard]] QString text() const;
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     static constexpr std::size_t rows = 4;
     static constexpr std::size_t columns = 8;

@@ -1,5 +1,7 @@
 #include "ui/viewer/minimap.h"
 
+#include "ui/viewer/viewport.h"
+
 #include <QMouseEvent>
 #include <QPainter>
 
@@ -30,7 +32,7 @@ FrameOrder Minimap::orderFor(FrameOrder shown) const
     const QSizeF fitted = m_image.scaled(QSizeF(size()) * devicePixelRatioF(), Qt::KeepAspectRatio);
     kernels::FrameRequest request;
     request.view = kernels::FrameView::Highlight;
-    request.placement = {0, 0, fitted.width() / m_image.width()};
+    request.placement = keptInSight({0, 0, fitted.width() / m_image.width()}, m_image);
     request.tone = shown.request.tone;
     request.patternSize = 2;
     return {

@@ -62,7 +62,8 @@ void Viewport::frame(const QRectF& area, double closest)
 kernels::Placement Viewport::placement() const
 {
     const QPointF corner = m_centre * m_zoom - paneCentre();
-    return {std::round(corner.x()) / m_zoom, std::round(corner.y()) / m_zoom, m_zoom};
+    return keptInSight({std::round(corner.x()) / m_zoom, std::round(corner.y()) / m_zoom, m_zoom},
+                       m_image);
 }
 
 QRectF Viewport::visibleArea() const
@@ -77,6 +78,13 @@ double Viewport::fittingZoom() const
     // A whole number is sharper, where it costs little room.
     const bool whole = filling >= 2 || (filling >= 1 && filling < 1.2);
     return whole ? std::min(std::floor(filling), maxZoom / 4) : 0.97 * filling;
+}
+
+kernels::Placement keptInSight(kernels::Placement placement, QSizeF image)
+{
+    placement.left -= std::max(1 / placement.zoom - image.width(), 0.0) / 2;
+    placement.top -= std::max(1 / placement.zoom - image.height(), 0.0) / 2;
+    return placement;
 }
 
 std::vector<PaneMapping> panesOf(const kernels::FrameRequest& request, kernels::Size size,

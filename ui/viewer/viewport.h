@@ -66,6 +66,10 @@ struct PaneMapping {
     [[nodiscard]] QPointF origin() const { return {placement.left, placement.top}; }
 };
 
+/// For a placement whose origin is on a whole frame pixel. Moves an image that is thinner than a
+/// frame pixel to that pixel's middle, where it is drawn.
+[[nodiscard]] kernels::Placement keptInSight(kernels::Placement placement, QSizeF image);
+
 /// One pane, or two side by side, in a frame of `size` device pixels.
 [[nodiscard]] std::vector<PaneMapping> panesOf(const kernels::FrameRequest& request,
                                                kernels::Size size, double pixelRatio);

@@ -33,8 +33,8 @@ ImagePage::ImagePage(CriteriaModel& criteria, BackendChoice& backend, Exporter& 
     auto* strip = new QHBoxLayout(footer);
     strip->setContentsMargins(10, 5, 12, 4);
     strip->setSpacing(24);
-    strip->addWidget(m_probe, 1);
-    strip->addWidget(m_legend);
+    strip->addWidget(m_probe, 2);
+    strip->addWidget(m_legend, 1);
 
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins({});
