@@ -1,4 +1,5 @@
 #include "core/compare/compare_files.h"
+#include "core/io/file.h"
 #include "core/io/write_image.h"
 #include "core/report/report.h"
 #include "tests/core/images.h"

@@ -15,11 +15,11 @@ namespace {
 void checkSize(const File& file)
 {
     // Deflate expands at most 1032 times.
-    constexpr Index largestRatio = 1032;
+    constexpr double largestRatio = 1032;
     const Header& header = file.header;
     DecodeBudget().claim(header.size, 4, header.depth == 16 ? 2 : 1);
-    if (header.rowBytes() * header.size.height / largestRatio > std::ssize(file.bytes))
-        throwDamaged(fmt::format("it is too short for {} pixels", toText(header.size)));
+    checkRoom(header.size, largestRatio * 8 / (header.channels() * header.depth),
+              file.bytes.size());
 }
 
 std::string colourTags(const File& file)
