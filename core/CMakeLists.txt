@@ -45,6 +45,7 @@ add_library(deltascope_core STATIC
     compare/channel_pairing.cpp
     compare/channel_rules.cpp
     compare/compare_files.cpp
+    compare/cuda_gain.cpp
     compare/envelope.cpp
     compare/image_comparer.cpp
     compare/masking.cpp

@@ -1,5 +1,6 @@
 #include "core/compare/compare_files.h"
 
+#include "core/compare/cuda_gain.h"
 #include "core/compare/image_comparer.h"
 #include "core/io/read_image.h"
 #include "core/trace/read_trace.h"
@@ -48,19 +49,10 @@ PairResult oneSided(const Job& job)
     return result;
 }
 
-/// Starting CUDA and uploading add about half a second, which is more than any single pass takes on
-/// the CPU. Only SSIM, at 12 ns a sample on one core, can outweigh that.
 bool isFasterOnCuda(const AlignedPair& pair, const Job& job)
 {
-    constexpr Index samplesPerCore = 40'000'000;
-    if (!job.options.minSsim && std::ranges::count(job.extras, Extra::Ssim) == 0)
-        return false;
-    Index samples = 0;
-    for (const AlignedPage& page : pair.pages) {
-        for (const Layer& layer : page.layers)
-            samples += page.overlap().area() * std::ssize(layer.channels);
-    }
-    return samples > samplesPerCore * std::thread::hardware_concurrency();
+    return (job.options.minSsim || std::ranges::count(job.extras, Extra::Ssim) > 0) &&
+           isSsimFasterOnCuda(pair, job.options, std::thread::hardware_concurrency());
 }
 
 bool hasDevice()

@@ -48,6 +48,7 @@ def make_inputs():
         jobs += change if page < 10 else ["--attrib", "png:compressionLevel", "3"]
         jobs += ["-o", f"other{page}.png"]
     call("oiiotool", "--iconfig", "oiio:UnassociatedAlpha", "1", LARGE[0], "--label", "page", *jobs)
+    call("oiiotool", "whole-a.png", "--mulc", "0.9,0.9,0.9,1", "-o", "whole-darker.png")
     for name, seed in (("a", 1), ("b", 2)):
         call("oiiotool", "hd-a.png", "--resize", "3840x2160", "-d", "half",
              f"--noise:type=gaussian:stddev=0.01:seed={seed}", "-o", f"render-{name}.exr")
@@ -151,11 +152,11 @@ def rows(programs):
             suite(200, cores=cores), suite(200, cores=1))
         yield f"cores: {cores} against 1, 34 MP", 5, lambda: (
             ours(*whole, cores=cores), ours(*whole, cores=1))
-    for name, options, cores in [("exact", [], None)] + [
-            (f"SSIM, {count} cores", ["--ssim"], count) for count in (1, 2, 4, 8, 16)]:
-        yield f"cuda: against the CPU, {name}", 3, lambda: tuple(
-            ours(*whole, *options, "--backend", backend, cores=cores)
-            for backend in ("cuda", "cpu"))
+    darker = ["whole-a.png", "whole-darker.png", "--ssim"]
+    for name, words, cores in [("exact", whole, None), ("SSIM of a box", [*whole, "--ssim"], 1)] + [
+            (f"SSIM of all, {count} cores", darker, count) for count in (1, 2, 4, 8)]:
+        yield f"cuda: the CPU, {name}", 3, lambda: tuple(
+            ours(*words, "--backend", backend, cores=cores) for backend in ("cuda", "cpu"))
 
 
 def main():

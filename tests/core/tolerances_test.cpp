@@ -1,3 +1,4 @@
+#include "core/compare/cuda_gain.h"
 #include "tests/core/images.h"
 
 #include <cmath>
@@ -227,6 +228,21 @@ private slots:
         QVERIFY(errorWith(withDot(1), "--roi 10,0,5,5").contains("nothing to compare"));
         QVERIFY(errorWith(withDot(1), "--channel R --channel Q").contains("one of R, G, B"));
         QVERIFY(errorWith(paint({6, 9}, 1, noise(1)), "--min-ssim 0.5").contains("7x7"));
+    }
+
+    void onlyMuchSsimGoesToTheGpu()
+    {
+        const auto withWhiteRows = [](Index rows) {
+            kernels::HostBuffer<std::uint8_t> grey({10'000, 8'000});
+            std::fill_n(grey.view().data, rows * grey.size().width, 255);
+            return Image{"", "", {pageOf(Pixels(std::move(grey)), UInt8)}, "", {}};
+        };
+        const AlignedPair slight = alignImages(withWhiteRows(0), withWhiteRows(400));
+        const AlignedPair wide = alignImages(withWhiteRows(0), withWhiteRows(7'600));
+        QVERIFY(!isSsimFasterOnCuda(slight, {}, 1));
+        QVERIFY(isSsimFasterOnCuda(slight, optionsOf("--ignore 0,0,9,9"), 1));
+        QVERIFY(isSsimFasterOnCuda(wide, {}, 1));
+        QVERIFY(!isSsimFasterOnCuda(wide, {}, 8));
     }
 
     void badValuesAreRefused()
