@@ -103,6 +103,8 @@ private slots:
     void spreadsheets()
     {
         check({
+            {"時間（s）,電圧（V）\n0,1\n", "*時間[s]=0 電圧[V]=1"},
+            {"# Source: bench\n0.5,1.5\n", "1=0.5 2=1.5"},
             {"t;y\n0;1.234,5\n1;2,5\n", "*t=0,1 y=1234.5,2.5"},
             {"t,y\n0,\"1,234.5\"\n", "*t=0 y=1234.5"},
             {"t,y\n\"0,5\",\"1,25\"\n", "*t=0.5 y=1.25"},
@@ -145,6 +147,10 @@ private slots:
             {"step,a,b\nwarm,0,1\nhot,1,2\n,2,3\n", "!line 2"},
             {"step,a,b\n" + repeated("warm,0.5,1.5\n", 4000) + ",2,3\n", "!line 2"},
             {"date,y\n2025-03-01T99:00,1\n2025-03-02,1\n", "!line 2"},
+            {"t,y\n0,ERR\n# restart\n1,2\n2,3\n", "!line 2"},
+            {"Step,0.5\n# data\n1,2.5\n", "1=1 2=2.5"},
+            {"t,y\n0,1\n1,2\n\nt,a,b\n0,1,2\n1,2,3\n2,3,4\n", "!two tables, from line 2 and"},
+            {"date,y\n2025-03-01,1\n2261-12-31T23:00-05:00,1\n", "!line 3"},
             {"t,y\n", "!no rows"},
             {"n\n9007199254740993\nnan\n", "!2^53"},
             {"y\n1\n", "!unknown", "encoding=nonsense"},

@@ -5,6 +5,7 @@
 
 #include <unicode/utf8.h>
 
+#include <array>
 #include <map>
 
 namespace deltascope::core {
@@ -13,15 +14,21 @@ namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
 
+/// The last pair is the full-width one of Chinese and Japanese keyboards.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 3> brackets{
+    {{"(", ")"}, {"[", "]"}, {"（", "）"}}};
+
 bool isBracketed(std::string_view text)
 {
-    return (text.starts_with('(') && text.ends_with(')')) ||
-           (text.starts_with('[') && text.ends_with(']'));
+    return std::ranges::any_of(brackets, [&](const auto& pair) {
+        return text.starts_with(pair.first) && text.ends_with(pair.second);
+    });
 }
 
 std::string_view withoutBrackets(std::string_view text)
 {
-    return isBracketed(text) ? trimmed(text.substr(1, text.size() - 2)) : text;
+    const std::size_t bracket = text.starts_with("（") ? std::string_view("（").size() : 1;
+    return isBracketed(text) ? trimmed(text.substr(bracket, text.size() - 2 * bracket)) : text;
 }
 
 bool isAxisName(std::string_view name)
@@ -40,8 +47,10 @@ std::pair<std::string_view, std::string_view> splitUnit(std::string_view text)
         isTimeOrFrequency(text.substr(mark + 1)))
         return {trimmed(text.substr(0, mark)), trimmed(text.substr(mark + 1))};
 
-    const std::size_t open = text.rfind(text.ends_with(']') ? '[' : '(');
-    if (open == npos || open == 0 || !isBracketed(text.substr(open)))
+    const auto* pair = std::ranges::find_if(
+        brackets, [&](const auto& kind) { return text.ends_with(kind.second); });
+    const std::size_t open = pair == brackets.end() ? npos : text.rfind(pair->first);
+    if (open == npos || open == 0)
         return {text, {}};
     const std::string_view name = trimmed(text.substr(0, open));
     const std::string_view unit = withoutBrackets(text.substr(open));

@@ -46,8 +46,6 @@ Damaged isDamagedRow(Lines above, const HeadLine* header, std::size_t width, cha
 {
     const auto yesIf = [](bool damaged) { return damaged ? Damaged::Yes : Damaged::No; };
     const HeadLine& line = above.back();
-    if (line.comment || &line == header)
-        return Damaged::No;
     if (std::ranges::any_of(line.cells, isSpreadsheetError))
         return Damaged::Yes;
     if (line.cells.size() != width) {
@@ -70,10 +68,19 @@ Damaged isDamagedRow(Lines above, const HeadLine* header, std::size_t width, cha
 /// Where the table starts, given the lines `above` its first sound row.
 std::size_t firstDamagedRow(Lines above, std::size_t width, char separator)
 {
-    const auto nearest = std::find_if(above.rbegin(), above.rend(), looksLikeHeader);
+    const auto nearest = std::find_if(above.rbegin(), above.rend(), [&](const HeadLine& line) {
+        return looksLikeHeader(line) && (!line.comment || line.cells.size() == width);
+    });
     const HeadLine* header = nearest == above.rend() ? nullptr : &*nearest;
     std::size_t first = above.size();
-    for (; !above.empty(); above = above.first(above.size() - 1)) {
+    for (bool pastComment = false; !above.empty(); above = above.first(above.size() - 1)) {
+        const HeadLine& line = above.back();
+        // A comment often ends the settings, so beyond one only a value starts a row.
+        if (&line == header || (pastComment && !line.comment && !line.isValue(0)))
+            break;
+        pastComment |= line.comment;
+        if (line.comment)
+            continue;
         const Damaged damaged = isDamagedRow(above, header, width, separator);
         if (damaged == Damaged::No)
             break;
@@ -81,6 +88,20 @@ std::size_t firstDamagedRow(Lines above, std::size_t width, char separator)
             first = above.size() - 1;
     }
     return first;
+}
+
+/// A few numbers may stand among the titles, but a table there would go uncompared.
+void checkTitles(Lines titles, const HeadLine& firstRow)
+{
+    constexpr std::size_t mostValues = 3;
+    std::size_t values = 0;
+    for (const HeadLine& line : titles)
+        values += line.isData() ? line.values() : 0;
+    if (values > mostValues && std::ranges::count_if(titles, &HeadLine::isData) > 1)
+        throw DecodeError(fmt::format("it holds two tables, from line {} and from line {}",
+                                      std::ranges::find_if(titles, &HeadLine::isData)->number,
+                                      firstRow.number),
+                          "Save each to a file of its own, or start the first one's lines with #");
 }
 
 /// The index of the first row of the table.
@@ -109,6 +130,7 @@ std::size_t findFirstRow(Lines lines, char separator)
         }
         headed |= fits && !lines[i].comment && looksLikeHeader(lines[i]);
     }
+    checkTitles(lines.first(first), lines[first]);
     return firstDamagedRow(lines.first(first), width, separator);
 }
 
@@ -129,9 +151,14 @@ bool isRemark(const HeadLine& line, const HeadLine* previous, std::size_t width,
     return underHeader && !isUnitRow({""}, line.cells);
 }
 
-/// Whether the line above the rows, which has this many `names`, is more than a title or a setting.
-bool isHeader(const HeadLine& line, std::size_t names, std::size_t width, char separator)
+/// Whether the line above the rows, whose names would be `cells`, is more than a title or a
+/// setting.
+bool isHeader(const HeadLine& line, const Cells& cells, std::size_t width, char separator)
 {
+    const std::size_t names = cells.size();
+    // As in "Source: bench".
+    if (names == 2 && cells[0].ends_with(':') && !cells[1].ends_with(':'))
+        return false;
     // Blanks split titles too, so only an exact fit counts there.
     if (separator == ' ')
         return names == width && looksLikeHeader(line);
@@ -167,7 +194,7 @@ Header findHeader(Lines above, std::size_t width, char separator)
             return two;
     }
     header.timeBase = takeTimeBase(header.names, header.units);
-    return isHeader(*nearest[0], header.names.size(), width, separator) ? header : Header{};
+    return isHeader(*nearest[0], header.names, width, separator) ? header : Header{};
 }
 
 /// Lines such as 1,234 that have no header to tell one column from two.

@@ -151,7 +151,9 @@ std::optional<std::int64_t> parseDate(std::string_view text)
     const int days = takeOneOf(text, "-/.") ? takeDigits(text, 1, 2) : -1;
     const year_month_day date{year(years), month(months), day(days)};
     // Other years do not fit in 64 bits of nanoseconds.
-    if (years < 1678 || years > 2261 || !date.ok())
+    constexpr sys_days first = 1678y / January / 1;
+    constexpr sys_days end = 2262y / January / 1;
+    if (!date.ok() || sys_days(date) < first || sys_days(date) >= end)
         return std::nullopt;
     const std::int64_t midnight = sys_days(date).time_since_epoch().count() * 86'400 * billion;
     if (text.empty())
@@ -160,7 +162,9 @@ std::optional<std::int64_t> parseDate(std::string_view text)
     const auto zone = parseZone(text);
     if (!time || !zone || *time > (86'400 + 1) * billion)
         return std::nullopt;
-    return midnight + *time - *zone * billion;
+    const sys_time<nanoseconds> moment(nanoseconds(midnight + *time - *zone * billion));
+    return moment >= first && moment < end ? std::optional(moment.time_since_epoch().count())
+                                           : std::nullopt;
 }
 
 std::optional<double> parseClock(std::string_view text)
