@@ -16,7 +16,7 @@ Json number(long double value)
     if (std::isinf(value))
         return value > 0 ? "inf" : "-inf";
     // Long integers are written in full where a double would round them.
-    const bool rounds = static_cast<double>(value) != value;
+    const bool rounds = static_cast<double>(value) != value && value >= -0x1p63 && value < 0x1p64;
     if (value == std::trunc(value) && (std::abs(value) < 0x1p53 || rounds))
         return value < 0 ? Json(static_cast<std::int64_t>(value))
                          : Json(static_cast<std::uint64_t>(value));

@@ -68,6 +68,15 @@ private slots:
         }
     }
 
+    void aTimeBeyondIntegersIsWrittenAsAFloat()
+    {
+        Run run = readResult("r.json");
+        PairResult& trace = run.pairs.back();
+        trace.axis.origin = 1'700'000'000'000'000'002;
+        trace.intervals.at(0).first.position = 2.83e19;
+        QVERIFY(jsonReport({&trace, 1}).find(R"("first_time": 3e+19)") != std::string::npos);
+    }
+
     void opensTheStoredResult()
     {
         const Run run = readResult(sourceFile("tests/suite/data/result.json").toStdString());
