@@ -39,3 +39,11 @@ endfunction()
 foreach(folder support kernels core trace suite cli fuzz ui install bench)
     add_subdirectory(${folder})
 endforeach()
+
+# Under sanitizers, optimising these takes far longer than it saves.
+if(DELTASCOPE_SANITIZE)
+    foreach(folder core trace suite)
+        get_property(targets DIRECTORY ${folder} PROPERTY BUILDSYSTEM_TARGETS)
+        set_property(TARGET deltascope ${targets} APPEND PROPERTY COMPILE_OPTIONS -O0)
+    endforeach()
+endif()

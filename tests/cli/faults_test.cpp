@@ -148,8 +148,7 @@ private slots:
 
     void standardOutputThatFails()
     {
-        const QString command =
-            QString("cp out/pass.png ref/fail.png; deltascope ") + QTest::currentDataTag();
+        const QString command = QString("deltascope ") + QTest::currentDataTag();
         const QString message = "standard output: cannot be written: ";
         // The pipe's only reader is gone before the program starts.
         expectError(shell("mkfifo pipe; exec 3<>pipe 4>pipe 3<&-;" + command + " >&4"),

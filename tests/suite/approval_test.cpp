@@ -93,7 +93,7 @@ private slots:
 
     void oldApprovalsAreForgotten()
     {
-        // The first two replace references with the same bytes, which are kept once.
+        // Both approvals replace a picture with the same bytes, which is kept once.
         EXPECT_SHELL("deltascope approve ref out scope.csv fail.png;"
                      "deltascope approve ref out deep/worse.png; cd ref/.deltascope/undo;"
                      "touch -d '31 days ago' *; touch 2.json; ls | wc -l",
