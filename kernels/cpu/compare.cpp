@@ -43,23 +43,30 @@ public:
     void finish(Point origin, Figures& tile, const SegmentOf& segmentOf) const
     {
         m_meter.finish(tile);
-        const auto largest = std::bit_cast<std::array<E, width>>(m_largest);
-        const auto rows = std::bit_cast<std::array<E, width>>(m_rows);
-        for (int channel = 0; channel < Channels; ++channel) {
-            const auto lane = [channel](Index i) {
-                return Used::firstLane(channel) + i * Used::laneStride;
-            };
-            E error = 0;
-            for (Index i = 0; i < width / Channels; ++i)
-                error = std::max(error, largest[lane(i)]);
-            if (error == 0)
-                continue;
-            auto row = static_cast<E>(tileSize.height);
-            for (Index i = 0; i < width / Channels; ++i)
-                row = std::min(row, largest[lane(i)] == error ? rows[lane(i)] : row);
-            const Index y = origin.y + static_cast<Index>(row);
-            tile.channels[channel].maxError = error;
-            tile.channels[channel].at = {origin.x + findError(segmentOf(y), channel, error), y};
+        const auto largest = std::bit_cast<std::array<Plane, Used::planes>>(m_largest);
+        const auto rows = std::bit_cast<std::array<Plane, Used::planes>>(m_rows);
+        for (int plane = 0; plane < Used::planes; ++plane) {
+            const auto errors =
+                folded<channelsInPlane>(largest[plane], [](E a, E b) { return a < b ? b : a; });
+            Plane candidates;
+            for (std::size_t i = 0; i < candidates.size(); i += channelsInPlane) {
+#pragma GCC unroll 4
+                for (std::size_t c = 0; c < channelsInPlane; ++c) {
+                    const E row = rows[plane][i + c];
+                    candidates[i + c] =
+                        largest[plane][i + c] == errors[c] ? row : E{tileSize.height};
+                }
+            }
+            const auto firstRows =
+                folded<channelsInPlane>(candidates, [](E a, E b) { return b < a ? b : a; });
+            for (int c = 0; c < channelsInPlane; ++c) {
+                if (errors[c] == 0)
+                    continue;
+                const Index y = origin.y + static_cast<Index>(firstRows[c]);
+                tile.channels[plane + c].maxError = errors[c];
+                tile.channels[plane + c].at = {
+                    origin.x + findError(segmentOf(y), plane + c, errors[c]), y};
+            }
         }
     }
 
@@ -67,7 +74,8 @@ private:
     using E = math::Error<T>;
     using Used = Meter<T, Channels>;
     using Group = Used::Group;
-    static constexpr Index width = Used::vectors * lanes<E>;
+    using Plane = std::array<E, Used::vectors * lanes<E> / Used::planes>;
+    static constexpr int channelsInPlane = Channels / Used::planes;
 
     /// The first pixel at which a channel has this error.
     static Index findError(const Segment<T>& segment, int channel, E error)
@@ -122,9 +130,10 @@ HWY_NOINLINE void compareStripOf(const Pair<T> pair, ChannelSet interest, Rect a
             tallies[tile].finish({x, area.y}, tiles[tile], [&](Index y) HWY_ATTR {
                 return stage.prepare(pair, {x, y}, endX);
             });
+        const auto maxReferences = references[tile].template byChannel<Channels>();
         for (int channel = 0; channel < Channels; ++channel) {
             ChannelFigures& figures = tiles[tile].channels[channel];
-            figures.maxReference = references[tile].ofChannel(channel, Channels);
+            figures.maxReference = maxReferences[channel];
             if (!interest[channel])
                 figures = {};
         }

@@ -124,6 +124,21 @@ constexpr int periodOf(int channels)
     return channels == 3 ? 3 : 4;
 }
 
+/// Merges the upper half of the values into the lower, again and again, until `Kept` are left. Each
+/// then stands for those whose places differ by a multiple of that. The compiler vectorises this.
+template <std::size_t Kept, std::size_t Count, class T, class Merge>
+HWY_INLINE std::array<T, Kept> folded(const std::array<T, Count>& values, Merge merge)
+{
+    if constexpr (Count == Kept) {
+        return values;
+    } else {
+        std::array<T, Count / 2> half;
+        for (std::size_t i = 0; i < Count / 2; ++i)
+            half[i] = merge(values[i], values[i + Count / 2]);
+        return folded<Kept>(half, merge);
+    }
+}
+
 /// The largest value that each lane of a period has met.
 template <class T>
 class LaneMaxima {
@@ -145,12 +160,12 @@ public:
         hn::StoreU(hn::Max(values, hn::LoadU(Tag<T>{}, known)), Tag<T>{}, known);
     }
 
-    [[nodiscard]] T ofChannel(int channel, int channels) const
+    template <int Channels>
+    [[nodiscard]] HWY_INLINE std::array<T, Channels> byChannel() const
     {
-        T largest = 0;
-        for (Index i = channel; i < periodOf(channels) * lanes<T>; i += channels)
-            largest = std::max(largest, m_lanes[i]);
-        return largest;
+        std::array<T, periodOf(Channels) * lanes<T>> period;
+        std::memcpy(period.data(), m_lanes.data(), sizeof period);
+        return folded<Channels>(period, [](T a, T b) { return a < b ? b : a; });
     }
 
 private:

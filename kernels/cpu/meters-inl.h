@@ -1,10 +1,11 @@
 // The inner loops of the comparison pass, for segments with differences. Compiled once for each
 // SIMD target.
 //
-// A meter works on groups of vectors, in which each lane always has the same channel. measure()
-// reads a segment once: it raises the largest error of each lane and the largest references, keeps
-// the sums of all channels, and returns how many pixels differ in a channel of interest. `source`
-// is where the segment lies in the images. finish() leaves the sums in the tile.
+// A meter works on groups of vectors. A group has one or three planes of equal size, and the lanes
+// of a plane hold its channels in turn. measure() reads a segment once: it raises the largest error
+// of each lane and the largest references, keeps the sums of all channels, and returns how many
+// pixels differ in a channel of interest. `source` is where the segment lies in the images.
+// finish() leaves the sums in the tile.
 #if defined(DELTASCOPE_CPU_METERS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef DELTASCOPE_CPU_METERS_INL_H
 #undef DELTASCOPE_CPU_METERS_INL_H
@@ -16,6 +17,7 @@
 #include "kernels/cpu/segment-inl.h"
 
 #include <bit>
+#include <functional>
 #include <span>
 
 HWY_BEFORE_NAMESPACE();
@@ -72,16 +74,21 @@ struct ExactSums {
     }
 
     /// The lanes hold the channels of `figures` in turn.
-    void addTo(std::span<ChannelFigures> figures) const
+    template <std::size_t Channels>
+    HWY_INLINE void addTo(std::span<ChannelFigures, Channels> figures) const
     {
         const auto plain = toArray<std::int32_t>(errors);
         const auto low = toArray<std::int32_t>(lowSquares);
         const auto high = toArray<std::int32_t>(highSquares);
         const auto mixed = toArray<std::int32_t>(products);
-        for (std::size_t i = 0; i < plain.size(); ++i) {
-            ChannelFigures& channel = figures[i % figures.size()];
-            channel.sumErrors += plain[i];
-            channel.sumSquaredErrors += low[i] + 65536.0 * high[i] + 512.0 * mixed[i];
+        std::array<double, plain.size()> squares;
+        for (std::size_t i = 0; i < squares.size(); ++i)
+            squares[i] = low[i] + 65536.0 * high[i] + 512.0 * mixed[i];
+        const auto sumErrors = folded<Channels>(plain, std::plus());
+        const auto sumSquares = folded<Channels>(squares, std::plus());
+        for (std::size_t c = 0; c < Channels; ++c) {
+            figures[c].sumErrors += sumErrors[c];
+            figures[c].sumSquaredErrors += sumSquares[c];
         }
     }
 
@@ -131,11 +138,7 @@ public:
     static constexpr int vectors = Channels == 3 ? 3 : 1;
     using Group = std::array<Vector<E>, vectors>;
 
-    static constexpr Index firstLane(int channel)
-    {
-        return Channels == 3 ? channel * lanes<E> : channel;
-    }
-    static constexpr Index laneStride = Channels == 3 ? 1 : Channels;
+    static constexpr int planes = vectors;
 
     HWY_INLINE Index measure(const Segment<T>& segment, const Segment<T>& source,
                              ChannelSet interest, Group& largest, LaneMaxima<E>& references,
@@ -174,7 +177,8 @@ public:
     void finish(Figures& tile) const
     {
         for (int k = 0; k < vectors; ++k)
-            m_sums[k].addTo(std::span(tile.channels).subspan(k, Channels / vectors));
+            m_sums[k].addTo(
+                std::span(tile.channels).subspan(k).template first<Channels / planes>());
     }
 
 private:
@@ -217,15 +221,15 @@ private:
     static HWY_INLINE std::array<Bits, vectors> wantedBits(ChannelSet interest)
     {
         std::array<E, sizeof(Bits) * vectors / sizeof(E)> pixel;
-        std::array<Bits, vectors> planes;
+        std::array<Bits, vectors> ofPlanes;
         for (int c = 0; c < Channels; ++c) {
             if constexpr (Channels == 3)
-                planes[c] = interest[c] ? std::numeric_limits<Bits>::max() : 0;
+                ofPlanes[c] = interest[c] ? std::numeric_limits<Bits>::max() : 0;
             else
                 pixel[c] = interest[c] ? std::numeric_limits<E>::max() : 0;
         }
         if constexpr (Channels == 3)
-            return planes;
+            return ofPlanes;
         else
             return {std::bit_cast<Bits>(pixel)};
     }
@@ -260,8 +264,7 @@ public:
     static constexpr int vectors = Channels;
     using Group = std::array<Vector<E>, vectors>;
 
-    static constexpr Index firstLane(int channel) { return channel; }
-    static constexpr Index laneStride = Channels;
+    static constexpr int planes = 1;
 
     HWY_INLINE Index measure(const Segment<T>& segment, const Segment<T>& source,
                              ChannelSet interest, Group& largest, LaneMaxima<T>& references,
@@ -274,17 +277,13 @@ public:
         if (HWY_UNLIKELY(metNaN(pass)))
             pass = passOver<true>(segment, source, interest, largest);
         largest = pass.largest;
-        std::array<double, vectors * lanes<E>> errors;
-        std::array<double, vectors * lanes<E>> squares;
-#pragma GCC unroll 4
-        for (int k = 0; k < vectors; ++k) {
-            hn::StoreU(pass.errors[k], Tag<E>{}, &errors[k * lanes<E>]);
-            hn::StoreU(pass.squares[k], Tag<E>{}, &squares[k * lanes<E>]);
-        }
+        using Lanes = std::array<double, vectors * lanes<E>>;
+        const auto errors = folded<Channels>(std::bit_cast<Lanes>(pass.errors), std::plus());
+        const auto squares = folded<Channels>(std::bit_cast<Lanes>(pass.squares), std::plus());
 #pragma GCC unroll 4
         for (int channel = 0; channel < Channels; ++channel) {
-            tile.channels[channel].sumErrors += sumOfChannel(&errors[channel]);
-            tile.channels[channel].sumSquaredErrors += sumOfChannel(&squares[channel]);
+            tile.channels[channel].sumErrors += errors[channel];
+            tile.channels[channel].sumSquaredErrors += squares[channel];
         }
         return pass.differing;
     }
@@ -340,17 +339,6 @@ private:
         for (int k = 1; k < vectors; ++k)
             sum = hn::Add(sum, pass.errors[k]);
         return !hn::AllFalse(Tag<E>{}, hn::IsNaN(sum));
-    }
-
-    /// As a tree: the upper half of the pixels is added to the lower, again and again.
-    template <Index Pixels = lanes<E>, Index Stride = Channels>
-    static HWY_INLINE double sumOfChannel(const double* first)
-    {
-        if constexpr (Pixels == 1)
-            return *first;
-        else
-            return sumOfChannel<Pixels / 2, 2 * Stride>(first) +
-                   sumOfChannel<Pixels / 2, 2 * Stride>(first + Stride);
     }
 };
 

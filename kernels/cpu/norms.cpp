@@ -32,9 +32,12 @@ PerChannel<RelativeError> normsOfPart(const Pair<T>& pair, const Parts& parts, I
         }
     }
     PerChannel<RelativeError> norms;
-    for (int channel = 0; channel < channels; ++channel)
-        norms[channel] = {static_cast<double>(errors.ofChannel(channel, channels)),
-                          static_cast<double>(references.ofChannel(channel, channels))};
+    withChannels(channels, [&]<int Channels>(ChannelCount<Channels>) HWY_ATTR {
+        const auto error = errors.template byChannel<Channels>();
+        const auto reference = references.template byChannel<Channels>();
+        for (int c = 0; c < Channels; ++c)
+            norms[c] = {static_cast<double>(error[c]), static_cast<double>(reference[c])};
+    });
     return norms;
 }
 
@@ -90,7 +93,7 @@ double largestRankOfPart(HostView<const T> reference, HostView<const T> test, co
             });
         }
     }
-    return static_cast<double>(ranks.ofChannel(0, 1));
+    return static_cast<double>(ranks.template byChannel<1>().front());
 }
 
 } // namespace
