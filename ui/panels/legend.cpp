@@ -90,6 +90,8 @@ void Legend::paintEvent(QPaintEvent* /*event*/)
         row.translate(0, line);
     }
     for (const auto& [colour, name] : m_swatches) {
+        if (row.left() > 0 && row.width() < fontMetrics().horizontalAdvance(name) + 15)
+            row = QRect(0, row.top() + line, width(), line);
         const QRect swatch(row.left(), row.center().y() - 4, 10, 10);
         painter.fillRect(swatch.adjusted(-1, -1, 1, 1), palette().mid());
         painter.fillRect(swatch, colour);

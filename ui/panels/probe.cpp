@@ -71,8 +71,10 @@ void Probe::paintEvent(QPaintEvent* /*event*/)
                           ? 0
                           : m_columnCharacters - static_cast<int>(m_samples[0].channel.size()) - 1;
     const QRect first(0, 0, titles + std::max(spare, 0) * character, line);
-    write(first, 0, m_position.isEmpty() ? tr("Point at a pixel") : m_position,
-          m_position.isEmpty() ? secondary : palette().text().color(), Qt::AlignLeft);
+    if (!m_position.isEmpty())
+        write(first, 0, m_position, palette().text().color(), Qt::AlignLeft);
+    else if (const QString hint = tr("Point at a pixel"); hint.size() * character <= first.width())
+        write(first, 0, hint, secondary, Qt::AlignLeft);
     const QStringList rowTitles{tr("Reference"), tr("Test"), tr("Error")};
     for (int row = 0; row < rowTitles.size(); ++row)
         write(first, row + 1, rowTitles[row], secondary, Qt::AlignLeft);

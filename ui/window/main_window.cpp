@@ -24,6 +24,13 @@
 
 namespace deltascope::ui {
 
+namespace {
+
+/// How long the window's first paint waits for the files, and again for their first frame.
+constexpr std::chrono::milliseconds patience(50);
+
+} // namespace
+
 MainWindow::MainWindow(const WindowOptions& options)
     : m_workspace(options.rules, options.paths),
       m_backend(options.backend, options.presenter == PresenterKind::OpenGl), m_banner(new Banner),
@@ -47,7 +54,7 @@ MainWindow::MainWindow(const WindowOptions& options)
     restoreState(settings.value("layout").toByteArray());
 
     // A pair that is read this soon is there from the start, and the window is laid out only once.
-    m_workspace.loader().await(std::chrono::milliseconds(100));
+    m_workspace.loader().await(patience);
     if (!m_page)
         showPage(nullptr);
 }
@@ -72,7 +79,7 @@ void MainWindow::showWithPicture()
     QCoreApplication::sendPostedEvents(nullptr, QEvent::MetaCall);
     QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
     if (m_page)
-        m_page->controller().awaitFrame(std::chrono::milliseconds(50));
+        m_page->controller().awaitFrame(patience);
 }
 
 TracePage& MainWindow::tracePage()
