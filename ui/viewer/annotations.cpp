@@ -21,7 +21,7 @@ constexpr QColor shade(0, 0, 0, 170);
 /// Far off the screen, dashes would take long and coordinates would overflow.
 QRect nearScreen(const QPainter& painter, const QRectF& box)
 {
-    return box.intersected(painter.clipBoundingRect().adjusted(-8, -8, 8, 8)).toRect();
+    return box.intersected(painter.clipBoundingRect().adjusted(-8, -8, 8, 8)).toAlignedRect();
 }
 
 /// Edged with dark, so that it shows on any picture.
@@ -60,7 +60,8 @@ void drawChip(QPainter& painter, const QString& text, QPointF corner, Qt::Alignm
 void drawEdge(QPainter& painter, const QRectF& picture)
 {
     painter.setPen(linePen(QColor(128, 128, 128, 110)));
-    painter.drawRect(nearScreen(painter, picture).adjusted(-2, -2, 1, 1));
+    // Through the middles of pixels, since OpenGL may put a line on either side of their border.
+    painter.drawRect(QRectF(nearScreen(painter, picture)).adjusted(-1.5, -1.5, 1.5, 1.5));
 }
 
 QRect visiblePixels(const PaneMapping& pane, core::Size extent)
