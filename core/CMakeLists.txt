@@ -12,6 +12,7 @@ add_library(deltascope_io STATIC
     data/image.cpp
     data/parallel.cpp
     data/text.cpp
+    data/two_cores.cpp
     io/animation.cpp
     io/decoding.cpp
     io/file.cpp

@@ -1,6 +1,7 @@
 #include "core/io/read_image.h"
 
 #include "core/data/parallel.h"
+#include "core/data/two_cores.h"
 #include "core/io/module.h"
 #include "core/io/netpbm.h"
 #include "core/io/png/reader.h"
@@ -105,7 +106,7 @@ std::pair<Image, Image> readImages(const std::filesystem::path& reference,
         read(0);
         read(1);
     } else {
-        parallelFor(2, read);
+        onTwoCores(read);
     }
     for (const std::exception_ptr& error : errors) {
         if (error)

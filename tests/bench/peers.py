@@ -132,11 +132,11 @@ def rows(programs):
                                for name in ("small", "hd", "tenth", "whole"))
     render = ["render-a.exr", "render-b.exr"]
     yield "odiff: 512x256", 101, lambda: (ours(*small), odiff(*small))
-    for name, pair, runs in (("1080p", hd, 21), ("37 MP", LARGE, 5)):
+    for name, pair, runs in (("1080p", hd, 41), ("37 MP", LARGE, 15)):
         yield f"odiff: {name}", runs, lambda: (ours(*pair), odiff(*pair))
         yield f"odiff: {name}, picture", runs, lambda: (
             ours(*pair, "--diff", "diff.png"), odiff(*pair, "diff.png"))
-    yield "odiff: 37 MP, anti-aliasing", 5, lambda: (
+    yield "odiff: 37 MP, anti-aliasing", 15, lambda: (
         ours(*LARGE, "--yiq", "0.1", "--ignore-antialiasing"), odiff(*LARGE, "--aa"))
     yield "idiff: 4K half EXR", 3, lambda: (ours(*render), timed(["idiff", *render], 2))
     yield "odiff --server: 200 pairs", 3, lambda: (suite(200), odiff_server())
@@ -146,7 +146,7 @@ def rows(programs):
         first_picture([programs / "deltascope-gui", *hd], lambda rgb: 0 < max(rgb) < 60),
         first_picture([programs / "empty-window"], lambda rgb: max(rgb) > 0))
     yield "scaling: a tenth of the pixels", 7, lambda: (ours(*tenth), ours(*whole))
-    yield "scaling: a tenth of the pairs", 1, lambda: (suite(200), suite(2000))
+    yield "scaling: a tenth of the pairs", 3, lambda: (suite(200), suite(2000))
     for cores in (count for count in (2, 4, 8, 16) if count <= os.cpu_count()):
         yield f"cores: {cores} against 1, 200 pairs", 3, lambda: (
             suite(200, cores=cores), suite(200, cores=1))
