@@ -13,26 +13,53 @@ namespace {
 using Kind = Diagnosis::Kind;
 using kernels::math::infinity;
 
-/// Whether `holds(reference, test)` for every compared sample of two channels of a layer.
+/// Remembers most of the pairs of samples that it was shown lately.
+template <class T>
+class SeenPairs {
+public:
+    /// Whether the pair is not remembered. From now on it is.
+    bool add(T reference, T test)
+    {
+        std::uint64_t bits = 0;
+        std::memcpy(&bits, &reference, sizeof reference);
+        constexpr std::uint64_t scatter = 0x9E3779B97F4A7C15;
+        std::optional<std::pair<T, T>>& slot = m_slots[bits * scatter >> (64 - slotBits)];
+        const std::pair pair(reference, test);
+        return std::exchange(slot, pair) != pair;
+    }
+
+private:
+    static constexpr int slotBits = 10;
+    std::array<std::optional<std::pair<T, T>>, 1 << slotBits> m_slots{};
+};
+
+/// Whether `holds(reference, test)` for every compared sample of two channels of a layer. It is
+/// not always asked again about a pair of values.
 bool allSamples(const Case& subject, const Layer& layer, int inReference, int inTest,
                 const std::function<bool(double, double)>& holds)
 {
     const Evidence& evidence = subject.evidence;
-    const auto holdsAt = [&](Point at) {
-        return !evidence.isCompared(at) ||
-               holds(layer.reference.sample(at, inReference), layer.test.sample(at, inTest));
+    const auto holdsEverywhere = [&]<class T>(kernels::HostView<const T> reference) {
+        const auto test = std::get<kernels::HostView<const T>>(layer.test.view());
+        SeenPairs<T> seen;
+        const auto holdsAlong = [&](Point first, Index count) {
+            const T* from = reference.pixel(first.x, first.y) + inReference;
+            const T* to = test.pixel(first.x, first.y) + inTest;
+            for (Index x = 0; x < count; ++x, from += test.channels, to += test.channels) {
+                if (evidence.isCompared({first.x + x, first.y}) && seen.add(*from, *to) &&
+                    !holds(*from, *to))
+                    return false;
+            }
+            return true;
+        };
+        // A wrong idea fails soonest where the images differ.
+        bool all = holdsAlong(subject.changed.front().at, 1);
+        const Size size = evidence.size();
+        for (Index row = 0; all && row < size.height; ++row)
+            all = holdsAlong({0, (subject.bounds.y + row) % size.height}, size.width);
+        return all;
     };
-    // A wrong idea fails soonest where the images differ.
-    if (!holdsAt(subject.changed.front().at))
-        return false;
-    for (Index row = 0; row < evidence.size().height; ++row) {
-        const Index y = (subject.bounds.y + row) % evidence.size().height;
-        for (Index x = 0; x < evidence.size().width; ++x) {
-            if (!holdsAt({x, y}))
-                return false;
-        }
-    }
-    return true;
+    return std::visit(holdsEverywhere, layer.reference.view());
 }
 
 /// The colour layer, if no other has changed.
