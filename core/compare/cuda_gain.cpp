@@ -30,7 +30,7 @@ double unequalShare(const Layer& layer, Size overlap)
 bool isSsimFasterOnCuda(const AlignedPair& pair, const Options& options, Index cores)
 {
     // Where the two take the same time, as docs/performance.md shows.
-    constexpr double samplesPerCore = 40e6;
+    constexpr double samplesPerCore = 13e6;
     // The CPU skips what is equal, except under a mask.
     const bool masked = !options.mask.empty() || options.maskPixels || !options.roi.empty() ||
                         !options.ignore.empty();
