@@ -57,7 +57,7 @@ private:
 
     std::array<std::string, 3> m_words{"deltascope-bench", "-platform", "offscreen"};
     std::array<char*, 4> m_arguments{m_words[0].data(), m_words[1].data(), m_words[2].data()};
-    int m_argumentCount = 3;
+    int m_argumentCount = qEnvironmentVariableIsEmpty("DISPLAY") ? 3 : 1;
     QApplication m_application{m_argumentCount, m_arguments.data()};
     ui::SuiteReview m_review;
     std::minstd_rand m_random;
