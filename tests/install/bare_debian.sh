@@ -3,7 +3,7 @@
 # Proves the way from nothing to an installed package, for the last commit. In a bare Debian 12 root
 # with no CUDA, a user who is not root clones the repository and runs ./bootstrap package. The clone
 # and every package that the build needed are then removed, and the .deb is installed and checked.
-# It needs debootstrap, and takes about a quarter of an hour on two cores.
+# It needs debootstrap, and takes about 20 minutes of CPU time.
 set -euo pipefail
 source_folder=$(realpath "$(dirname "$0")/../..")
 root=$(mktemp -d)
