@@ -1,6 +1,6 @@
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)
-pkg_check_modules(IMAGE_IO REQUIRED IMPORTED_TARGET libdeflate libexif libpng)
+pkg_check_modules(IMAGE_IO REQUIRED IMPORTED_TARGET libdeflate libexif libpng zlib)
 find_package(JPEG REQUIRED)
 
 # The same in the build tree and under any prefix, so that programs find modules from bin/.

@@ -1,6 +1,7 @@
 #include "core/io/png/run_deflater.h"
 
 #include <libdeflate.h>
+#include <zlib.h>
 
 #include <array>
 #include <bit>
@@ -58,17 +59,6 @@ std::size_t repeatsOfFirst(Bytes bytes)
     return count;
 }
 
-/// The Adler-32 of two pieces, from their own. Each byte of the second adds the first's low sum to
-/// the high sum once more.
-std::uint32_t joinedChecksum(std::uint32_t first, std::uint32_t second, std::int64_t secondBytes)
-{
-    constexpr std::uint64_t prime = 65521;
-    const std::uint64_t carried = (first & 0xFFFF) + prime - 1;
-    const std::uint64_t low = (carried + (second & 0xFFFF)) % prime;
-    const std::uint64_t high = ((first >> 16) + (second >> 16) + secondBytes * carried) % prime;
-    return high << 16 | low;
-}
-
 } // namespace
 
 RunDeflater::RunDeflater()
@@ -96,11 +86,11 @@ void RunDeflater::add(Bytes bytes)
 std::string RunDeflater::join(std::span<RunDeflater> pieces)
 {
     std::string stream = "\x78\x01";
-    std::uint32_t checksum = 1;
+    uLong checksum = 1;
     for (RunDeflater& piece : pieces) {
         piece.finish(&piece == &pieces.back());
         stream += piece.m_packed;
-        checksum = joinedChecksum(checksum, piece.m_checksum, piece.m_addedBytes);
+        checksum = adler32_combine(checksum, piece.m_checksum, piece.m_addedBytes);
     }
     for (const int shift : {24, 16, 8, 0})
         stream += static_cast<char>(checksum >> shift);
