@@ -1,22 +1,17 @@
 #include "app/cli/command.h"
 
+#include "core/data/bad_value.h"
 #include "core/trace/read/numbers.h"
 
 #include <fmt/core.h>
 
 namespace deltascope::cli {
 
-void rejectValue(std::string_view option, std::string_view text, std::string_view wanted)
-{
-    throw core::Error(option, fmt::format("'{}' is not a valid value", text),
-                      fmt::format("Give {}", wanted));
-}
-
 int wholeNumber(std::string_view option, std::string_view text, int low, int high)
 {
     const auto number = core::parseInteger(text);
     if (!number || *number < low || *number > high)
-        rejectValue(option, text, fmt::format("a whole number from {} to {}", low, high));
+        core::rejectValue(option, text, fmt::format("a whole number from {} to {}", low, high));
     return static_cast<int>(*number);
 }
 
@@ -25,7 +20,7 @@ std::size_t chooseWord(std::string_view option, const std::string& text,
 {
     const auto found = std::ranges::find(words, text);
     if (found == words.end())
-        rejectValue(option, text, "one of " + core::joined(words));
+        core::rejectValue(option, text, "one of " + core::joined(words));
     return found - words.begin();
 }
 

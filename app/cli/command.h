@@ -43,10 +43,6 @@ struct Command {
 /// Parses the arguments and runs the command that they name, or prints help. Returns the exit code.
 [[nodiscard]] int parseAndRun(std::span<const Command> commands, int argc, const char* const* argv);
 
-/// Throws core::Error, which asks for what is `wanted` instead.
-[[noreturn]] void rejectValue(std::string_view option, std::string_view text,
-                              std::string_view wanted);
-
 /// Throws core::Error.
 [[nodiscard]] int wholeNumber(std::string_view option, std::string_view text, int low, int high);
 

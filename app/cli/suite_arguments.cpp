@@ -1,5 +1,7 @@
 #include "app/cli/suite_arguments.h"
 
+#include "core/data/bad_value.h"
+
 #include <charconv>
 #include <cmath>
 
@@ -21,7 +23,7 @@ core::Index parseSize(const std::string& text)
             bytes < 0x1p60)
             return static_cast<core::Index>(bytes);
     }
-    rejectValue("--max-memory", text, "a size such as 500M or 4G");
+    core::rejectValue("--max-memory", text, "a size such as 500M or 4G");
 }
 
 } // namespace

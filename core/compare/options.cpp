@@ -1,6 +1,6 @@
 #include "core/compare/options.h"
 
-#include "core/data/error.h"
+#include "core/data/bad_value.h"
 #include "core/data/text.h"
 #include "core/trace/read/numbers.h"
 #include "core/trace/samples.h"
@@ -21,12 +21,6 @@ using Texts = std::vector<std::string>;
 constexpr double largest = std::numeric_limits<double>::max();
 constexpr Index largestCoordinate = std::numeric_limits<std::int32_t>::max();
 
-[[noreturn]] void reject(std::string_view option, std::string_view text, std::string_view wanted)
-{
-    throw Error(option, fmt::format("'{}' is not a valid value", text),
-                fmt::format("Give {}", wanted));
-}
-
 /// The whole text as a number from `low` to `high`. Blanks around it do not matter.
 template <class T>
 std::optional<T> numberIn(std::string_view text, T low, T high)
@@ -45,7 +39,7 @@ T parseNumber(std::string_view text, std::string_view option, T high, std::strin
 {
     const std::optional<T> value = numberIn<T>(text, 0, high);
     if (!value)
-        reject(option, text, wanted);
+        rejectValue(option, text, wanted);
     return *value;
 }
 
@@ -64,7 +58,7 @@ Amount parseCount(std::string_view text, std::string_view option)
     const Amount count = parseAmount(text, option);
     // 0.01 is far more likely a ratio copied from another tool than a hundredth of a pixel.
     if (count.percent ? count.value > 100 : count.value != std::trunc(count.value))
-        reject(option, text, "a whole number, or a percentage up to 100%");
+        rejectValue(option, text, "a whole number, or a percentage up to 100%");
     return count;
 }
 
@@ -72,7 +66,7 @@ Amount parseCount(std::string_view text, std::string_view option)
 std::string_view parseName(std::string_view text, std::string_view option)
 {
     if (text.empty())
-        reject(option, text, "a name");
+        rejectValue(option, text, "a name");
     return text;
 }
 
@@ -86,23 +80,24 @@ Enum parseWord(std::string_view text, std::string_view option,
 {
     const auto found = std::ranges::find(words, text);
     if (found == words.end())
-        reject(option, text, "one of " + joined(Texts(words.begin(), words.end())));
+        rejectValue(option, text, "one of " + joined(Texts(words.begin(), words.end())));
     return static_cast<Enum>(found - words.begin());
 }
 
 std::string_view checkedSpan(std::string_view text)
 {
     if (!parseSpan(text))
-        reject("--span", text, "A:B with A up to B, as numbers or ISO dates, such as 0.5:2 or 10:");
+        rejectValue("--span", text,
+                    "A:B with A up to B, as numbers or ISO dates, such as 0.5:2 or 10:");
     return text;
 }
 
 std::string_view checkedType(std::string_view text)
 {
     if (!signalTypeNamed(text))
-        reject("--raw", text,
-               "one of 8u, 8s, 16u, 16s, 32u, 32s, 64u, 64s, 32f, 64f, or for complex samples "
-               "16sc, 32sc, 64sc, 32fc, 64fc");
+        rejectValue("--raw", text,
+                    "one of 8u, 8s, 16u, 16s, 32u, 32s, 64u, 64s, 32f, 64f, or for complex samples "
+                    "16sc, 32sc, 64sc, 32fc, 64fc");
     return text;
 }
 
@@ -126,7 +121,7 @@ ChannelRule parseChannelRule(std::string_view text)
         spec->apply(trial, value);
         return {std::string(text.substr(0, colon)), std::string(spec->name), std::string(value)};
     }
-    reject("--per-channel", text, "NAME:OPTION=VALUE or NAME:FLAG, such as Z:abs=0.5");
+    rejectValue("--per-channel", text, "NAME:OPTION=VALUE or NAME:FLAG, such as Z:abs=0.5");
 }
 
 std::string spelling(const ChannelRule& rule)
@@ -354,7 +349,8 @@ Amount parseAmount(std::string_view text, std::string_view option)
     const bool percent = text.ends_with('%');
     const auto value = numberIn(text.substr(0, text.size() - (percent ? 1 : 0)), 0.0, largest);
     if (!value)
-        reject(option, text, "a number of 0 or more, such as 2, or a percentage, such as 0.5%");
+        rejectValue(option, text,
+                    "a number of 0 or more, such as 2, or a percentage, such as 0.5%");
     return {*value, percent};
 }
 
@@ -366,7 +362,8 @@ Rect parseBox(std::string_view text, std::string_view option)
         const std::size_t comma = rest.find(',');
         const auto value = numberIn<Index>(rest.substr(0, comma), i < 2 ? 0 : 1, largestCoordinate);
         if (!value || (comma == std::string_view::npos) != (i == 3))
-            reject(option, text, "X,Y,W,H in whole pixels from the top left, such as 0,0,200,40");
+            rejectValue(option, text,
+                        "X,Y,W,H in whole pixels from the top left, such as 0,0,200,40");
         numbers[i] = *value;
         rest.remove_prefix(comma + 1);
     }

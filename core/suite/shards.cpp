@@ -1,6 +1,6 @@
 #include "core/suite/shards.h"
 
-#include "core/data/error.h"
+#include "core/data/bad_value.h"
 #include "core/data/text.h"
 #include "core/io/hash.h"
 #include "core/trace/read/numbers.h"
@@ -55,8 +55,7 @@ Shard parseShard(std::string_view text)
     const std::size_t slash = text.find('/');
     Shard shard{numberOf(text.substr(0, slash)), numberOf(text.substr(slash + 1)), {}};
     if (slash == std::string_view::npos || shard.index < 1 || shard.index > shard.count)
-        throw Error("--shard", fmt::format("'{}' is not a valid value", text),
-                    "Give I/N with I from 1 to N, such as 2/8");
+        rejectValue("--shard", text, "I/N with I from 1 to N, such as 2/8");
     return shard;
 }
 
