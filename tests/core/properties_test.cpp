@@ -101,10 +101,13 @@ private slots:
     {
         for (unsigned seed = 0; seed < rounds; ++seed) {
             Scene scene(seed);
-            const PairResult result =
-                compared(alignImages(scene.test, scene.test), scene.someTolerances());
-            QCOMPARE(result.verdict, Verdict::Pass);
-            QCOMPARE(result.differing + result.excused, 0);
+            const Options options = scene.someTolerances();
+            // Shared samples may skip the comparison pass, and a copy of them may not.
+            for (const Image& same : {scene.test, Scene(seed).test}) {
+                const PairResult result = compared(alignImages(scene.test, same), options);
+                QCOMPARE(result.verdict, Verdict::Pass);
+                QCOMPARE(result.differing + result.excused, 0);
+            }
         }
     }
 
