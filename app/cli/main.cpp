@@ -34,7 +34,7 @@ int run(int argc, char** argv)
     if (named != commands.end() || first == "-h" || first == "--help" || first == "--version") {
         // A closed pipe must give exit code 2, not a signal.
         std::signal(SIGPIPE, SIG_IGN);
-        // Setting up the parsers of the other commands would take as long as a small comparison.
+        // Only the named command needs its parser set up.
         return parseAndRun(named != commands.end() ? std::span(named, 1)
                                                    : std::span<const Command>(commands),
                            argc, argv);

@@ -87,26 +87,30 @@ AlignedPair pairOf(const Job& job, const Source& reference, const Source& test)
     return alignImages(std::move(first), std::move(second), readAll(job.options.alsoAccept));
 }
 
+template <Memory M>
+PairResult resultOf(kernels::Context<M>& context, const AlignedPair& pair, const Job& job)
+{
+    ImageComparer<M> comparer(context, pair);
+    PairResult result = comparer.compare(job.options);
+    const bool failed = result.verdict == Verdict::Fail;
+    for (const Extra extra : job.extras) {
+        if (failed && extra == Extra::Pictures)
+            comparer.addPictures(job.pictureBytes, result);
+        else if (failed || extra == Extra::Ssim)
+            comparer.add(extra, result);
+    }
+    if (failed && !job.difference.empty())
+        writeFile(job.difference, comparer.differencePng(worstPage(result)));
+    return result;
+}
+
 PairResult compareImages(const Job& job, const Source& reference, const Source& test)
 {
     const AlignedPair pair = pairOf(job, reference, test);
     const bool turnToCuda =
         job.backend == Backend::Auto && isFasterOnCuda(pair, job) && hasDevice();
     return compareOn(turnToCuda ? Backend::Cuda : job.backend,
-                     [&]<Memory M>(kernels::Context<M>& context) {
-                         ImageComparer<M> comparer(context, pair);
-                         PairResult result = comparer.compare(job.options);
-                         const bool failed = result.verdict == Verdict::Fail;
-                         for (const Extra extra : job.extras) {
-                             if (failed && extra == Extra::Pictures)
-                                 comparer.addPictures(job.pictureBytes, result);
-                             else if (failed || extra == Extra::Ssim)
-                                 comparer.add(extra, result);
-                         }
-                         if (failed && !job.difference.empty())
-                             writeFile(job.difference, comparer.differencePng(worstPage(result)));
-                         return result;
-                     });
+                     [&](auto& context) { return resultOf(context, pair, job); });
 }
 
 /// Uploading a trace takes longer than the CPU needs to compare it, so Backend::Auto is the CPU.

@@ -16,16 +16,16 @@ Index bytesOf(const Pictures& pictures)
 }
 
 /// The image's own packed rows, if they are the picture that is wanted.
-const png::Plain* ownRows(const Image& image, const Framing& framing)
+const png::Plain* ownRows(const Image& image, const Framing& framing, Packing packing)
 {
-    return framing.block == 1 && framing.area == rectOf(image.pages.front().size) ? image.png.get()
-                                                                                  : nullptr;
+    const bool whole = framing.block == 1 && framing.area == rectOf(image.pages.front().size);
+    return whole && packing == Packing::Png ? image.png.get() : nullptr;
 }
 
 std::string pictureOf(const Image& image, const Layer& layer, const Pixels& side,
                       const Framing& framing, Packing packing)
 {
-    const png::Plain* own = packing == Packing::Png ? ownRows(image, framing) : nullptr;
+    const png::Plain* own = ownRows(image, framing, packing);
     return own ? own->bareFile() : sidePicture(layer, side, framing, packing);
 }
 
@@ -34,7 +34,7 @@ Index leastBytes(const Image& image, const Framing& framing, Packing packing)
 {
     // As measured on screenshots, which gain detail for each pixel when they are scaled down.
     const Index pixelsPerByte = framing.block > 1 && packing == Packing::Jpeg ? 7 : 16;
-    const png::Plain* own = packing == Packing::Png ? ownRows(image, framing) : nullptr;
+    const png::Plain* own = ownRows(image, framing, packing);
     return own ? std::ssize(own->compressed()) : framing.size().area() / pixelsPerByte;
 }
 

@@ -3,7 +3,6 @@
 #include "core/compare/compare_files.h"
 #include "core/explain/pictures.h"
 #include "core/io/hash.h"
-
 #include "core/suite/approval.h"
 #include "core/suite/ranking.h"
 #include "core/suite/runner.h"

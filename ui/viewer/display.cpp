@@ -1,5 +1,7 @@
 #include "ui/viewer/display.h"
 
+#include "core/explain/framing.h"
+
 #include <cmath>
 
 namespace deltascope::ui {
@@ -70,7 +72,7 @@ ShownLayer::ShownLayer(const core::AlignedPair& pair, const Display& display)
 
 core::Size ShownLayer::extent() const
 {
-    return core::boundingBox(core::rectOf(page.referenceSize), core::rectOf(page.testSize)).size();
+    return core::extentOf(page).size();
 }
 
 kernels::FrameRequest requestFor(const Display& display, const ShownLayer& shown,

@@ -1,7 +1,6 @@
 #include "core/io/png/frames.h"
 
 #include "core/io/animation.h"
-
 #include "core/io/png/libpng.h"
 
 namespace deltascope::core::png {
