@@ -7,6 +7,8 @@ set_property(CACHE DELTASCOPE_CUDA PROPERTY STRINGS AUTO ON OFF)
 option(DELTASCOPE_GUI "Build the window" ON)
 option(DELTASCOPE_IMGUI "Build the Dear ImGui overlay into the window" ON)
 option(DELTASCOPE_STATIC "Link small libraries into the command line, for a faster start" ON)
+option(DELTASCOPE_NATIVE "Build the kernels for this machine's processor alone" OFF)
+option(DELTASCOPE_UNITY "Compile each folder as one file, which is much faster from cold" ON)
 option(DELTASCOPE_TESTS "Build the tests and benchmarks" ON)
 option(DELTASCOPE_FUZZ "Build the fuzzers, which needs Clang" OFF)
 set(DELTASCOPE_SANITIZE "" CACHE STRING "Sanitizers for host code, such as address,undefined")
@@ -95,7 +97,39 @@ endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_options}>")
 add_link_options(LINKER:--as-needed)
-include_directories(${PROJECT_SOURCE_DIR})
+
+# Lets `target`, and whatever links it, include the files of `folder`. The top folder is on no include
+# path of the product, so a file that includes a layer above its own does not compile.
+function(deltascope_expose target folder)
+    file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${folder})
+    set(root ${PROJECT_BINARY_DIR}/layers/${target})
+    cmake_path(GET name PARENT_PATH parent)
+    file(MAKE_DIRECTORY ${root}/${parent})
+    file(CREATE_LINK ${folder} ${root}/${name} SYMBOLIC)
+    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${root}>)
+endfunction()
+
+# Gives `target` the sources in and below `folder`, but for modules. In a unity build each folder
+# compiles as one file, so the names in its anonymous namespaces must not collide.
+function(deltascope_add_folder target folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+    list(FILTER sources EXCLUDE REGEX "/read/modules/[^/]*$")
+    target_sources(${target} PRIVATE ${sources})
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${DELTASCOPE_UNITY} UNITY_BUILD_MODE GROUP)
+    foreach(source ${sources})
+        cmake_path(GET source PARENT_PATH parent)
+        cmake_path(GET parent FILENAME group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+    deltascope_expose(${target} ${folder})
+endfunction()
+
+# Makes the library deltascope_NAME from the folder NAME. It sees what the other arguments link.
+function(deltascope_add_layer name)
+    add_library(deltascope_${name} STATIC)
+    deltascope_add_folder(deltascope_${name} ${CMAKE_CURRENT_SOURCE_DIR}/${name})
+    target_link_libraries(deltascope_${name} PUBLIC ${ARGN})
+endfunction()
 
 add_subdirectory(kernels)
 add_subdirectory(core)

@@ -1,75 +1,66 @@
+find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
+find_package(GIF REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(TBB REQUIRED)
-pkg_check_modules(IMAGE_IO REQUIRED IMPORTED_TARGET libdeflate libexif libpng zlib)
-find_package(JPEG REQUIRED)
+find_library(BASE64_LIBRARY b64 REQUIRED)
+pkg_check_modules(IMAGE_IO REQUIRED IMPORTED_TARGET libdeflate libexif libjpeg libpng zlib)
+pkg_check_modules(TOML REQUIRED IMPORTED_TARGET tomlplusplus)
 
-# The same in the build tree and under any prefix, so that programs find modules from bin/.
+# From the bottom up. Each layer sees only those that it names, and those below them.
+deltascope_add_layer(base deltascope_kernels fmt::fmt
+    PRIVATE FastFloat::fast_float TBB::tbb ${CMAKE_DL_LIBS})
+deltascope_add_layer(model deltascope_base)
+deltascope_add_layer(image deltascope_model PRIVATE PkgConfig::IMAGE_IO)
+deltascope_add_layer(trace deltascope_model PRIVATE FastFloat::fast_float)
+deltascope_add_layer(engine deltascope_image deltascope_trace)
+deltascope_add_layer(report deltascope_model
+    PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml ${BASE64_LIBRARY})
+deltascope_add_layer(suite deltascope_engine deltascope_report PRIVATE PkgConfig::TOML TBB::tbb)
+
+# The same in the build tree and under any prefix.
 set(module_folder lib/deltascope)
+target_compile_definitions(deltascope_base PRIVATE
+    DELTASCOPE_MODULE_FOLDER="${module_folder}" DELTASCOPE_VERSION="${PROJECT_VERSION}")
+# Lets loops ask to be vectorised. No OpenMP runtime is involved.
+set_property(TARGET deltascope_image deltascope_trace APPEND PROPERTY COMPILE_OPTIONS -fopenmp-simd)
+# These touch no sample, and compile much faster this way.
+set_property(TARGET deltascope_report deltascope_suite APPEND PROPERTY COMPILE_OPTIONS -O1)
+# Modules use the rest of this folder, and must not drag in the comparison with it.
+set_source_files_properties(image/read/read_image.cpp image/tools.cpp PROPERTIES
+    SKIP_UNITY_BUILD_INCLUSION ON)
 
-# Images and files: the part of the core that its modules use too.
-add_library(deltascope_io STATIC
-    data/error.cpp
-    data/image.cpp
-    data/parallel.cpp
-    data/text.cpp
-    data/two_cores.cpp
-    io/animation.cpp
-    io/decoding.cpp
-    io/file.cpp
-    io/format.cpp
-    io/hash.cpp
-    io/jpeg_writer.cpp
-    io/module.cpp
-    io/netpbm.cpp
-    io/orientation.cpp
-    io/png/chunks.cpp
-    io/png/frames.cpp
-    io/png/libpng.cpp
-    io/png/plain.cpp
-    io/png/reader.cpp
-    io/png/run_deflater.cpp
-    io/png/unfilter.cpp
-    io/png_writer.cpp
-    io/read_image.cpp
-    io/write_image.cpp
-)
-set_property(SOURCE io/module.cpp PROPERTY
-    COMPILE_DEFINITIONS DELTASCOPE_MODULE_FOLDER="../${module_folder}")
-set_property(SOURCE explain/difference_picture.cpp explain/side_picture.cpp io/jpeg_writer.cpp
-    io/png_writer.cpp PROPERTY COMPILE_OPTIONS -fopenmp-simd)
-target_link_libraries(deltascope_io
-    PUBLIC deltascope_kernels fmt::fmt
-    PRIVATE PkgConfig::IMAGE_IO JPEG::JPEG TBB::tbb ${CMAKE_DL_LIBS})
+foreach(part html css js)
+    set(template ${PROJECT_SOURCE_DIR}/resources/report.${part})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${template})
+    file(READ ${template} text)
+    file(CONFIGURE OUTPUT generated/report_${part}.inc CONTENT [[R"text(@text@)text"]] @ONLY)
+endforeach()
+target_include_directories(deltascope_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
-add_library(deltascope_core STATIC
-    compare/aligned_pair.cpp
-    compare/channel_pairing.cpp
-    compare/channel_rules.cpp
-    compare/compare_files.cpp
-    compare/cuda_gain.cpp
-    compare/envelope.cpp
-    compare/image_comparer.cpp
-    compare/masking.cpp
-    compare/options.cpp
-    compare/page_comparer.cpp
-    compare/result.cpp
-    compare/verdict.cpp
-    explain/diagnosis.cpp
-    explain/difference_picture.cpp
-    explain/evidence.cpp
-    explain/histogram.cpp
-    explain/pictures.cpp
-    explain/place_proofs.cpp
-    explain/regions.cpp
-    explain/side_picture.cpp
-    explain/suggestion.cpp
-    explain/value_proofs.cpp
-    tools/composite.cpp
-    tools/statistics.cpp
-)
-target_link_libraries(deltascope_core PUBLIC deltascope_io)
+# deltascope_add_module(LAYER NAME SOURCES file... PACKAGES pkg-config-name...)
+function(deltascope_add_module layer name)
+    cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;PACKAGES")
+    set(target deltascope_${name})
+    pkg_check_modules(module_${name} REQUIRED IMPORTED_TARGET ${arg_PACKAGES})
+    list(TRANSFORM arg_SOURCES PREPEND ${layer}/read/modules/)
+    add_library(${target} MODULE ${arg_SOURCES})
+    set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
+        UNITY_BUILD ${DELTASCOPE_UNITY} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${module_folder})
+    target_link_libraries(${target} PRIVATE deltascope_${layer} PkgConfig::module_${name})
+    target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL)
+    target_compile_definitions(${target} PRIVATE IMATH_HALF_NO_LOOKUP_TABLE)
+    add_dependencies(deltascope_engine ${target})
+    install(TARGETS ${target} LIBRARY DESTINATION ${module_folder})
+endfunction()
 
-add_subdirectory(io/modules)
-add_subdirectory(report)
-add_subdirectory(suite)
-add_subdirectory(trace)
+deltascope_add_module(image codecs
+    SOURCES codecs.cpp gif.cpp jpeg.cpp tiff.cpp tiff_file.cpp tiff_samples.cpp webp.cpp
+    PACKAGES Imath libjpeg libtiff-4>=4.5 libwebp libwebpdemux)
+target_link_libraries(deltascope_codecs PRIVATE GIF::GIF)
+deltascope_add_module(image openexr SOURCES exr.cpp exr_channels.cpp PACKAGES OpenEXR>=3)
+# OpenImageIO's own CMake package names a folder that Debian does not ship.
+deltascope_add_module(image openimageio SOURCES oiio_reader.cpp oiio_writer.cpp PACKAGES OpenImageIO)
+deltascope_add_module(trace audio SOURCES audio.cpp PACKAGES sndfile)
+deltascope_add_module(trace encodings SOURCES encodings.cpp PACKAGES icu-uc)

@@ -7,21 +7,18 @@ add_library(deltascope_simd INTERFACE)
 target_link_libraries(deltascope_simd INTERFACE hwy::hwy)
 target_compile_definitions(deltascope_simd INTERFACE
     "$<$<COMPILE_LANGUAGE:CXX>:HWY_DISABLED_TARGETS=(HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)>")
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+if(DELTASCOPE_NATIVE)
+    target_compile_options(deltascope_simd INTERFACE
+        "$<$<COMPILE_LANGUAGE:CXX>:-march=native;-DHWY_COMPILE_ONLY_STATIC>")
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     target_compile_options(deltascope_simd INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-mssse3>)
 endif()
 
-add_library(deltascope_kernels STATIC
-    cpu/arithmetic.cpp
-    cpu/classify.cpp
-    cpu/compare.cpp
-    cpu/extremes.cpp
-    cpu/memory.cpp
-    cpu/norms.cpp
-    cpu/parallel.cpp
-    cpu/ssim.cpp
-    cpu/target.cpp
-)
+file(GLOB sources CONFIGURE_DEPENDS cpu/*.cpp render/*.cpp)
+add_library(deltascope_kernels STATIC ${sources})
+deltascope_expose(deltascope_kernels ${CMAKE_CURRENT_SOURCE_DIR})
+# These files' plain loops over rows are written for the vectoriser, which -O2 holds back.
+set_source_files_properties(render/pane_cpu.cpp render/shrink_cpu.cpp PROPERTIES COMPILE_OPTIONS -O3)
 add_library(deltascope::kernels ALIAS deltascope_kernels)
 target_compile_features(deltascope_kernels PUBLIC cxx_std_20)
 target_include_directories(deltascope_kernels PUBLIC
@@ -32,20 +29,15 @@ target_link_libraries(deltascope_kernels PRIVATE
     $<BUILD_INTERFACE:deltascope_simd> hwy::hwy TBB::tbb)
 
 if(DELTASCOPE_HAS_CUDA)
-    target_sources(deltascope_kernels PRIVATE
-        cuda/arithmetic.cu
-        cuda/classify.cu
-        cuda/compare.cu
-        cuda/context.cpp
-        cuda/extremes.cu
-        cuda/memory.cpp
-        cuda/norms.cu
-        cuda/primitives.cpp
-        cuda/ssim.cu
-        npp/stream.cpp
-        npp/variants.cpp
-    )
+    file(GLOB sources CONFIGURE_DEPENDS cuda/*.cpp cuda/*.cu render/*.cu)
+    target_sources(deltascope_kernels PRIVATE ${sources})
     target_link_libraries(deltascope_kernels PRIVATE CUDA::cudart_static)
+
+    # The entry points with NPP's names, which the product itself never calls.
+    add_library(deltascope_npp STATIC npp/stream.cpp npp/variants.cpp)
+    target_link_libraries(deltascope_npp PUBLIC deltascope_kernels PRIVATE CUDA::cudart_static)
+    set_target_properties(deltascope_npp PROPERTIES EXPORT_NAME npp)
+    install(TARGETS deltascope_npp EXPORT deltascope-kernels-targets ARCHIVE COMPONENT kernels)
 endif()
 
 # The package deltascope-kernels: cmake --install build --component kernels
@@ -62,4 +54,4 @@ install(EXPORT deltascope-kernels-targets NAMESPACE deltascope:: DESTINATION ${p
     COMPONENT kernels)
 install(FILES ${package}-config.cmake ${package}-config-version.cmake DESTINATION ${package_dir}
     COMPONENT kernels)
-add_subdirectory(render)
+

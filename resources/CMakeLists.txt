@@ -1,7 +1,7 @@
 # The samples and the icon are drawn during the build, so no binary file is kept in the sources.
-add_executable(make-assets
-    samples/dashboard.cpp samples/main.cpp samples/motor.cpp samples/spheres.cpp)
-target_link_libraries(make-assets PRIVATE deltascope_ui)
+add_executable(make-assets)
+deltascope_add_folder(make-assets ${CMAKE_CURRENT_SOURCE_DIR}/samples)
+target_link_libraries(make-assets PRIVATE deltascope_export)
 target_compile_options(make-assets PRIVATE -O1)
 
 set(share ${PROJECT_BINARY_DIR}/share)

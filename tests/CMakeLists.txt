@@ -3,6 +3,8 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 # Others' files, such as PngSuite, lie beside the checkout. Tests that need them skip without them.
 set(DELTASCOPE_SHARED_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "Folder of shared test cases")
 
+include_directories(${PROJECT_SOURCE_DIR}) # Tests may see everything.
+
 add_custom_target(engine-tests) # Those of the kernels and the core, which also get the label engine.
 
 # deltascope_add_test(NAME SOURCES file... [LIBRARIES target...] [LAUNCHER word...] [GPU|ONLY_GPU])

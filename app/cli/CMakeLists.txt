@@ -1,25 +1,10 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(deltascope
-    approve.cpp
-    command.cpp
-    compare.cpp
-    composite.cpp
-    heap.cpp
-    info.cpp
-    main.cpp
-    merge.cpp
-    outputs.cpp
-    parser.cpp
-    result_text.cpp
-    stats.cpp
-    suite_arguments.cpp
-    suite_text.cpp
-    terminal.cpp
-)
+add_executable(deltascope)
+deltascope_add_folder(deltascope ${CMAKE_CURRENT_SOURCE_DIR})
 # Nothing here is hot, and CLI11 takes twice as long to compile at -O2.
 target_compile_options(deltascope PRIVATE -O1)
-target_link_libraries(deltascope PRIVATE deltascope_core deltascope_io CLI11::CLI11)
+target_link_libraries(deltascope PRIVATE deltascope_suite CLI11::CLI11)
 target_link_options(deltascope PRIVATE LINKER:-O1,--gc-sections)
 if(DELTASCOPE_STATIC)
     # Each shared library adds 0.2 ms to a start. These come first, and leave theirs unneeded.

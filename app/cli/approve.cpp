@@ -2,7 +2,7 @@
 #include "app/cli/suite_arguments.h"
 #include "app/cli/suite_text.h"
 #include "app/cli/terminal.h"
-#include "core/io/file.h"
+#include "core/model/input.h"
 #include "core/suite/approval.h"
 #include "core/suite/decisions.h"
 
@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 using core::PairResult;
 using core::Verdict;
 
-struct Request {
+struct ApproveArguments {
     std::vector<std::string> words; ///< The paths, and then the names.
     core::Search search;
     core::RunSettings settings;
@@ -26,13 +26,14 @@ struct Request {
 };
 
 /// Moves the leading paths to the search, and leaves the names.
-void takePaths(Request& request)
+void takePaths(ApproveArguments& request)
 {
     std::vector<std::string>& words = request.words;
     std::error_code absent;
     const bool two = words.size() > 1 && !core::isResultFile(words[0]) &&
                      (!fs::is_directory(words[0], absent) || fs::is_directory(words[1], absent));
-    request.search.paths.assign(words.begin(), words.begin() + (two ? 2 : 1));
+    std::transform(words.begin(), words.begin() + (two ? 2 : 1),
+                   std::back_inserter(request.search.paths), core::sideFromText);
     words.erase(words.begin(), words.begin() + (two ? 2 : 1));
 }
 
@@ -55,17 +56,17 @@ void keepNamed(std::vector<Pair>& pairs, std::span<const std::string> names)
     });
 }
 
-core::Run chosenPairs(Request& request)
+core::RunResult chosenPairs(ApproveArguments& request)
 {
     const fs::path& first = request.search.paths.front();
     if (core::isResultFile(first)) {
-        core::Run run = core::readResult(first);
+        core::RunResult run = core::readResult(first);
         keepNamed(run.pairs, request.words);
         return run;
     }
     core::Suite suite = core::discover(request.search);
     keepNamed(suite.entries, request.words);
-    request.settings.extras.clear();
+    request.settings.extras = {};
     return runWithProgress(suite, request.settings);
 }
 
@@ -80,20 +81,20 @@ int report(const core::Changes& changes, std::string_view verb)
     return changes.refused.empty() ? 0 : exitError;
 }
 
-int undo(const Request& request)
+int undo(const ApproveArguments& request)
 {
     const std::vector<fs::path>& paths = request.search.paths;
     fs::path folder = paths.front();
     if (core::isResultFile(folder))
         folder = core::readResult(folder).info.referenceFolder;
     else if (core::namesTwoFiles(paths))
-        folder = absolute(folder).parent_path();
+        folder = absolute(folder.empty() ? paths.back() : folder).parent_path();
     return report(core::undoApproval(folder), "RESTORED");
 }
 
-int approve(Request& request)
+int approve(ApproveArguments& request)
 {
-    core::Run run = chosenPairs(request);
+    core::RunResult run = chosenPairs(request);
     const core::Decisions decisions(run.info.referenceFolder);
     std::vector<PairResult> wanted;
     int code = 0;
@@ -124,14 +125,14 @@ int approve(Request& request)
     return code;
 }
 
-int run(Request& request)
+int runApprove(ApproveArguments& request)
 {
     takePaths(request);
     const int ways = request.all + request.undo + !request.words.empty();
     if (ways > 1 || (ways == 0 && !core::namesTwoFiles(request.search.paths)))
         throw core::Error("approve", "it is not clear which pairs are meant",
                           "Give either their names, or --all, or --undo");
-    finishWritesOnSignals();
+    core::finishWritesOnSignals();
     return request.undo ? undo(request) : approve(request);
 }
 
@@ -139,7 +140,7 @@ int run(Request& request)
 
 Command approveCommand()
 {
-    const auto request = std::make_shared<Request>();
+    const auto request = std::make_shared<ApproveArguments>();
     Command command{
         "approve",
         "Make test files the new references, or take that back",
@@ -149,15 +150,14 @@ Command approveCommand()
         "  deltascope approve result.json --all --comment 'New logo'\n"
         "  deltascope approve references/ results/ --undo",
         {{"PATH", "", "What `compare` takes, or a JSON result; then the names of pairs",
-          [request](const std::string& text) { request->words.push_back(text); },
-          Argument::Count::OneOrMore},
+          [request](const std::string& text) { request->words.push_back(text); }, Count::OneOrMore},
          {"--all", "", "Approve every failing, new and missing pair that was not rejected",
           [request](const std::string&) { request->all = true; }},
          {"--undo", "", "Take back the last approval",
           [request](const std::string&) { request->undo = true; }},
          {"--comment", "TEXT", "Say why, for the reports",
           [request](const std::string& text) { request->comment = text; }}},
-        [request] { return run(*request); }};
+        [request] { return runApprove(*request); }};
     addSuiteArguments(command, request->search, request->settings);
     return command;
 }

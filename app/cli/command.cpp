@@ -1,7 +1,7 @@
 #include "app/cli/command.h"
 
-#include "core/data/bad_value.h"
-#include "core/trace/read/numbers.h"
+#include "core/base/error.h"
+#include "core/base/numbers.h"
 
 #include <fmt/core.h>
 
@@ -46,7 +46,7 @@ void addReadingArguments(std::vector<Argument>& arguments, core::Options& target
             arguments.push_back(
                 {"--" + std::string(spec.name), std::string(spec.valueName), std::string(spec.help),
                  [&spec, &target](const std::string& text) { spec.apply(target, text); },
-                 Argument::Count::Optional, "Reading traces"});
+                 Count::Optional, "Reading traces"});
     }
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/compare/backend.h"
-#include "core/compare/options.h"
-#include "core/data/text.h"
+#include "core/base/text.h"
+#include "core/model/backend.h"
+#include "core/model/options.h"
 
 #include <filesystem>
 #include <functional>
@@ -13,8 +13,10 @@ namespace deltascope::cli {
 /// The exit code when something could not be done, or the call was wrong.
 inline constexpr int exitError = 2;
 
+/// How often an argument may be given.
+enum class Count { Optional, Repeatable, Required, OneOrMore };
+
 struct Argument {
-    enum class Count { Optional, Repeatable, Required, OneOrMore };
 
     std::string name;      ///< "--json", "-o,--output", or "FILE" for a positional one.
     std::string valueName; ///< Empty for a flag, and for a positional argument.

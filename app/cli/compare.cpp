@@ -3,7 +3,7 @@
 #include "app/cli/suite_arguments.h"
 #include "app/cli/suite_text.h"
 #include "app/cli/terminal.h"
-#include "core/io/file.h"
+#include "core/model/input.h"
 #include "core/suite/shards.h"
 
 namespace deltascope::cli {
@@ -12,37 +12,30 @@ namespace {
 
 using core::Extra;
 using std::filesystem::path;
-using Count = Argument::Count;
 
-struct Request {
+struct CompareArguments {
     path reference;
     path test;
     core::Search search;
     core::RunSettings settings;
     Outputs outputs;
     path difference;
-    bool ssim = false;
+
     std::optional<core::Shard> shard;
 };
 
-/// Pictures of a suite are made afterwards, when it is known how many must share the report.
-std::vector<Extra> extrasFor(const Request& request, bool single)
+std::set<Extra> extrasFor(const Outputs& outputs, bool single)
 {
-    std::vector<Extra> extras = request.outputs.extras();
-    if (request.ssim)
-        extras.push_back(Extra::Ssim);
+    std::set<Extra> extras = outputs.extras();
+    extras.insert({Extra::Regions, Extra::Diagnosis});
     if (single)
-        std::ranges::copy(describedExtras(), std::back_inserter(extras));
-    else
-        extras.insert(extras.end(), {Extra::Regions, Extra::Diagnosis});
-    if (!single)
-        std::erase(extras, Extra::Pictures);
-    std::ranges::sort(extras);
-    extras.erase(std::ranges::unique(extras).begin(), extras.end());
+        extras.insert(Extra::Suggestion);
+    else // A suite's pictures are made afterwards, when it is known how many share the report.
+        extras.erase(Extra::Pictures);
     return extras;
 }
 
-void checkPairOutputs(const Request& request, const core::Entry& pair)
+void checkPairOutputs(const CompareArguments& request, const core::Entry& pair)
 {
     std::vector<path> inputs = pair.options.alsoAccept;
     inputs.insert(inputs.end(), {pair.reference, pair.test, pair.options.mask, pair.config});
@@ -56,7 +49,7 @@ void checkPairOutputs(const Request& request, const core::Entry& pair)
 }
 
 /// Outputs may lie within the folders, but must not take the place of what is compared.
-void checkSuiteOutputs(const Request& request)
+void checkSuiteOutputs(const CompareArguments& request)
 {
     const std::vector<path>& folders = request.search.paths;
     protectInputs(request.difference, folders);
@@ -74,19 +67,19 @@ path differenceIn(const path& folder, const core::Entry& entry)
     return folder / (entry.name + (core::extensionOf(entry.name) == ".png" ? "" : ".png"));
 }
 
-int run(Request& request)
+int runCompare(CompareArguments& request)
 {
     core::Search& search = request.search;
-    search.paths = {request.reference};
+    search.paths = {core::sideFromText(request.reference)};
     if (!request.test.empty())
-        search.paths.push_back(request.test);
+        search.paths.emplace_back(core::sideFromText(request.test));
     search.outputs = request.outputs.files();
     if (!request.difference.empty())
         search.outputs.push_back(request.difference);
     const bool single = core::namesTwoFiles(search.paths);
 
     core::RunSettings& settings = request.settings;
-    settings.extras = extrasFor(request, single);
+    settings.extras.parts = extrasFor(request.outputs, single);
     settings.hashes = !request.outputs.files().empty();
     if (!request.difference.empty()) {
         settings.difference = [&](const core::Entry& entry) {
@@ -94,7 +87,7 @@ int run(Request& request)
         };
     }
     if (!search.outputs.empty())
-        finishWritesOnSignals();
+        core::finishWritesOnSignals();
 
     core::Suite suite = core::discover(search);
     if (single)
@@ -106,9 +99,9 @@ int run(Request& request)
     if (request.shard)
         core::keepShard(suite, *request.shard);
 
-    core::Run run = runWithProgress(suite, settings);
+    core::RunResult run = runWithProgress(suite, settings);
     printErrors(run);
-    const int code = request.outputs.write(run);
+    const int code = request.outputs.write(run, settings);
     if (isStandardOutput(request.outputs.json))
         return code;
     if (!single || run.pairs.empty())
@@ -122,7 +115,7 @@ int run(Request& request)
 
 Command compareCommand()
 {
-    const auto request = std::make_shared<Request>();
+    const auto request = std::make_shared<CompareArguments>();
     Command command{
         "compare",
         "Compare two files or two folders, exactly unless a tolerance is given",
@@ -140,11 +133,17 @@ Command compareCommand()
          request->outputs.reportArgument(),
          {"--diff", "PATH", "Write a failing pair's difference as PNG; for folders, into a folder",
           intoPath("--diff", request->difference)},
-         {"--ssim", "", "Report SSIM without judging by it",
-          [request](const std::string&) { request->ssim = true; }},
+
          {"--shard", "I/N", "Compare only part I of N, for `deltascope merge`",
           [request](const std::string& text) { request->shard = core::parseShard(text); }}},
-        [request] { return run(*request); }};
+        [request] { return runCompare(*request); }};
+    for (const core::Metric& metric : core::allMetrics())
+        command.arguments.push_back(
+            {"--" + std::string(metric.name), "",
+             "Report " + std::string(metric.label) + " without judging by it",
+             [request, &metric](const std::string&) {
+                 request->settings.extras.metrics.push_back(&metric);
+             }});
     addSuiteArguments(command, request->search, request->settings);
     return command;
 }

@@ -1,10 +1,11 @@
-#include "core/tools/composite.h"
+#include "core/image/tools.h"
 
 #include "app/cli/outputs.h"
 #include "app/cli/terminal.h"
-#include "core/io/read_image.h"
-#include "core/io/write_image.h"
-#include "core/trace/read_trace.h"
+#include "core/engine/kinds.h"
+#include "core/image/read/read_image.h"
+#include "core/image/write/write_image.h"
+#include "core/trace/read/read_trace.h"
 #include "core/trace/tools.h"
 #include "core/trace/write_trace.h"
 
@@ -14,7 +15,7 @@ namespace {
 
 using Operation = core::Compositing::Operation;
 
-struct Request {
+struct CompositeArguments {
     core::Compositing how;
     std::vector<std::filesystem::path> files;
     std::filesystem::path output;
@@ -41,8 +42,8 @@ struct Request {
     }
 };
 
-template <class Input>
-Input compositeOf(const std::vector<Input>& inputs, const core::Compositing& how)
+template <class Content>
+Content compositeOf(const std::vector<Content>& inputs, const core::Compositing& how)
 {
     const auto work = [&](core::Backend backend) {
         return core::composite(inputs, {how.operation, how.scaling, backend});
@@ -50,7 +51,7 @@ Input compositeOf(const std::vector<Input>& inputs, const core::Compositing& how
     return core::withCpuFallback(how.backend, work, printError);
 }
 
-int run(const Request& request)
+int runComposite(const CompositeArguments& request)
 {
     const bool ratio = request.how.operation == Operation::Ratio;
     if (request.files.size() < 2)
@@ -60,12 +61,12 @@ int run(const Request& request)
                           "Name the dividend and then the divisor");
     if (!ratio && request.scaled)
         throw core::Error("composite", "--round and --scale apply only to ratio", "Leave them out");
-    finishWritesOnSignals();
-    const core::Source first(request.files.front());
+    core::finishWritesOnSignals();
+    const core::Input first(request.files.front());
     std::vector<core::Image> images;
     std::vector<core::Trace> traces;
     for (const std::filesystem::path& file : request.files) {
-        const core::Source source = file == request.files.front() ? first : core::Source(file);
+        const core::Input source = file == request.files.front() ? first : core::Input(file);
         if (kindOfPair(first, source, request.reading) == core::PairKind::Trace)
             traces.push_back(core::readTrace(source, request.reading));
         else
@@ -82,8 +83,8 @@ int run(const Request& request)
 
 Command compositeCommand()
 {
-    using Count = Argument::Count;
-    const auto request = std::make_shared<Request>();
+
+    const auto request = std::make_shared<CompositeArguments>();
     Command command{
         "composite",
         "Combine images or traces sample by sample",
@@ -92,18 +93,18 @@ Command compositeCommand()
         "  deltascope composite min run1.csv run2.csv -o lowest.csv\n"
         "  deltascope composite ratio actual.png expected.png --scale -7 -o ratio.png",
         {{"OPERATION", "", "min, max, or ratio: the first file divided by the second",
-          std::bind_front(&Request::takeOperation, request), Count::Required},
+          std::bind_front(&CompositeArguments::takeOperation, request), Count::Required},
          {"FILE", "", "Images of one size, or traces of the same signals",
           [request](const std::string& text) { request->files.emplace_back(text); },
           Count::OneOrMore},
          {"-o,--output", "FILE", "The file to write, in the format of its extension",
           intoPath("--output", request->output), Count::Required},
          {"--round", "even|away|zero", "How a ratio of integers is rounded; even by default",
-          std::bind_front(&Request::takeRounding, request)},
+          std::bind_front(&CompositeArguments::takeRounding, request)},
          {"--scale", "N", "Multiply the ratio by 2^-N before rounding",
-          std::bind_front(&Request::takeScale, request)},
+          std::bind_front(&CompositeArguments::takeScale, request)},
          backendArgument(request->how.backend)},
-        [request] { return run(*request); }};
+        [request] { return runComposite(*request); }};
     addReadingArguments(command.arguments, request->reading);
     return command;
 }

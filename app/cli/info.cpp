@@ -1,8 +1,8 @@
 #include "app/cli/command.h"
 #include "app/cli/terminal.h"
-#include "core/io/module.h"
+#include "core/image/read/format.h"
 #include "core/report/report.h"
-#include "core/trace/read_trace.h"
+#include "core/trace/read/read_trace.h"
 
 #include <fmt/core.h>
 
@@ -21,30 +21,35 @@ try {
     return fmt::format("unavailable: {}", error.what());
 }
 
-std::string moduleText(core::Decoder decoder)
+std::string moduleText(const std::string& name)
 try {
-    std::ignore = core::openModule(decoder);
-    return core::modulePath(decoder).string();
+    std::ignore = core::exportsOfModule(name);
+    return core::modulePath(name).string();
 } catch (const core::DecodeError& error) {
     return fmt::format("unavailable: {}", error.what());
 }
 
-int run()
+int runInfo()
 {
+    std::vector<std::string> formats;
+    std::vector<std::string> modules;
+    for (const core::Format& format : core::imageFormats()) {
+        formats.emplace_back(format.name);
+        if (!format.module.empty())
+            core::addOnce(modules, std::string(format.module));
+    }
+    std::ranges::transform(modules, modules.begin(), moduleText);
     print(fmt::format("Deltascope {}\n"
                       "  CPU back end   SIMD target {}, {}\n"
                       "  CUDA back end  {}\n"
                       "  Image formats  {}\n"
                       "                 and, by extension, OpenImageIO's other still formats\n"
                       "  Trace formats  {}\n"
-                      "  Modules        {}\n"
-                      "                 {}\n"
-                      "                 {}\n",
+                      "  Modules        {}\n",
                       core::version(), kernels::simdTarget(),
                       core::countText(std::thread::hardware_concurrency(), "thread"), cudaText(),
-                      core::joined(core::imageFormatNames()),
-                      core::joined(core::traceFormatNames()), moduleText(core::Decoder::Codecs),
-                      moduleText(core::Decoder::OpenExr), moduleText(core::Decoder::OpenImageIo)));
+                      core::joined(formats), core::joined(core::traceFormatNames()),
+                      core::joined(modules, "\n                 ")));
     return 0;
 }
 
@@ -52,7 +57,7 @@ int run()
 
 Command infoCommand()
 {
-    return {"info", "Show the version, the back ends and the formats", "", {}, run};
+    return {"info", "Show the version, the back ends and the formats", "", {}, runInfo};
 }
 
 } // namespace deltascope::cli

@@ -1,15 +1,9 @@
 #include "app/cli/command.h"
-#include "app/cli/heap.h"
 #include "app/cli/terminal.h"
-#include "core/io/file.h"
-
-#include <fmt/core.h>
-
-#include <unistd.h>
+#include "core/base/machine.h"
+#include "core/base/process.h"
 
 #include <array>
-#include <csignal>
-#include <cstring>
 
 namespace deltascope::cli {
 
@@ -18,22 +12,23 @@ namespace {
 /// Becomes the window, so that whoever started us, such as git difftool, waits for it.
 [[noreturn]] void openWindow(char** argv)
 {
-    std::string program = core::programFolder() / "deltascope-gui";
-    argv[0] = program.data();
-    execv(program.c_str(), argv);
-    throw core::Error(program, fmt::format("cannot be started: {}", std::strerror(errno)),
-                      "Install the window, or use `deltascope compare`");
+    const std::string program = core::installedFolder() / "deltascope-gui";
+    try {
+        core::becomeProgram(program, argv);
+    } catch (const std::system_error& error) {
+        throw core::Error(program, "cannot be started: " + error.code().message(),
+                          "Install the window, or use `deltascope compare`");
+    }
 }
 
-int run(int argc, char** argv)
+int runProgram(int argc, char** argv)
 {
     const std::array commands{compareCommand(), approveCommand(),   mergeCommand(),
                               statsCommand(),   compositeCommand(), infoCommand()};
     const std::string first = argc > 1 ? argv[1] : "";
     const auto* named = std::ranges::find(commands, first, &Command::name);
     if (named != commands.end() || first == "-h" || first == "--help" || first == "--version") {
-        // A closed pipe must give exit code 2, not a signal.
-        std::signal(SIGPIPE, SIG_IGN);
+        core::surviveFailedWrites();
         // Only the named command needs its parser set up.
         return parseAndRun(named != commands.end() ? std::span(named, 1)
                                                    : std::span<const Command>(commands),
@@ -54,11 +49,10 @@ int run(int argc, char** argv)
 int main(int argc, char** argv)
 {
     using namespace deltascope;
-    cli::startHeapOnHugePage();
-    // A limit on file sizes is a full disk to us, not a reason to die in the middle of a write.
-    std::signal(SIGXFSZ, SIG_IGN);
+    core::startHeapOnHugePage();
+
     try {
-        return cli::run(argc, argv);
+        return cli::runProgram(argc, argv);
     } catch (const kernels::CudaError& error) {
         cli::printError(core::cudaRefusal(error).what());
     } catch (const std::exception& error) {

@@ -7,19 +7,19 @@ namespace deltascope::cli {
 
 namespace {
 
-struct Request {
+struct MergeArguments {
     std::vector<std::filesystem::path> results;
     Outputs outputs;
 };
 
-int run(const Request& request)
+int runMerge(const MergeArguments& request)
 {
     std::ignore = request.outputs.extras();
     for (const std::filesystem::path& output : request.outputs.files())
         protectInputs(output, request.results);
-    finishWritesOnSignals();
+    core::finishWritesOnSignals();
 
-    core::Run run = core::mergeResults(request.results);
+    core::RunResult run = core::mergeResults(request.results);
     printErrors(run);
     const int code = request.outputs.write(run);
     if (!isStandardOutput(request.outputs.json))
@@ -31,7 +31,7 @@ int run(const Request& request)
 
 Command mergeCommand()
 {
-    const auto request = std::make_shared<Request>();
+    const auto request = std::make_shared<MergeArguments>();
     return {"merge",
             "Join the JSON results of all shards, or make reports from one result",
             "Examples:\n"
@@ -39,10 +39,10 @@ Command mergeCommand()
             "  deltascope merge result.json --report sign-off.pdf",
             {{"RESULT", "", "What `compare --json` wrote",
               [request](const std::string& text) { request->results.emplace_back(text); },
-              Argument::Count::OneOrMore},
+              Count::OneOrMore},
              jsonArgument(request->outputs.json),
              request->outputs.reportArgument()},
-            [request] { return run(*request); }};
+            [request] { return runMerge(*request); }};
 }
 
 } // namespace deltascope::cli

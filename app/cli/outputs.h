@@ -1,7 +1,9 @@
 #pragma once
 
 #include "app/cli/command.h"
-#include "core/report/read_result.h"
+#include "core/base/process.h"
+#include "core/suite/relocation.h"
+#include "core/suite/runner.h"
 
 namespace deltascope::cli {
 
@@ -15,15 +17,11 @@ struct Outputs {
 
     /// What they show of a failing pair. Throws core::Error for a report that cannot be made, so
     /// call it before any long work.
-    [[nodiscard]] std::vector<core::Extra> extras() const;
+    [[nodiscard]] std::set<core::Extra> extras() const;
 
     /// Adds the stored decisions to the run, and writes all that can be written. Returns the exit
     /// code of the whole command.
-    [[nodiscard]] int write(core::Run& run) const;
+    [[nodiscard]] int write(core::RunResult& run, const core::RunSettings& limits = {}) const;
 };
-
-/// From now on Ctrl-C and its like end the process only between two writes. Call it before any
-/// thread starts.
-void finishWritesOnSignals();
 
 } // namespace deltascope::cli

@@ -10,7 +10,7 @@ namespace {
 
 void addArgument(CLI::App& parser, const Argument& argument)
 {
-    using Count = Argument::Count;
+
     const bool positional = !argument.name.starts_with('-');
     const auto takeAll = [&argument](const CLI::results_t& values) {
         std::ranges::for_each(values, argument.take);

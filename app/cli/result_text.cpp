@@ -1,8 +1,9 @@
 #include "app/cli/result_text.h"
 
 #include "app/cli/terminal.h"
-#include "core/data/text.h"
-#include "core/trace/units.h"
+#include "core/base/text.h"
+#include "core/base/units.h"
+#include "core/model/input.h"
 
 #include <fmt/core.h>
 
@@ -19,8 +20,8 @@ std::string line(std::string_view sentence)
 
 std::string headline(const PairResult& result)
 {
-    return fmt::format("{}  {} against {}\n", verdictLabel(result.verdict), printable(result.test),
-                       printable(result.reference));
+    return fmt::format("{}  {} against {}\n", verdictLabel(result.verdict),
+                       printable(sideText(result.test)), printable(sideText(result.reference)));
 }
 
 std::string sentences(const PairResult& result)
@@ -35,8 +36,11 @@ std::string sentences(const PairResult& result)
     if (result.excused > 0)
         text += line(
             fmt::format("Tolerances excuse {}.", countText(result.excused, countedNoun(result))));
-    if (result.ssim && (result.verdict == Verdict::Pass || !result.options.minSsim))
-        text += line(fmt::format("SSIM is {}.", ssimText(*result.ssim)));
+    for (const auto& [metric, figure] : listed(result.metrics)) {
+        // A limit that fails has said its figure among the reasons.
+        if (result.verdict == Verdict::Pass || !result.options.limits.contains(metric->name))
+            text += line(fmt::format("{} is {}.", metric->label, metric->text(figure)));
+    }
     if (result.diagnosis)
         text += line(result.diagnosis->sentence);
     for (const std::string& note : result.notes)
@@ -84,29 +88,29 @@ std::string signalTable(const PairResult& result)
 
 std::string intervalTable(const PairResult& result)
 {
-    const Index shown = std::min<Index>(std::ssize(result.intervals), 5);
+    const Index shown = std::min<Index>(std::ssize(result.trace().intervals), 5);
     std::vector<Row> rows{{"outside tolerance", "from", "to", "rows", "max error"}};
-    for (const Interval& interval : std::span(result.intervals).first(shown)) {
+    for (const Interval& interval : std::span(result.trace().intervals).first(shown)) {
         const ChannelResult& channel = result.channels[interval.channel];
-        rows.push_back({channel.name, positionText(result.axis, interval.first.position),
-                        positionText(result.axis, interval.last.position),
+        rows.push_back({channel.name, positionText(result.trace().axis, interval.first.position),
+                        positionText(result.trace().axis, interval.last.position),
                         countText(interval.last.row - interval.first.row + 1),
                         quantityText(interval.maxError, channel.signal->unit)});
     }
-    const Index more = result.intervalCount - shown;
+    const Index more = result.trace().intervalCount - shown;
     return table(rows) + (more > 0 ? line(fmt::format("and {} more", countText(more))) : "");
 }
 
 std::string regionTable(const PairResult& result)
 {
-    const std::size_t shown = std::min<std::size_t>(result.regions.size(), 5);
+    const std::size_t shown = std::min<std::size_t>(result.image().regions.size(), 5);
     std::vector<Row> rows{{"region (X,Y,W,H)", "differing", "max error"}};
-    for (const Region& region : std::span(result.regions).first(shown)) {
+    for (const Region& region : std::span(result.image().regions).first(shown)) {
         const std::string& page = result.pages[region.page].name;
         rows.push_back({toText(region.box) + (page.empty() ? "" : " in " + page),
                         countText(region.differing), figureText(region.maxError)});
     }
-    const std::size_t more = result.regions.size() - shown;
+    const std::size_t more = result.image().regions.size() - shown;
     return table(rows) + (more > 0 ? line(fmt::format("and {} more", more)) : "");
 }
 
@@ -122,20 +126,15 @@ std::string verdictLabel(Verdict verdict)
     return highlighted(word, colour);
 }
 
-std::vector<Extra> describedExtras()
-{
-    return {Extra::Regions, Extra::Diagnosis, Extra::Suggestion};
-}
-
 std::string describe(const PairResult& result)
 {
     std::string text = headline(result) + sentences(result);
     if (result.maxError > 0)
         text +=
             '\n' + (result.kind == PairKind::Trace ? signalTable(result) : channelTable(result));
-    if (!result.intervals.empty())
+    if (!result.trace().intervals.empty())
         text += '\n' + intervalTable(result);
-    if (!result.regions.empty())
+    if (!result.image().regions.empty())
         text += '\n' + regionTable(result);
     if (result.suggestion)
         text += '\n' + line("It would pass with: " + shellLine(toArguments(*result.suggestion)));

@@ -1,8 +1,10 @@
 #include "app/cli/outputs.h"
 #include "app/cli/terminal.h"
-#include "core/io/read_image.h"
+#include "core/engine/kinds.h"
+#include "core/image/read/read_image.h"
+#include "core/image/tools.h"
 #include "core/report/report.h"
-#include "core/trace/read_trace.h"
+#include "core/trace/read/read_trace.h"
 #include "core/trace/tools.h"
 
 #include <fmt/core.h>
@@ -13,7 +15,7 @@ namespace deltascope::cli {
 
 namespace {
 
-struct Request {
+struct StatsArguments {
     std::filesystem::path file;
     std::filesystem::path json;
     core::Options reading;
@@ -45,15 +47,15 @@ struct Summary {
     std::vector<core::ChannelStatistics> channels;
 };
 
-template <class Input>
-std::vector<core::ChannelStatistics> channelsOf(const Input& input, core::Backend wanted)
+template <class Content>
+std::vector<core::ChannelStatistics> channelsOf(const Content& input, core::Backend wanted)
 {
     return core::withCpuFallback(
         wanted, [&](core::Backend backend) { return core::statisticsOf(input, backend); },
         printError);
 }
 
-Summary ofImage(const core::Source& source, const Request& request)
+Summary ofImage(const core::Input& source, const StatsArguments& request)
 {
     const core::Image image = core::readImage(source.inMemory().bytes(), source.name());
     const core::Page& page = image.pages.front();
@@ -62,7 +64,7 @@ Summary ofImage(const core::Source& source, const Request& request)
             channelsOf(image, request.backend)};
 }
 
-Summary ofTrace(const core::Source& source, const Request& request)
+Summary ofTrace(const core::Input& source, const StatsArguments& request)
 {
     const core::Trace trace = core::readTrace(source, request.reading);
     for (const std::string& note : trace.notes)
@@ -75,12 +77,12 @@ Summary ofTrace(const core::Source& source, const Request& request)
             channelsOf(trace, request.backend)};
 }
 
-int run(const Request& request)
+int runStats(const StatsArguments& request)
 {
     protectInputs(request.json, {&request.file, 1});
     if (!request.json.empty())
-        finishWritesOnSignals();
-    const core::Source source(request.file);
+        core::finishWritesOnSignals();
+    const core::Input source(request.file);
     const auto [headline, channels] = kindOf(source, request.reading) == core::PairKind::Trace
                                           ? ofTrace(source, request)
                                           : ofImage(source, request);
@@ -96,16 +98,16 @@ int run(const Request& request)
 
 Command statsCommand()
 {
-    const auto request = std::make_shared<Request>();
-    Command command{"stats",
-                    "Show each channel's least and greatest sample, and where they first occur",
-                    "Examples:\n  deltascope stats render.exr --json -\n  deltascope stats "
-                    "capture.bin --raw 16sc",
-                    {{"FILE", "", "An image or a trace", intoPath("FILE", request->file),
-                      Argument::Count::Required},
-                     jsonArgument(request->json),
-                     backendArgument(request->backend)},
-                    [request] { return run(*request); }};
+    const auto request = std::make_shared<StatsArguments>();
+    Command command{
+        "stats",
+        "Show each channel's least and greatest sample, and where they first occur",
+        "Examples:\n  deltascope stats render.exr --json -\n  deltascope stats "
+        "capture.bin --raw 16sc",
+        {{"FILE", "", "An image or a trace", intoPath("FILE", request->file), Count::Required},
+         jsonArgument(request->json),
+         backendArgument(request->backend)},
+        [request] { return runStats(*request); }};
     addReadingArguments(command.arguments, request->reading);
     return command;
 }

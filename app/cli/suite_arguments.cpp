@@ -1,6 +1,6 @@
 #include "app/cli/suite_arguments.h"
 
-#include "core/data/bad_value.h"
+#include "core/base/error.h"
 
 #include <charconv>
 #include <cmath>
@@ -8,8 +8,6 @@
 namespace deltascope::cli {
 
 namespace {
-
-using Count = Argument::Count;
 
 core::Index parseSize(const std::string& text)
 {

@@ -2,13 +2,12 @@
 
 #include "app/cli/result_text.h"
 #include "app/cli/terminal.h"
-#include "core/data/text.h"
+#include "core/base/process.h"
+#include "core/base/text.h"
+#include "core/report/ranking.h"
 #include "core/report/wording.h"
-#include "core/suite/ranking.h"
 
 #include <fmt/core.h>
-
-#include <unistd.h>
 
 #include <chrono>
 #include <map>
@@ -57,7 +56,7 @@ private:
     Index m_total;
     Index m_done = 0;
     Index m_faults = 0;
-    bool m_terminal = isatty(STDERR_FILENO) != 0 && !std::getenv("CI");
+    bool m_terminal = isTerminal(stderr) && !std::getenv("CI");
     bool m_shown = false;
     Clock::time_point m_start = Clock::now();
     Clock::time_point m_last = m_start;
@@ -83,11 +82,10 @@ std::string linesOf(const PairResult& result, const std::string& firstAlike)
 
 } // namespace
 
-Run runWithProgress(const Suite& suite, const RunSettings& settings)
+RunResult runWithProgress(const Suite& suite, const RunSettings& settings)
 {
-    Run run{suite.info, std::vector<PairResult>(suite.entries.size())};
-    run.info.jobs = settings.jobs;
-    run.info.maxMemory = settings.maxMemory;
+    RunResult run{suite.info, std::vector<PairResult>(suite.entries.size())};
+
     Progress progress(std::ssize(suite.entries));
     runSuite(suite.entries, settings, [&](std::size_t index, PairResult result) {
         if (suite.entries.size() > 1)
@@ -111,7 +109,7 @@ std::string describeInputs(const Suite& suite)
     return text;
 }
 
-std::string summarise(const Run& run)
+std::string summarise(const RunResult& run)
 {
     std::string text;
     std::map<std::string, std::string> firstWith;
@@ -130,7 +128,7 @@ std::string summarise(const Run& run)
         info.skipped > 0 ? fmt::format("; {} skipped", countText(info.skipped, "file")) : "");
 }
 
-void printErrors(const Run& run)
+void printErrors(const RunResult& run)
 {
     for (const PairResult& result : run.pairs) {
         if (result.verdict == Verdict::Error)

@@ -7,16 +7,16 @@ namespace deltascope::cli {
 
 /// Runs the suite, and tells standard error how far it is: with a bar on a terminal, and elsewhere
 /// with a line every ten seconds.
-[[nodiscard]] core::Run runWithProgress(const core::Suite& suite,
-                                        const core::RunSettings& settings);
+[[nodiscard]] core::RunResult runWithProgress(const core::Suite& suite,
+                                              const core::RunSettings& settings);
 
 /// Which configs apply, and which files are skipped.
 [[nodiscard]] std::string describeInputs(const core::Suite& suite);
 
 /// The pairs that did not pass, worst first, and then the counts.
-[[nodiscard]] std::string summarise(const core::Run& run);
+[[nodiscard]] std::string summarise(const core::RunResult& run);
 
 /// Each pair that could not be compared, on standard error.
-void printErrors(const core::Run& run);
+void printErrors(const core::RunResult& run);
 
 } // namespace deltascope::cli

@@ -1,11 +1,10 @@
 #include "app/cli/terminal.h"
 
-#include "core/data/error.h"
-#include "core/io/file.h"
+#include "core/base/error.h"
+#include "core/base/file.h"
+#include "core/base/process.h"
 
 #include <fmt/core.h>
-
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -48,7 +47,7 @@ std::string printable(std::string_view text)
 
 std::string highlighted(std::string_view text, Colour colour)
 {
-    if (!isatty(STDOUT_FILENO) || std::getenv("NO_COLOR"))
+    if (!core::isTerminal(stdout) || std::getenv("NO_COLOR"))
         return std::string(text);
     return fmt::format("\x1b[1;{}m{}\x1b[0m", static_cast<int>(colour), text);
 }

@@ -1,6 +1,6 @@
 #include "app/gui/arguments.h"
 
-#include "core/data/error.h"
+#include "core/base/error.h"
 #include "core/report/report.h"
 #include "ui/session/text.h"
 

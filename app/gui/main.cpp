@@ -1,6 +1,6 @@
 #include "app/gui/arguments.h"
 #include "app/gui/pdf_filter.h"
-#include "core/data/error.h"
+#include "core/base/error.h"
 #include "ui/style/icons.h"
 #include "ui/style/theme.h"
 

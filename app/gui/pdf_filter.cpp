@@ -1,8 +1,8 @@
 #include "app/gui/pdf_filter.h"
 
-#include "core/io/descriptor.h"
-#include "core/report/pdf.h"
-#include "core/report/read_result.h"
+#include "core/base/file.h"
+#include "core/suite/relocation.h"
+#include "core/suite/write_report.h"
 #include "ui/export/pdf_report.h"
 
 #include <QGuiApplication>
@@ -23,8 +23,9 @@ int runPdfFilter(int argc, char** argv)
     QLoggingCategory::setFilterRules("default.warning=false");
     const QGuiApplication application(argc, argv);
 
-    const core::Run run = core::readResult("/dev/stdin");
-    core::Descriptor(STDOUT_FILENO).write(ui::pdfReport(run.pairs, run.info));
+    const core::RunResult run = core::readResult("/dev/stdin");
+    core::Descriptor(fileno(stdout))
+        .write(ui::pdfReport(core::illustrated(run.pairs, run.info), run.info));
     return 0;
 }
 

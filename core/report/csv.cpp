@@ -1,4 +1,5 @@
-#include "core/data/text.h"
+#include "core/base/text.h"
+#include "core/model/input.h"
 #include "core/report/report.h"
 #include "core/report/wording.h"
 
@@ -24,30 +25,42 @@ std::string cellOf(std::string_view text)
     return quoted + '"';
 }
 
-std::string rowOf(const PairResult& result)
+/// The first metric had its column in the first release. Later ones go at the end, so that no
+/// column moves.
+std::span<const Metric> laterMetrics()
+{
+    return allMetrics().subspan(1);
+}
+
+std::string csvRow(const PairResult& result)
 {
     const auto figure = [&](auto value) {
         return result.pages.empty() ? "" : fmt::format("{}", value);
     };
-    const std::array cells{cellOf(result.name),
-                           cellOf(nameOf(result.verdict)),
-                           cellOf(nameOf(result.kind)),
-                           figure(result.compared),
-                           figure(result.differing),
-                           figure(result.excused),
-                           figure(result.nonFinite),
-                           figure(result.maxError),
-                           figure(result.relativeInfNorm),
-                           result.ssim ? figure(*result.ssim) : "",
-                           cellOf(joined(result.reasons, " ")),
-                           cellOf(result.diagnosis ? result.diagnosis->sentence : ""),
-                           cellOf(nameOf(result.review.decision)),
-                           cellOf(result.review.comment),
-                           cellOf(optionsText(result.options)),
-                           cellOf(result.reference),
-                           cellOf(result.test),
-                           result.referenceHash,
-                           result.testHash};
+    const auto metricCell = [&](const Metric& metric) {
+        const auto found = result.metrics.find(metric.name);
+        return found == result.metrics.end() ? "" : figure(found->second);
+    };
+    std::vector cells{cellOf(result.name),
+                      cellOf(nameOf(result.verdict)),
+                      cellOf(nameOf(result.kind)),
+                      figure(result.compared),
+                      figure(result.differing),
+                      figure(result.excused),
+                      figure(result.nonFinite),
+                      figure(result.maxError),
+                      figure(result.relativeInfNorm),
+                      metricCell(allMetrics().front()),
+                      cellOf(joined(result.reasons, " ")),
+                      cellOf(result.diagnosis ? result.diagnosis->sentence : ""),
+                      cellOf(nameOf(result.review.decision)),
+                      cellOf(result.review.comment),
+                      cellOf(optionsText(result.options)),
+                      cellOf(sideText(result.reference)),
+                      cellOf(sideText(result.test)),
+                      result.referenceHash,
+                      result.testHash};
+    std::ranges::transform(laterMetrics(), std::back_inserter(cells), metricCell);
     return joined(cells, ",") + "\r\n";
 }
 
@@ -57,9 +70,12 @@ std::string csvReport(std::span<const PairResult> results, const RunInfo& /*info
 {
     std::string text = "name,verdict,kind,compared,differing,excused,non_finite,max_error,"
                        "relative_inf_norm,ssim,reasons,diagnosis,decision,comment,options,"
-                       "reference,test,reference_hash,test_hash\r\n";
+                       "reference,test,reference_hash,test_hash";
+    for (const Metric& metric : laterMetrics())
+        text += fmt::format(",{}", metric.name);
+    text += "\r\n";
     for (const PairResult& result : results)
-        text += rowOf(result);
+        text += csvRow(result);
     return text;
 }
 

@@ -1,8 +1,7 @@
-#include "core/data/text.h"
-#include "core/io/jpeg_writer.h"
+#include "core/base/text.h"
+#include "core/report/ranking.h"
 #include "core/report/report.h"
 #include "core/report/wording.h"
-#include "core/suite/ranking.h"
 
 #include <fmt/core.h>
 #include <kainjow/mustache.hpp>
@@ -110,17 +109,18 @@ Data picturesData(const Pictures& pictures, const std::string& caption)
 
 Data overviewData(const PairResult& result)
 {
-    const Pictures& overview = result.pictures.front();
+    const Pictures& overview = result.image().pictures.front();
     Data data = picturesData(overview, toText(overview.area.size()));
     data.set("both", !overview.difference.empty());
     Data boxes(Data::type::list);
-    for (const Region& region : result.regions) {
+    for (const Region& region : result.image().regions) {
         if (region.page == overview.page)
-            boxes.push_back(fields({{"number", std::to_string(&region - result.regions.data() + 1)},
-                                    {"x", std::to_string(region.box.x)},
-                                    {"y", std::to_string(region.box.y)},
-                                    {"width", std::to_string(region.box.width)},
-                                    {"height", std::to_string(region.box.height)}}));
+            boxes.push_back(
+                fields({{"number", std::to_string(&region - result.image().regions.data() + 1)},
+                        {"x", std::to_string(region.box.x)},
+                        {"y", std::to_string(region.box.y)},
+                        {"width", std::to_string(region.box.width)},
+                        {"height", std::to_string(region.box.height)}}));
     }
     data.set("boxes", boxes);
     return data;
@@ -132,14 +132,16 @@ void addDetails(const PairResult& result, Data& data)
     data.set("figures", figures.empty() ? Data(false) : Data("facts", listOf(figures, factData)));
     data.set("channels", tableData(channelTableOf(result, 40)));
     data.set("places", tableData(placeTableOf(result, 20)));
-    if (!result.pictures.empty()) {
+    if (!result.image().pictures.empty()) {
         data.set("overview", overviewData(result));
-        data.set("crops", listOf(std::span(result.pictures).subspan(1), [&](const Pictures& crop) {
-                     return picturesData(crop, cropCaption(result, &crop - result.pictures.data()));
+        data.set("crops",
+                 listOf(std::span(result.image().pictures).subspan(1), [&](const Pictures& crop) {
+                     return picturesData(
+                         crop, cropCaption(result, &crop - result.image().pictures.data()));
                  }));
     }
     // As an image, a plot can run nothing, whatever a signal is called.
-    data.set("plots", listOf(result.plots, [](const Plot& plot) {
+    data.set("plots", listOf(result.trace().plots, [](const Plot& plot) {
                  return fields({{"caption", plot.caption}, {"svg", base64(plot.svg)}});
              }));
 }

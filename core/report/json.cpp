@@ -1,6 +1,7 @@
+#include "core/model/input.h"
+#include "core/model/tools.h"
 #include "core/report/json_value.h"
 #include "core/report/report.h"
-#include "core/tools/statistics.h"
 
 #include <cmath>
 
@@ -40,8 +41,8 @@ Json toJson(const ChannelResult& channel, bool paged)
     json["mean_error"] = number(channel.meanError);
     json["rms_error"] = number(channel.rmsError);
     json["psnr"] = number(channel.psnr);
-    if (channel.ssim)
-        json["ssim"] = number(*channel.ssim);
+    for (const auto& [name, figure] : channel.metrics)
+        json[name] = number(figure);
     return json;
 }
 
@@ -115,7 +116,7 @@ Json signalJson(const Axis& axis, const ChannelResult& channel)
 
 void addSignals(const PairResult& result, Json& json)
 {
-    const Axis& axis = result.axis;
+    const Axis& axis = result.trace().axis;
     json["reference_rows"] = result.pages.front().referenceSize.width;
     json["test_rows"] = result.pages.front().testSize.width;
     if (axis.kind != Axis::Kind::Rows) {
@@ -126,9 +127,9 @@ void addSignals(const PairResult& result, Json& json)
     }
     for (const ChannelResult& channel : result.channels)
         json["channels"].push_back(signalJson(axis, channel));
-    json["interval_count"] = result.intervalCount;
+    json["interval_count"] = result.trace().intervalCount;
     json["intervals"] = Json::array();
-    for (const Interval& interval : result.intervals) {
+    for (const Interval& interval : result.trace().intervals) {
         Json& entry = json["intervals"].emplace_back();
         entry["channel"] = result.channels[interval.channel].name;
         addPlace(entry, "first", "first_time", axis, interval.first);
@@ -147,14 +148,18 @@ void addFigures(const PairResult& result, Json& json)
     json["non_finite"] = result.nonFinite;
     json["max_error"] = number(result.maxError);
     json["relative_inf_norm"] = number(result.relativeInfNorm);
-    if (result.ssim)
-        json["ssim"] = number(*result.ssim);
+    // The first release had SSIM as a field of its own, which scripts still read.
+    if (result.metrics.contains("ssim"))
+        json["ssim"] = number(result.metrics.at("ssim"));
+    json["metrics"] = Json::object();
+    for (const auto& [name, figure] : result.metrics)
+        json["metrics"][name] = number(figure);
     if (result.kind == PairKind::Trace) {
         addSignals(result, json);
     } else {
         json["pages"] = listOf(result.pages, paged);
         json["channels"] = listOf(result.channels, paged);
-        json["regions"] = listOf(result.regions, paged);
+        json["regions"] = listOf(result.image().regions, paged);
     }
     if (result.diagnosis) {
         json["diagnosis"]["kind"] =
@@ -169,8 +174,8 @@ Json toJson(const PairResult& result)
 {
     Json json;
     json["name"] = result.name;
-    json["reference"] = result.reference;
-    json["test"] = result.test;
+    json["reference"] = sideText(result.reference);
+    json["test"] = sideText(result.test);
     for (const auto& [key, value] : {std::pair{"baseline", &result.baseline},
                                      {"reference_hash", &result.referenceHash},
                                      {"test_hash", &result.testHash}}) {
@@ -195,9 +200,8 @@ Json headerOf(std::span<const PairResult> results, const RunInfo& info)
     json["format"] = resultFormat;
     json["version"] = version();
     json["backend"] = nameOf(backendOf(results));
-    json["time"] = info.time.empty() ? timestamp() : info.time;
-    std::error_code unknown;
-    json["directory"] = std::filesystem::current_path(unknown).string();
+    json["time"] = info.time;
+    json["directory"] = info.directory.string();
     json["reference_folder"] = info.referenceFolder.string();
     json["test_folder"] = info.testFolder.string();
     if (info.shard) {

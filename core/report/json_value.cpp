@@ -1,7 +1,7 @@
 #include "core/report/json_value.h"
 
-#include "core/data/error.h"
-#include "core/io/file.h"
+#include "core/base/error.h"
+#include "core/model/input.h"
 
 #include <fmt/core.h>
 
@@ -14,15 +14,27 @@ std::string jsonText(const Json& json, int indent)
     return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+Json pathJson(const std::string& path)
+{
+    const bool isText = Json::parse(jsonText(path)) == path;
+    return isText ? Json(path) : Json(std::vector<std::uint8_t>(path.begin(), path.end()));
+}
+
+std::string pathOf(const ParsedJson& json)
+{
+    return json.is_string() ? json.get<std::string>()
+                            : std::string(asText(json.get<std::vector<std::uint8_t>>()));
+}
+
 void readJsonFile(const std::filesystem::path& file, int format, std::string_view noun,
                   const std::function<void(const ParsedJson&)>& take)
 {
-    const FileContent content(file);
+    const std::string content = readFile(file);
     Index found = 0;
     try {
-        const ParsedJson json = ParsedJson::parse(asText(content.bytes()));
+        const ParsedJson json = ParsedJson::parse(content);
         found = integerOf(json.at("format"), 1, std::numeric_limits<int>::max());
-        if (found == format)
+        if (found <= format)
             return take(json);
     } catch (const std::exception& error) {
         std::string_view detail = error.what();
@@ -33,7 +45,7 @@ void readJsonFile(const std::filesystem::path& file, int format, std::string_vie
                     "Restore the file, or remove it and run again");
     }
     throw Error(file.string(),
-                fmt::format("its format is {}, and this release reads {}", found, format),
+                fmt::format("its format is {}, and this release reads up to {}", found, format),
                 "Use a newer Deltascope");
 }
 

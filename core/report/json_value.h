@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compare/result.h"
+#include "core/model/result.h"
 
 #include <nlohmann/json.hpp>
 
@@ -27,8 +27,12 @@ inline constexpr std::array diagnosisWords{
 /// On one line unless there is an indent. Bytes that are not UTF-8 become U+FFFD.
 [[nodiscard]] std::string jsonText(const Json& json, int indent = -1);
 
-/// Parses the file, checks its "format" and calls `take`. Whatever is amiss, in `take` too, becomes
-/// an Error that calls the file a `noun`.
+/// A path as text, or as an array of its bytes if it is not UTF-8, which a JSON string must be.
+[[nodiscard]] Json pathJson(const std::string& path);
+[[nodiscard]] std::string pathOf(const ParsedJson& json);
+
+/// Parses the file, checks that its "format" is no later than `format`, and calls `take`. Whatever
+/// is amiss, in `take` too, becomes an Error that calls the file a `noun`.
 void readJsonFile(const std::filesystem::path& file, int format, std::string_view noun,
                   const std::function<void(const ParsedJson&)>& take);
 

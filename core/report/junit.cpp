@@ -1,4 +1,4 @@
-#include "core/data/text.h"
+#include "core/base/text.h"
 #include "core/report/report.h"
 #include "core/report/wording.h"
 
@@ -30,7 +30,7 @@ std::string linesOf(const Table& table)
     return text;
 }
 
-std::string detailsOf(const PairResult& result)
+std::string failureText(const PairResult& result)
 {
     std::string text = gistOf(result) + '\n';
     if (result.diagnosis)
@@ -58,7 +58,7 @@ void addCase(pugi::xml_node suite, const PairResult& result)
             test.append_child(result.verdict == Verdict::Error ? "error" : "failure");
         set(fault, "type", nameOf(result.verdict));
         set(fault, "message", gistOf(result));
-        fault.text() = readable(detailsOf(result)).c_str();
+        fault.text() = readable(failureText(result)).c_str();
     }
     if (result.review != Review{})
         test.append_child("system-out").text() =
@@ -83,7 +83,7 @@ std::string junitReport(std::span<const PairResult> results, const RunInfo& info
         set(node, "errors", std::to_string(errors));
     }
     set(suite, "skipped", "0");
-    set(suite, "timestamp", info.time.empty() ? timestamp() : info.time);
+    set(suite, "timestamp", info.time);
     pugi::xml_node properties = suite.append_child("properties");
     for (const Fact& fact : runFacts(results, info)) {
         const pugi::xml_node property = properties.append_child("property");

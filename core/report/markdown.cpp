@@ -1,7 +1,7 @@
-#include "core/data/text.h"
+#include "core/base/text.h"
+#include "core/report/ranking.h"
 #include "core/report/report.h"
 #include "core/report/wording.h"
-#include "core/suite/ranking.h"
 
 #include <fmt/core.h>
 

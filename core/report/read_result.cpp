@@ -1,8 +1,9 @@
 #include "core/report/read_result.h"
 
 #include "core/report/json_value.h"
-#include "core/report/relocation.h"
-#include "core/trace/read/numbers.h"
+
+#include "core/base/numbers.h"
+#include "core/model/input.h"
 
 #include <fstream>
 
@@ -27,9 +28,20 @@ double numberOf(const ParsedJson& json)
     return static_cast<double>(exactOf(json));
 }
 
-std::optional<double> ssimOf(const ParsedJson& json)
+/// A pair lists its figures under "metrics". A channel, and a pair of the first release, has them
+/// among its own members.
+MetricValues metricsOf(const ParsedJson& json)
 {
-    return json.contains("ssim") ? std::optional(numberOf(json.at("ssim"))) : std::nullopt;
+    MetricValues values;
+    for (const Metric& metric : allMetrics()) {
+        if (json.contains(metric.name))
+            values.emplace(metric.name, numberOf(json.at(metric.name)));
+    }
+    if (json.contains("metrics")) {
+        for (const auto& [name, figure] : json.at("metrics").get_ref<const ParsedJson::object_t&>())
+            values[name] = numberOf(figure);
+    }
+    return values;
 }
 
 /// Bounded, so that sums and products of a few of them cannot overflow.
@@ -72,7 +84,7 @@ ChannelResult channelOf(const ParsedJson& json)
     channel.meanError = numberOf(json.at("mean_error"));
     channel.rmsError = numberOf(json.at("rms_error"));
     channel.psnr = numberOf(json.at("psnr"));
-    channel.ssim = ssimOf(json);
+    channel.metrics = metricsOf(json);
     return channel;
 }
 
@@ -89,11 +101,12 @@ void readImageFigures(const ParsedJson& json, PairResult& result)
     for (const ParsedJson& entry : json.at("regions")) {
         const Rect box{countOf(entry.at("x")), countOf(entry.at("y")), countOf(entry.at("width")),
                        countOf(entry.at("height"))};
-        result.regions.push_back({box,
-                                  pageOf(entry, result),
-                                  countOf(entry.at("differing")),
-                                  numberOf(entry.at("max_error")),
-                                  {box.x, box.y}});
+        std::get<ImageDetails>(result.details)
+            .regions.push_back({box,
+                                pageOf(entry, result),
+                                countOf(entry.at("differing")),
+                                numberOf(entry.at("max_error")),
+                                {box.x, box.y}});
     }
 }
 
@@ -142,12 +155,13 @@ Axis axisOf(const ParsedJson& json)
 
 void readTraceFigures(const ParsedJson& json, PairResult& result)
 {
+    auto& details = result.details.emplace<TraceDetails>();
     if (json.contains("axis"))
-        result.axis = axisOf(json.at("axis"));
+        details.axis = axisOf(json.at("axis"));
     const ParsedJson none = ParsedJson::array();
     for (const ParsedJson& entry : json.contains("channels") ? json.at("channels") : none) {
         ChannelResult& channel = result.channels.emplace_back(channelOf(entry));
-        channel.signal = signalOf(entry, result.axis);
+        channel.signal = signalOf(entry, details.axis);
         channel.at = {channel.signal->worst.row, 0};
     }
     const Index signals = std::ssize(result.channels);
@@ -155,17 +169,17 @@ void readTraceFigures(const ParsedJson& json, PairResult& result)
                             {countOf(json.at("reference_rows")), signals},
                             {countOf(json.at("test_rows")), signals},
                             result.differing});
-    result.intervalCount = countOf(json.at("interval_count"));
+    details.intervalCount = countOf(json.at("interval_count"));
     for (const ParsedJson& entry : json.at("intervals")) {
         const std::size_t channel =
             std::ranges::find(result.channels, entry.at("channel").get<std::string>(),
                               &ChannelResult::name) -
             result.channels.begin();
         std::ignore = result.channels.at(channel);
-        result.intervals.push_back({channel, placeOf(entry, "first", "first_time", result.axis),
-                                    placeOf(entry, "last", "last_time", result.axis),
-                                    numberOf(entry.at("max_error")),
-                                    placeOf(entry, "at", "time", result.axis)});
+        details.intervals.push_back({channel, placeOf(entry, "first", "first_time", details.axis),
+                                     placeOf(entry, "last", "last_time", details.axis),
+                                     numberOf(entry.at("max_error")),
+                                     placeOf(entry, "at", "time", details.axis)});
     }
 }
 
@@ -177,7 +191,7 @@ void readFigures(const ParsedJson& json, PairResult& result)
     result.nonFinite = countOf(json.at("non_finite"));
     result.maxError = numberOf(json.at("max_error"));
     result.relativeInfNorm = numberOf(json.at("relative_inf_norm"));
-    result.ssim = ssimOf(json);
+    result.metrics = metricsOf(json);
     (result.kind == PairKind::Trace ? readTraceFigures : readImageFigures)(json, result);
     if (json.contains("diagnosis")) {
         const ParsedJson& diagnosis = json.at("diagnosis");
@@ -198,8 +212,8 @@ PairResult resultOf(const ParsedJson& json, Memory backend)
 {
     PairResult result;
     result.name = json.at("name");
-    result.reference = json.at("reference");
-    result.test = json.at("test");
+    result.reference = sideFromText(json.at("reference"));
+    result.test = sideFromText(json.at("test"));
     result.baseline = json.value("baseline", "");
     result.referenceHash = json.value("reference_hash", "");
     result.testHash = json.value("test_hash", "");
@@ -207,7 +221,7 @@ PairResult resultOf(const ParsedJson& json, Memory backend)
         if (hash.find_first_not_of("0123456789abcdef") != std::string::npos)
             throw std::invalid_argument("a hash is not hexadecimal");
     }
-    result.kind = valueNamed(json.at("kind"), std::array{PairKind::Image, PairKind::Trace});
+    result.kind = valueNamed(json.at("kind"), allKinds);
     result.backend = backend;
     result.verdict = valueNamed(json.at("verdict"), allVerdicts);
     result.reasons = json.at("reasons");
@@ -224,8 +238,9 @@ RunInfo infoOf(const ParsedJson& json)
     RunInfo info{json.value("reference_folder", ""),
                  json.value("test_folder", ""),
                  json.contains("skipped") ? countOf(json.at("skipped")) : 0,
-                 json.value("time", ""),
-                 {}};
+                 json.value("time", timestamp()),
+                 {},
+                 json.value("directory", "")};
     if (json.contains("shard")) {
         const ParsedJson& shard = json.at("shard");
         info.shard = {countOf(shard.at("index")), countOf(shard.at("count")), shard.at("suite")};
@@ -249,15 +264,15 @@ bool isResultFile(const std::filesystem::path& path)
            start.find("\"backend\"") != std::string::npos;
 }
 
-Run readResult(const std::filesystem::path& path)
+RunResult parseResult(const std::filesystem::path& path)
 {
-    Run run;
-    std::string directory;
+    RunResult run;
+
     readJsonFile(path, resultFormat, "Deltascope result", [&](const ParsedJson& json) {
         const Memory backend =
             valueNamed(json.at("backend"), std::array{Memory::Host, Memory::Device});
         run.info = infoOf(json);
-        directory = json.value("directory", "");
+
         for (const ParsedJson& pair : json.at("pairs"))
             run.pairs.push_back(resultOf(pair, backend));
         for (const Verdict verdict : allVerdicts) {
@@ -266,7 +281,7 @@ Run readResult(const std::filesystem::path& path)
                 throw std::invalid_argument("its summary does not count its pairs");
         }
     });
-    relocate(run, directory, path);
+
     return run;
 }
 

@@ -1,37 +1,51 @@
 #pragma once
 
-#include "core/compare/result.h"
-#include "core/report/run_info.h"
-
-#include <stop_token>
+#include "core/base/file.h"
+#include "core/base/text.h"
+#include "core/model/result.h"
 
 namespace deltascope::core {
 
+/// Every `count`th pair of a suite.
+struct Shard {
+    Index index = 1; ///< From 1.
+    Index count = 1;
+    std::string suite; ///< A hash of all the suite's names, which its shards share.
+};
+
+/// What reports say of a run as a whole.
+struct RunInfo {
+    /// For two files, the folders that hold them. Decisions and undo are kept in the first.
+    std::filesystem::path referenceFolder;
+    std::filesystem::path testFolder;
+    Index skipped = 0;
+    std::string time = timestamp(); ///< Of the comparison.
+    std::optional<Shard> shard{};
+    std::filesystem::path directory = currentFolder(); ///< Where relative paths start.
+};
+
+/// A whole result, as the JSON report holds it.
+struct RunResult {
+    RunInfo info;
+    std::vector<PairResult> pairs;
+};
+
+/// A report is a pure function of the results: it reads no file, no clock and no environment.
+using RenderReport = std::string(std::span<const PairResult> results, const RunInfo& info);
+RenderReport jsonReport, htmlReport, junitReport, markdownReport, csvReport;
+
+struct ReportFormat {
+    std::string extension;
+    std::string title;
+    std::set<Extra> extras; ///< What it shows of a failing pair.
+    RenderReport* render;   ///< Null for PDF, which needs Qt.
+};
+
+[[nodiscard]] std::span<const ReportFormat> reportFormats();
+/// Throws Error if the extension names no report, so call it before any long work.
+[[nodiscard]] const ReportFormat& reportFormatOf(const std::filesystem::path& path);
+
 struct ChannelStatistics;
-
-/// The release, such as "0.1.0".
-[[nodiscard]] std::string_view version();
-
-/// The time now, or else SOURCE_DATE_EPOCH, in UTC as ISO 8601 writes it.
-[[nodiscard]] std::string timestamp();
-
-/// The extras that the report with this extension shows. Throws Error if the extension names no
-/// report, so call it before any long work.
-[[nodiscard]] std::vector<Extra> extrasOfReport(const std::filesystem::path& path);
-
-/// Writes, atomically, the report that the extension names: .html, .pdf, .xml, .md, .csv or .json.
-/// Pictures that the results lack are made from their files. A PDF is drawn by deltascope-gui,
-/// which itself calls ui::writeReport() instead. Throws Error and Cancelled.
-void writeReport(const std::filesystem::path& path, std::span<const PairResult> results,
-                 const RunInfo& info = {}, const std::stop_token& stop = {});
-
-// These show the results as they are.
-[[nodiscard]] std::string jsonReport(std::span<const PairResult> results, const RunInfo& info = {});
-[[nodiscard]] std::string htmlReport(std::span<const PairResult> results, const RunInfo& info = {});
-[[nodiscard]] std::string junitReport(std::span<const PairResult> results, const RunInfo& info);
-[[nodiscard]] std::string markdownReport(std::span<const PairResult> results, const RunInfo& info);
-[[nodiscard]] std::string csvReport(std::span<const PairResult> results, const RunInfo& info);
-
 [[nodiscard]] std::string jsonStatistics(std::span<const ChannelStatistics> channels);
 
 } // namespace deltascope::core

@@ -1,9 +1,9 @@
 #include "core/report/wording.h"
 
-#include "core/data/text.h"
+#include "core/base/text.h"
+#include "core/base/units.h"
 #include "core/report/json_value.h"
 #include "core/report/report.h"
-#include "core/trace/units.h"
 
 #include <fmt/core.h>
 
@@ -115,7 +115,7 @@ std::vector<Fact> runFacts(std::span<const PairResult> results, const RunInfo& i
         {"Shard", info.shard ? fmt::format("{} of {}", info.shard->index, info.shard->count) : ""},
         {"Skipped", info.skipped > 0 ? countText(info.skipped, "file") : ""},
         {"Review", decisionCounts(results)},
-        {"Time", info.time.empty() ? timestamp() : info.time},
+        {"Time", info.time},
         {"Version", "Deltascope " + std::string(version())},
         {"Back end", std::string(nameOf(backendOf(results)))}};
     std::erase_if(facts, [](const Fact& fact) { return fact.value.empty(); });
@@ -144,7 +144,7 @@ std::vector<Fact> fileFacts(const PairResult& result)
                             {"Test", result.test},
                             {"Test XXH128", result.testHash},
                             {"Options", options.empty() ? "none (exact)" : options}};
-    std::erase_if(facts, [](const Fact& f) { return f.value.empty() || f.value == "/dev/null"; });
+    std::erase_if(facts, [](const Fact& fact) { return fact.value.empty(); });
     return facts;
 }
 
@@ -161,8 +161,8 @@ std::vector<Fact> figureFacts(const PairResult& result)
         facts.push_back({"Excused", countText(result.excused)});
     if (result.nonFinite > 0)
         facts.push_back({"NaN or Inf", countText(result.nonFinite)});
-    if (result.ssim)
-        facts.push_back({"SSIM", ssimText(*result.ssim)});
+    for (const auto& [metric, figure] : listed(result.metrics))
+        facts.push_back({std::string(metric->label), metric->text(figure)});
     return facts;
 }
 
@@ -189,33 +189,34 @@ Table channelTableOf(const PairResult& result, std::size_t most)
 
 Table placeTableOf(const PairResult& result, std::size_t most)
 {
-    if (result.regions.empty() && result.intervals.empty())
+    if (result.image().regions.empty() && result.trace().intervals.empty())
         return {};
-    Table table{result.regions.empty()
+    Table table{result.image().regions.empty()
                     ? Texts{"Outside tolerance", "From", "To", "Rows", "Largest error"}
                     : Texts{"Region", "X,Y,W,H", "Differing pixels", "Largest error"}};
-    for (const Region& region : result.regions) {
+    for (const Region& region : result.image().regions) {
         if (table.size() <= most)
             table.push_back({std::to_string(table.size()), placeText(result, region),
                              countText(region.differing), figureText(region.maxError)});
     }
-    for (const Interval& interval : result.intervals) {
+    for (const Interval& interval : result.trace().intervals) {
         const ChannelResult& channel = result.channels[interval.channel];
         if (table.size() <= most)
-            table.push_back({channel.name, positionText(result.axis, interval.first.position),
-                             positionText(result.axis, interval.last.position),
+            table.push_back({channel.name,
+                             positionText(result.trace().axis, interval.first.position),
+                             positionText(result.trace().axis, interval.last.position),
                              countText(interval.last.row - interval.first.row + 1),
                              quantityText(interval.maxError, channel.signal->unit)});
     }
-    noteOmitted(table, std::ssize(result.regions) + result.intervalCount);
+    noteOmitted(table, std::ssize(result.image().regions) + result.trace().intervalCount);
     return table;
 }
 
 std::string cropCaption(const PairResult& result, std::size_t index)
 {
-    if (index > result.regions.size())
+    if (index > result.image().regions.size())
         return fmt::format("Region {}", index);
-    const Region& region = result.regions[index - 1];
+    const Region& region = result.image().regions[index - 1];
     return fmt::format("Region {} at {}: {} differing, largest error {}", index,
                        placeText(result, region), countText(region.differing),
                        figureText(region.maxError));

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/compare/result.h"
-#include "core/report/run_info.h"
+#include "core/model/result.h"
+#include "core/report/report.h"
 
 /// What reports say, as plain text, so that all formats say the same.
 namespace deltascope::core {

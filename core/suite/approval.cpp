@@ -1,7 +1,7 @@
 #include "core/suite/approval.h"
 
-#include "core/compare/compare_files.h"
-#include "core/io/hash.h"
+#include "core/engine/compare_files.h"
+#include "core/model/input.h"
 #include "core/suite/decisions.h"
 #include "core/suite/undo_journal.h"
 
@@ -18,8 +18,8 @@ void transfer(const fs::path& source, const std::string& hash, const fs::path& t
 {
     if (hash.empty())
         return removeFile(target);
-    const FileContent content(source);
-    if (hashOf(content.bytes()) != hash)
+    const Input content = Input(source).inMemory();
+    if (content.hash() != hash)
         throw Error(source.string(), "it has changed since it was compared",
                     "Compare and review it again");
     writeFile(target, asText(content.bytes()), Flush::ToDisk);
@@ -34,8 +34,7 @@ void checkTest(const PairResult& result)
                     "Compare and review it again");
     // A sound test file may replace a damaged reference, but never the other way round.
     if (result.verdict == Verdict::Error &&
-        compareFiles({"/dev/null", result.test, result.options, Backend::Cpu, {}, {}}).verdict !=
-            Verdict::New)
+        compareFiles({{}, result.test, result.options}).verdict != Verdict::New)
         throw Error(result.test, "a file that cannot be read cannot be approved", "Write it again");
 }
 

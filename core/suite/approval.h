@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compare/result.h"
+#include "core/model/result.h"
 
 /// `folder` is RunInfo::referenceFolder throughout. All is safe on any thread and in any process.
 namespace deltascope::core {

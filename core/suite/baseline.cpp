@@ -1,6 +1,6 @@
-#include "core/data/error.h"
-#include "core/data/text.h"
-#include "core/io/hash.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/model/input.h"
 #include "core/suite/approval.h"
 
 namespace deltascope::core {

@@ -1,8 +1,6 @@
 #include "core/suite/config.h"
 
-#include "core/io/file.h"
-
-#include <fnmatch.h>
+#include "core/model/input.h"
 
 namespace deltascope::core {
 
@@ -10,9 +8,9 @@ namespace fs = std::filesystem;
 
 namespace {
 
-using Part = fs::path::const_iterator;
+using PathPart = fs::path::const_iterator;
 
-bool partsMatch(Part glob, const Part& globEnd, Part name, const Part& nameEnd)
+bool partsMatch(PathPart glob, const PathPart& globEnd, PathPart name, const PathPart& nameEnd)
 {
     for (; glob != globEnd; ++glob, ++name) {
         // An empty part stands for a trailing slash.
@@ -21,13 +19,13 @@ bool partsMatch(Part glob, const Part& globEnd, Part name, const Part& nameEnd)
         if (next != glob)
             return partsMatch(next, globEnd, name, nameEnd) ||
                    (name != nameEnd && partsMatch(glob, globEnd, std::next(name), nameEnd));
-        if (name == nameEnd || fnmatch(glob->c_str(), name->c_str(), 0) != 0)
+        if (name == nameEnd || !matchesGlob(*glob, *name))
             return false;
     }
     return name == nameEnd;
 }
 
-bool matches(const std::string& glob, const fs::path& name)
+bool matchesPath(const std::string& glob, const fs::path& name)
 {
     const bool anywhere = glob.find('/') == std::string::npos;
     const fs::path parts =
@@ -38,7 +36,8 @@ bool matches(const std::string& glob, const fs::path& name)
 bool applies(const Config::Rule& rule, std::span<const std::string> names)
 {
     return rule.files.empty() || std::ranges::any_of(rule.files, [&](const std::string& glob) {
-               return std::ranges::any_of(names, [&](auto& name) { return matches(glob, name); });
+               return std::ranges::any_of(names,
+                                          [&](auto& name) { return matchesPath(glob, name); });
            });
 }
 
@@ -73,7 +72,7 @@ Setting withPath(Setting setting, const std::function<fs::path(const fs::path&)>
     return settingsOf(options).front();
 }
 
-Config::Config(const fs::path& file) : Config(file, asText(FileContent(file).bytes())) {}
+Config::Config(const fs::path& file) : Config(file, readFile(file)) {}
 
 std::string Config::nameOf(const fs::path& reference, const std::string& otherwise) const
 {

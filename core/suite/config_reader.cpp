@@ -1,5 +1,5 @@
-#include "core/data/error.h"
-#include "core/data/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/suite/config.h"
 
 #include <fmt/core.h>
@@ -12,11 +12,11 @@ namespace {
 namespace fs = std::filesystem;
 using Texts = std::vector<std::string>;
 
-constexpr std::string_view formatVersion = "1";
+constexpr std::string_view configFormat = "1";
 
-class Reader {
+class ConfigReader {
 public:
-    explicit Reader(fs::path file) : m_file(std::move(file)) {}
+    explicit ConfigReader(fs::path file) : m_file(std::move(file)) {}
 
     [[nodiscard]] std::vector<Config::Rule> rulesOf(std::string_view text) const
     {
@@ -27,7 +27,7 @@ public:
             refuse(error.source(), error.description(), "Write it as TOML, in UTF-8");
         }
         if (const toml::node* format = document.get("format");
-            format && textOf(*format) != formatVersion)
+            format && textOf(*format) != configFormat)
             refuse(format->source(), "this release reads only format 1", "Use a newer Deltascope");
 
         std::vector<Config::Rule> rules(1);
@@ -168,7 +168,7 @@ private:
 } // namespace
 
 Config::Config(fs::path file, std::string_view text)
-    : m_file(std::move(file)), m_rules(Reader(m_file).rulesOf(text))
+    : m_file(std::move(file)), m_rules(ConfigReader(m_file).rulesOf(text))
 {
 }
 

@@ -1,6 +1,6 @@
-#include "core/data/error.h"
-#include "core/data/text.h"
-#include "core/io/hash.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/model/input.h"
 #include "core/suite/config.h"
 #include "core/suite/state_folder.h"
 
@@ -121,8 +121,7 @@ Options saveRule(const fs::path& config, const std::string& name, Options option
             folder / maskFolderName /
             fmt::format("{}-{:.8}.png", fs::path(name).stem().string(), hashOf(asBytes(maskPng)));
     }
-    const std::string before =
-        exists(config) ? std::string(asText(FileContent(config).bytes())) : "format = 1\n";
+    const std::string before = exists(config) ? readFile(config) : "format = 1\n";
     const std::string after = withRule(config, before, name, options);
     Options saved = Config(config, after).optionsFor({&name, 1}, std::nullopt);
     if (!maskPng.empty())

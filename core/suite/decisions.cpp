@@ -1,7 +1,7 @@
 #include "core/suite/decisions.h"
 
-#include "core/data/error.h"
-#include "core/io/file.h"
+#include "core/base/error.h"
+#include "core/base/file.h"
 #include "core/report/json_value.h"
 #include "core/suite/state_folder.h"
 
@@ -11,7 +11,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int formatVersion = 1;
+constexpr int decisionsFormat = 1;
 constexpr std::size_t hashDigits = 32;
 
 /// The two hashes, padded where a file is absent, and then the name.
@@ -28,7 +28,7 @@ std::map<std::string, Review> readReviews(const fs::path& file)
     std::map<std::string, Review> reviews;
     if (std::error_code absent; !exists(file, absent))
         return reviews;
-    readJsonFile(file, formatVersion, "list of decisions", [&](const ParsedJson& json) {
+    readJsonFile(file, decisionsFormat, "list of decisions", [&](const ParsedJson& json) {
         for (const ParsedJson& entry : json.at("decisions"))
             reviews[keyOf(entry.at("reference_hash"), entry.at("test_hash"), entry.at("name"))] =
                 reviewOf(entry);
@@ -51,7 +51,7 @@ std::string textOf(const std::map<std::string, Review>& reviews)
         addReview(review, entry);
         lines += (lines.empty() ? "" : ",\n") + jsonText(entry);
     }
-    return "{\"format\": " + std::to_string(formatVersion) + ", \"decisions\": [\n" + lines +
+    return "{\"format\": " + std::to_string(decisionsFormat) + ", \"decisions\": [\n" + lines +
            "\n]}\n";
 }
 

@@ -1,8 +1,9 @@
 #include "core/suite/discovery.h"
 
-#include "core/data/error.h"
-#include "core/data/text.h"
-#include "core/io/file.h"
+#include "core/base/error.h"
+#include "core/base/file.h"
+#include "core/base/text.h"
+#include "core/engine/kinds.h"
 #include "core/report/report.h"
 #include "core/suite/layouts.h"
 
@@ -13,8 +14,6 @@ namespace deltascope::core {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr const char* absent = "/dev/null";
 
 fs::path folderOf(const fs::path& file)
 {
@@ -45,11 +44,11 @@ public:
     Suite ofFiles(const fs::path& reference, const fs::path& test)
     {
         Entry entry;
-        entry.name = (test == absent ? reference : test).filename();
+        entry.name = (test.empty() ? reference : test).filename();
         entry.reference = reference;
         entry.test = test;
-        m_suite.info.referenceFolder = folderOf(reference == absent ? test : reference);
-        m_suite.info.testFolder = folderOf(test == absent ? reference : test);
+        m_suite.info.referenceFolder = folderOf(reference.empty() ? test : reference);
+        m_suite.info.testFolder = folderOf(test.empty() ? reference : test);
         std::error_code none;
         const bool isFile = is_regular_file(reference, none);
         if (isFile)
@@ -84,8 +83,7 @@ public:
                 matches.push_back({name, name, name, false});
         }
         for (const Match& match : matches) {
-            if (stop.stop_requested())
-                throw Cancelled();
+            throwIfStopped(stop);
             if (add(match)) {
                 all.erase(match.reference);
                 all.erase(match.test);
@@ -116,7 +114,7 @@ private:
         const auto side = [&](const Listing& files, const std::string& name, const fs::path& path) {
             const auto found = files.find(name);
             if (found == files.end())
-                return fs::path(absent);
+                return fs::path();
             if (!found->second.empty()) {
                 entry.problem = Error(path.string(), found->second, "Mend or remove it").what();
                 isFolder = isFolder || mayBeFolder(path);
@@ -185,7 +183,7 @@ private:
             }
         }
         std::erase_if(m_suite.entries, [&](const Entry& entry) {
-            const bool helper = entry.test == absent && helpers.contains(normal(entry.reference));
+            const bool helper = entry.test.empty() && helpers.contains(normal(entry.reference));
             if (helper)
                 m_suite.skipped.push_back(entry.name);
             return helper;
@@ -196,7 +194,7 @@ private:
     {
         std::ranges::sort(m_suite.entries, {}, &Entry::name);
         m_suite.info.skipped = std::ssize(m_suite.skipped);
-        m_suite.info.time = timestamp();
+
         return std::move(m_suite);
     }
 

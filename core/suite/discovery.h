@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/report/run_info.h"
+#include "core/report/report.h"
 #include "core/suite/config.h"
 
 #include <stop_token>
@@ -10,8 +10,8 @@ namespace deltascope::core {
 /// One pair to compare.
 struct Entry {
     std::string name;
-    std::filesystem::path reference; ///< /dev/null for a new file.
-    std::filesystem::path test;      ///< /dev/null for a missing one.
+    std::filesystem::path reference; ///< Empty for a new file.
+    std::filesystem::path test;      ///< Empty for a missing one.
     /// What an approval writes: the reference, or the place for a new one. Empty where the
     /// reference is a framework's copy, whose original findBaseline() looks for.
     std::filesystem::path baseline;
@@ -25,7 +25,7 @@ struct Entry {
 
 struct Search {
     /// Two folders; one folder in a test framework's layout; or two files, one of which may be
-    /// /dev/null.
+    /// empty.
     std::vector<std::filesystem::path> paths;
     std::filesystem::path config{}; ///< Empty for the nearest to each reference.
     bool ignoreConfigs = false;

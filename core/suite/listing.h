@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compare/options.h"
+#include "core/model/options.h"
 
 #include <map>
 #include <stop_token>
@@ -15,8 +15,5 @@ using Listing = std::map<std::string, std::string>;
 [[nodiscard]] Listing listFiles(const std::filesystem::path& folder,
                                 std::span<const std::filesystem::path> excluded,
                                 const std::stop_token& stop);
-
-/// What a file seems to be, by its extension or else its first bytes. Nothing for other files.
-[[nodiscard]] std::optional<PairKind> apparentKind(const std::filesystem::path& file);
 
 } // namespace deltascope::core

@@ -1,9 +1,6 @@
 #include "core/suite/memory_budget.h"
 
-#include "core/io/png/chunks.h"
-
-#include <sys/resource.h>
-#include <unistd.h>
+#include "core/image/read/png/chunks.h"
 
 #include <fstream>
 
@@ -34,25 +31,6 @@ Index needOf(const std::filesystem::path& file, PairKind kind)
 }
 
 } // namespace
-
-Index defaultMemoryBudget()
-{
-    std::uint64_t limit = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-    // Slurm and systemd limit a group below the root, and a container its root.
-    std::string group;
-    std::getline(std::ifstream("/proc/self/cgroup"), group);
-    for (std::filesystem::path place = group.starts_with("0::/") ? group.substr(3) : "/";;
-         place = place.parent_path()) {
-        if (std::uint64_t bytes = 0;
-            std::ifstream("/sys/fs/cgroup" / place.relative_path() / "memory.max") >> bytes)
-            limit = std::min(limit, bytes);
-        if (!place.has_relative_path())
-            break;
-    }
-    if (rlimit space{}; getrlimit(RLIMIT_AS, &space) == 0)
-        limit = std::min<std::uint64_t>(limit, space.rlim_cur);
-    return static_cast<Index>(limit / 2);
-}
 
 Index memoryNeedOf(const Entry& entry)
 {

@@ -7,9 +7,6 @@
 
 namespace deltascope::core {
 
-/// Half of the machine's memory, or of the container's or the process's limit if that is less.
-[[nodiscard]] Index defaultMemoryBudget();
-
 /// An estimate of the bytes that comparing the pair takes, without decoding it.
 [[nodiscard]] Index memoryNeedOf(const Entry& entry);
 

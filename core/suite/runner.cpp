@@ -1,7 +1,7 @@
 #include "core/suite/runner.h"
 
-#include "core/compare/compare_files.h"
-#include "core/io/hash.h"
+#include "core/base/machine.h"
+#include "core/engine/compare_files.h"
 #include "core/suite/memory_budget.h"
 
 #include <tbb/info.h>
@@ -13,39 +13,24 @@
 
 namespace deltascope::core {
 
-namespace {
-
-PairResult refused(const Entry& entry, std::string reason)
-{
-    PairResult result;
-    result.reference = entry.reference;
-    result.test = entry.test;
-    result.options = entry.options;
-    result.reasons.push_back(std::move(reason));
-    return result;
-}
-
-PairResult compared(const Entry& entry, const RunSettings& settings)
-try {
-    if (!entry.problem.empty())
-        return refused(entry, entry.problem);
-    return compareFiles({entry.reference, entry.test, entry.options, settings.backend,
-                         settings.extras, settings.difference ? settings.difference(entry) : ""});
-} catch (const std::exception& error) {
-    return refused(entry, Error(entry.name, error.what(), "Compare this pair on its own").what());
-}
-
-} // namespace
-
 PairResult compareEntry(const Entry& entry, const RunSettings& settings)
 {
-    // Hashed first: a file that changes during the comparison then no longer matches its result.
-    std::string referenceHash = settings.hashes ? hashOfFile(entry.reference) : "";
-    std::string testHash = settings.hashes ? hashOfFile(entry.test) : "";
-    PairResult result = compared(entry, settings);
+    const CompareRequest request{entry.reference,
+                                 entry.test,
+                                 entry.options,
+                                 settings.backend,
+                                 settings.extras,
+                                 settings.hashes,
+                                 settings.difference ? settings.difference(entry) : ""};
+    PairResult result;
+    try {
+        result =
+            entry.problem.empty() ? compareFiles(request) : errorResult(request, entry.problem);
+    } catch (const std::exception& error) {
+        result = errorResult(
+            request, Error(entry.name, error.what(), "Compare this pair on its own").what());
+    }
     result.name = entry.name;
-    result.referenceHash = std::move(referenceHash);
-    result.testHash = std::move(testHash);
     result.baseline = entry.baseline;
     if (result.pages.empty())
         result.kind = entry.kind;
@@ -60,7 +45,7 @@ void forEachEntry(std::span<const Entry> entries, const RunSettings& settings,
 
     const int cores = tbb::info::default_concurrency();
     const int jobs = settings.jobs > 0 ? settings.jobs : cores;
-    MemoryBudget budget(settings.maxMemory > 0 ? settings.maxMemory : defaultMemoryBudget());
+    MemoryBudget budget(settings.maxMemory > 0 ? settings.maxMemory : usableMemory() / 2);
     std::atomic<std::size_t> next = 0;
     std::exception_ptr failure;
     std::once_flag failed;

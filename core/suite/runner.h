@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/compare/backend.h"
-#include "core/compare/result.h"
+#include "core/model/backend.h"
+#include "core/model/result.h"
 #include "core/suite/discovery.h"
 
 #include <functional>
@@ -11,7 +11,7 @@ namespace deltascope::core {
 struct RunSettings {
     Backend backend = Backend::Auto;
     /// For failing pairs. changeSignature() needs the regions.
-    std::vector<Extra> extras{Extra::Regions, Extra::Diagnosis};
+    Extras extras{{Extra::Regions, Extra::Diagnosis}};
     bool hashes = true;
     /// If set, says where a failing pair's difference picture goes.
     std::function<std::filesystem::path(const Entry&)> difference{};

@@ -1,9 +1,9 @@
 #include "core/suite/shards.h"
 
-#include "core/data/bad_value.h"
-#include "core/data/text.h"
-#include "core/io/hash.h"
-#include "core/trace/read/numbers.h"
+#include "core/base/error.h"
+#include "core/base/numbers.h"
+#include "core/base/text.h"
+#include "core/model/input.h"
 
 #include <fmt/core.h>
 
@@ -73,12 +73,12 @@ void keepShard(Suite& suite, Shard shard)
     suite.info.shard = std::move(shard);
 }
 
-Run mergeResults(std::span<const fs::path> files)
+RunResult mergeResults(std::span<const fs::path> files)
 {
-    Run whole;
+    RunResult whole;
     std::map<Index, fs::path> seen;
     for (const fs::path& file : files) {
-        Run part = readResult(file);
+        RunResult part = readResult(file);
         const std::optional<Shard>& shard = part.info.shard;
         if (&file == files.data())
             whole.info = part.info;

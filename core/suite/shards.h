@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/report/read_result.h"
 #include "core/suite/discovery.h"
+#include "core/suite/relocation.h"
 
 namespace deltascope::core {
 
@@ -13,6 +13,6 @@ void keepShard(Suite& suite, Shard shard);
 
 /// One result from all the shards of a suite, or from whole results that share no name. Throws
 /// Error if a shard is missing, repeated or of another suite.
-[[nodiscard]] Run mergeResults(std::span<const std::filesystem::path> files);
+[[nodiscard]] RunResult mergeResults(std::span<const std::filesystem::path> files);
 
 } // namespace deltascope::core

@@ -1,21 +1,10 @@
 #include "core/suite/state_folder.h"
 
-#include "core/data/error.h"
-#include "core/io/file.h"
+#include "core/base/error.h"
+#include "core/base/file.h"
 #include "core/suite/decisions.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-
 namespace deltascope::core {
-
-FolderLock::FolderLock(const std::filesystem::path& folder)
-try : m_folder(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
-    Descriptor::check(TEMP_FAILURE_RETRY(::flock(m_folder.number(), LOCK_EX)));
-} catch (const std::system_error& error) {
-    throw Error(folder.string(), "cannot be locked: " + error.code().message(),
-                "Check the path and its permissions");
-}
 
 std::filesystem::path makeStateFolder(const std::filesystem::path& references)
 {

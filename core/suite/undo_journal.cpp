@@ -1,11 +1,11 @@
 #include "core/suite/undo_journal.h"
 
-#include "core/data/error.h"
-#include "core/io/file.h"
+#include "core/base/error.h"
+#include "core/base/file.h"
+#include "core/base/numbers.h"
 #include "core/report/json_value.h"
 #include "core/suite/approval.h"
 #include "core/suite/decisions.h"
-#include "core/trace/read/numbers.h"
 
 #include <map>
 #include <set>
@@ -16,7 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int formatVersion = 1;
+/// Format 1 has every path as an array of its bytes.
+constexpr int journalFormat = 2;
 
 fs::path undoFolder(const fs::path& references)
 {
@@ -71,16 +72,16 @@ std::vector<ApprovalStep> UndoJournal::latest() const
 void UndoJournal::add(std::span<const ApprovalStep> steps)
 {
     Json json;
-    json["format"] = formatVersion;
+    json["format"] = journalFormat;
     for (const ApprovalStep& step : steps) {
         Json& entry = json["steps"].emplace_back();
         entry["name"] = step.name;
         for (const fs::path& file : step.files) {
-            // As bytes, since JSON strings cannot hold every file name.
+
             const std::string path =
                 fs::relative(absolute(file).parent_path(), absolute(m_references / ".")) /
                 file.filename();
-            entry["files"].push_back(std::vector<std::uint8_t>(path.begin(), path.end()));
+            entry["files"].push_back(pathJson(path));
         }
         entry["before"] = step.before;
         entry["after"] = step.after;
@@ -123,12 +124,11 @@ try {
 std::vector<ApprovalStep> UndoJournal::read(const fs::path& file) const
 {
     std::vector<ApprovalStep> steps;
-    readJsonFile(file, formatVersion, "journal", [&](const ParsedJson& json) {
+    readJsonFile(file, journalFormat, "journal", [&](const ParsedJson& json) {
         for (const ParsedJson& entry : json.at("steps")) {
             steps.push_back({entry.at("name"), {}, entry.at("before"), entry.at("after")});
             for (const ParsedJson& path : entry.at("files"))
-                steps.back().files.push_back(m_references /
-                                             asText(path.get<std::vector<std::uint8_t>>()));
+                steps.back().files.push_back(m_references / pathOf(path));
         }
     });
     return steps;

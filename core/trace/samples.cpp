@@ -1,5 +1,7 @@
 #include "core/trace/samples.h"
 
+#include "core/model/options.h"
+
 #include <cstring>
 #include <limits>
 
@@ -7,13 +9,11 @@ namespace deltascope::core {
 
 namespace {
 
-constexpr std::array<std::string_view, std::variant_size_v<SignalType>> typeNames{
-    "8u",  "8s",  "16u",  "16s",  "32u",  "32s",  "64u", "64s",
-    "32f", "64f", "16sc", "32sc", "64sc", "32fc", "64fc"};
+static_assert(rawTypeNames.size() == std::variant_size_v<SignalType>);
 
 constexpr auto allTypes = []<std::size_t... I>(std::index_sequence<I...>) {
     return std::array{SignalType(std::in_place_index<I>)...};
-}(std::make_index_sequence<typeNames.size()>());
+}(std::make_index_sequence<rawTypeNames.size()>());
 
 template <class T>
 T partOf(T sample, Part part)
@@ -28,7 +28,7 @@ T partOf(kernels::Complex<T> sample, Part part)
 }
 
 template <class T>
-const std::uint8_t* gather(const Source& source, const SampleLayout& layout, Index offset,
+const std::uint8_t* gather(const Input& source, const SampleLayout& layout, Index offset,
                            Index count, Samples::Scratch& scratch)
 {
     constexpr Index size = sizeof(T);
@@ -74,15 +74,15 @@ void convert(const Samples& samples, Index first, std::span<Number> into, Part p
 
 std::string_view nameOf(SignalType type)
 {
-    return typeNames.at(type.index());
+    return rawTypeNames.at(type.index());
 }
 
 std::optional<SignalType> signalTypeNamed(std::string_view name)
 {
-    const auto* found = std::ranges::find(typeNames, name);
-    if (found == typeNames.end())
+    const auto* found = std::ranges::find(rawTypeNames, name);
+    if (found == rawTypeNames.end())
         return std::nullopt;
-    return allTypes.at(found - typeNames.begin());
+    return allTypes.at(found - rawTypeNames.begin());
 }
 
 Index bytesOf(SignalType type)
@@ -108,7 +108,7 @@ double fullScale(SignalType type)
         type);
 }
 
-Samples::Samples(Source source, SampleLayout layout) : m_source(std::move(source)), m_layout(layout)
+Samples::Samples(Input source, SampleLayout layout) : m_source(std::move(source)), m_layout(layout)
 {
     if (m_layout.stride == 0)
         m_layout.stride = bytesOf(layout.type);

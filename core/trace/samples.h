@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/data/geometry.h"
-#include "core/trace/source.h"
+#include "core/base/geometry.h"
+#include "core/model/input.h"
 #include "deltascope/kernels/samples.h"
 
 #include <optional>
@@ -46,7 +46,7 @@ using Block = EachSignalType<ConstSpan>;
 /// Of a complex sample; the imaginary part of a real one is 0.
 enum class Part { Real, Imaginary };
 
-/// Where samples lie among the bytes of a Source.
+/// Where samples lie among the bytes of a Input.
 struct SampleLayout {
     SignalType type;
     Index offset = 0;
@@ -61,13 +61,13 @@ public:
     using Scratch = std::vector<std::uint8_t>;
 
     Samples() = default;
-    Samples(Source source, SampleLayout layout);
+    Samples(Input source, SampleLayout layout);
 
     /// A copy of `values`.
     template <kernels::SignalSample T>
     explicit Samples(const std::vector<T>& values)
-        : Samples(Source({}, {reinterpret_cast<const std::uint8_t*>(values.data()),
-                              values.size() * sizeof(T)}),
+        : Samples(Input({}, {reinterpret_cast<const std::uint8_t*>(values.data()),
+                             values.size() * sizeof(T)}),
                   {TypeTag<T>{}, 0, std::ssize(values)})
     {
     }
@@ -87,7 +87,7 @@ public:
     [[nodiscard]] Exact at(Index row, Part part = Part::Real) const;
 
 private:
-    Source m_source;
+    Input m_source;
     SampleLayout m_layout;
 };
 

@@ -20,12 +20,7 @@ Samples combine(kernels::Context<M>& context, std::span<const T> first, std::spa
     kernels::Buffer<T, M> source(size);
     copy(context, kernels::signalView<Memory::Host>(first.data(), size.width), target.view());
     copy(context, kernels::signalView<Memory::Host>(second.data(), size.width), source.view());
-    if (how.operation == Operation::Min)
-        kernels::minEvery(context, source.view(), target.view());
-    else if (how.operation == Operation::Max)
-        kernels::maxEvery(context, source.view(), target.view());
-    else
-        kernels::divRound(context, target.view(), source.view(), target.view(), how.scaling);
+    how.apply(context, source.view(), target.view());
     std::vector<T> values(size.width);
     copy(context, target.view(), kernels::signalView<Memory::Host>(values.data(), size.width));
     return Samples(values);
@@ -105,28 +100,26 @@ Trace combine(const Trace& first, const Trace& second, const Compositing& how)
 std::vector<ChannelStatistics> statisticsOf(const Trace& trace, Backend backend)
 {
     constexpr Index rows = 16 * blockRows;
-    return runOn(backend == Backend::Cuda, [&](auto& context) {
-        Reducer reducer(context);
-        Samples::Scratch scratch;
-        std::vector<ChannelStatistics> channels;
-        for (const Signal& signal : trace.signalColumns()) {
-            kernels::Extremes<Exact> all = noExtremes;
-            for (Index first = 0; first < trace.rows(); first += rows) {
-                const Block block =
-                    signal.samples.block(first, std::min(rows, trace.rows() - first), scratch);
-                mergeExtremes(all, reducer.extremes(block), first);
-            }
-            channels.push_back({signal.name,
-                                {},
-                                trace.rows(),
-                                all.min,
-                                {all.minIndex},
-                                all.max,
-                                {all.maxIndex},
-                                true});
+    Reducer reducer(backend == Backend::Cuda ? Memory::Device : Memory::Host);
+    Samples::Scratch scratch;
+    std::vector<ChannelStatistics> channels;
+    for (const Signal& signal : trace.signalColumns()) {
+        kernels::Extremes<Exact> all = noExtremes;
+        for (Index first = 0; first < trace.rows(); first += rows) {
+            const Block block =
+                signal.samples.block(first, std::min(rows, trace.rows() - first), scratch);
+            mergeExtremes(all, reducer.extremes(block), first);
         }
-        return channels;
-    });
+        channels.push_back({signal.name,
+                            {},
+                            trace.rows(),
+                            all.min,
+                            {all.minIndex},
+                            all.max,
+                            {all.maxIndex},
+                            true});
+    }
+    return channels;
 }
 
 Trace composite(std::span<const Trace> traces, const Compositing& how)

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/tools/composite.h"
-#include "core/tools/statistics.h"
+#include "core/model/tools.h"
 #include "core/trace/trace.h"
 
 /// What `stats` and `composite` do with traces. Backend::Auto means the CPU.

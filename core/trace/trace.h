@@ -37,7 +37,18 @@ struct Trace {
     [[nodiscard]] Index rows() const { return columns.front().samples.size(); }
     [[nodiscard]] bool hasAxis() const { return axisColumn || rate > 0; }
     /// The columns without the axis.
-    [[nodiscard]] std::vector<Signal> signalColumns() const;
+    [[nodiscard]] std::vector<Signal> signalColumns() const
+    {
+        std::vector<Signal> others = columns;
+        if (axisColumn)
+            others.erase(others.begin() + *axisColumn);
+        return others;
+    }
+};
+
+struct TracePair {
+    Trace reference;
+    Trace test;
 };
 
 } // namespace deltascope::core

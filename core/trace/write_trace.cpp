@@ -1,7 +1,8 @@
 #include "core/trace/write_trace.h"
 
-#include "core/data/error.h"
-#include "core/trace/read/numbers.h"
+#include "core/base/error.h"
+#include "core/base/numbers.h"
+#include "core/trace/read/read_trace.h"
 #include "core/trace/read/readers.h"
 
 #include <fmt/core.h>
@@ -99,7 +100,7 @@ void writeTrace(const std::filesystem::path& path, const Trace& trace)
     const std::string extension = extensionOf(path);
     if (extension == ".npy")
         writeFile(path, npyOf(trace));
-    else if (extension == ".csv" || extension == ".tsv" || extension == ".txt")
+    else if (isNamedAsText(path))
         writeFile(path, textOf(trace, extension == ".csv" ? ',' : '\t'));
     else
         throw Error(path.string(), "a trace cannot be written in this format",

@@ -119,7 +119,7 @@ template <class T, class Operation>
 void mapPart(const Operands<T>& images, const Parts& parts, Index part, Operation operation)
 {
     constexpr Index width = hn::MaxLanes(typename Operation::Lanes{});
-    for (Run run = parts.first(part); run.pixels > 0; run = parts.next(part, run)) {
+    for (PixelRun run = parts.first(part); run.pixels > 0; run = parts.next(part, run)) {
         const T* first = images.first.pixel(run.x, run.y);
         const T* second = images.second.pixel(run.x, run.y);
         T* target = images.target.pixel(run.x, run.y);

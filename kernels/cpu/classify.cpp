@@ -12,7 +12,7 @@ namespace {
 constexpr Memory host = Memory::Host;
 
 /// One row of tiles. Only one thread at a time works on it.
-struct Band {
+struct TileBand {
     HostView<PixelState> states;
     MaskView<host> mask;
     Index tileRow = 0;
@@ -38,7 +38,7 @@ bool isExact(const ComparedLayer<T, host>& layer)
 template <class T, int Channels>
 class Classifier {
 public:
-    Classifier(const ComparedLayer<T, host>& layer, Band& band)
+    Classifier(const ComparedLayer<T, host>& layer, TileBand& band)
         : m_layer(layer), m_band(band), m_exact(isExact(layer))
     {
     }
@@ -137,13 +137,13 @@ private:
     };
 
     const ComparedLayer<T, host>& m_layer;
-    Band& m_band;
+    TileBand& m_band;
     bool m_exact;
     Judged m_last;
 };
 
 template <class T>
-void classifyBand(const ComparedLayer<T, host>& layer, Band& band)
+void classifyBand(const ComparedLayer<T, host>& layer, TileBand& band)
 {
     withChannels(layer.test.channels, [&]<int Channels>(ChannelCount<Channels>) {
         Classifier<T, Channels> classifier(layer, band);
@@ -154,7 +154,7 @@ void classifyBand(const ComparedLayer<T, host>& layer, Band& band)
     });
 }
 
-void excuseShifted(std::span<const AnyComparedLayer<host>> layers, int shift, Band& band,
+void excuseShifted(std::span<const AnyComparedLayer<host>> layers, int shift, TileBand& band,
                    const std::stop_token& stop)
 {
     for (Index y = band.top(); y < band.bottom() && !stop.stop_requested(); ++y) {
@@ -178,7 +178,7 @@ StateCounts classify(CpuContext& /*context*/, std::span<const AnyComparedLayer<h
     cpu::parallelFor(std::ssize(counts), states.size().area() * costPerPixel, [&](Index tileRow) {
         if (stop.stop_requested())
             return;
-        Band band{states, mask, tileRow, {}};
+        TileBand band{states, mask, tileRow, {}};
         for (const AnyComparedLayer<host>& layer : layers)
             std::visit([&](const auto& typed) { classifyBand(typed, band); }, layer);
         if (shift > 0 && band.counts.differs > 0)

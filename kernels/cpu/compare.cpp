@@ -6,7 +6,7 @@
 #define HWY_TARGET_INCLUDE "kernels/cpu/compare.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/cpu/meters-inl.h"
+#include "kernels/cpu/accumulators-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace deltascope::kernels::cpu::HWY_NAMESPACE {
@@ -18,7 +18,8 @@ static_assert(tileSize.width == segmentPixels, "a segment is one row of a tile")
 template <class T, int Channels>
 class Tally {
 public:
-    /// As a meter's measure(). `row` counts from the tile's top. Returns whether any pixel differs.
+    /// As an accumulator's measure(). `row` counts from the tile's top. Returns whether any pixel
+    /// differs.
     HWY_INLINE bool add(const Segment<T>& segment, const Segment<T>& source, Index row,
                         ChannelSet interest, LaneMaxima<math::Magnitude<T>>& references,
                         Figures& tile)
@@ -72,7 +73,7 @@ public:
 
 private:
     using E = math::Error<T>;
-    using Used = Meter<T, Channels>;
+    using Used = Accumulator<T, Channels>;
     using Group = Used::Group;
     using Plane = std::array<E, Used::vectors * lanes<E> / Used::planes>;
     static constexpr int channelsInPlane = Channels / Used::planes;

@@ -84,7 +84,7 @@ template <class T>
 PerChannel<Range<T>> rangesOfPart(HostView<const T> source, const Parts& parts, Index part)
 {
     LaneRanges<T> seen;
-    for (Run run = parts.first(part); run.pixels > 0; run = parts.next(part, run)) {
+    for (PixelRun run = parts.first(part); run.pixels > 0; run = parts.next(part, run)) {
         if (!ImageSample<T> || periodOf(source.channels) == 4)
             seen.template widen<4>(source.pixel(run.x, run.y), run.pixels * source.channels);
         else
@@ -100,7 +100,7 @@ PerChannel<Range<T>> rangesOfPart(HostView<const T> source, const Parts& parts, 
 template <class T>
 Point findInPart(HostView<const T> source, const Parts& parts, Index part, int channel, T value)
 {
-    for (Run run = parts.first(part); run.pixels > 0; run = parts.next(part, run)) {
+    for (PixelRun run = parts.first(part); run.pixels > 0; run = parts.next(part, run)) {
         const T* samples = source.pixel(run.x, run.y);
         const Index count = run.pixels * source.channels;
         for (Index i = findFirst(samples, 0, count, value); i < count;

@@ -55,7 +55,10 @@ Allocation<Memory::Host> allocate(std::size_t bytes)
                         MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED)
         throw std::bad_alloc();
+
+#ifdef MADV_HUGEPAGE
     madvise(memory, mappingLength(bytes), MADV_HUGEPAGE);
+#endif
     return {static_cast<std::byte*>(memory), {bytes}};
 }
 

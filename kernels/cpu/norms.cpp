@@ -20,7 +20,7 @@ PerChannel<RelativeError> normsOfPart(const Pair<T>& pair, const Parts& parts, I
     LaneMaxima<math::Magnitude<T>> references;
     LaneMaxima<math::Error<T>> errors;
     SegmentStage stage;
-    for (Run run = parts.first(part); run.pixels > 0; run = parts.next(part, run)) {
+    for (PixelRun run = parts.first(part); run.pixels > 0; run = parts.next(part, run)) {
         for (Index x = run.x, end = run.x + run.pixels; x < end; x += segmentPixels) {
             const Segment<T> segment = stage.prepare(pair, {x, run.y}, end);
             if (segment.compared == 0 ||
@@ -78,7 +78,7 @@ double largestRankOfPart(HostView<const T> reference, HostView<const T> test, co
     };
     LaneMaxima<decltype(math::errorRank(T{}, T{}))> ranks;
     SegmentStage stage;
-    for (Run run = parts.first(part); run.pixels > 0; run = parts.next(part, run)) {
+    for (PixelRun run = parts.first(part); run.pixels > 0; run = parts.next(part, run)) {
         for (Index x = run.x, end = run.x + run.pixels; x < end; x += segmentPixels) {
             const auto segment =
                 stage.prepare(numbers(reference.pixel(x, run.y)), numbers(test.pixel(x, run.y)),

@@ -12,7 +12,7 @@ namespace deltascope::kernels::cpu {
 void parallelFor(Index count, Index bytes, const std::function<void(Index)>& task);
 
 /// Consecutive pixels of one row.
-struct Run {
+struct PixelRun {
     Index x = 0;
     Index y = 0;
     Index pixels = 0;
@@ -38,8 +38,8 @@ public:
     }
 
     /// The first run of a part. It and next() give a run of no pixels when the part is done.
-    [[nodiscard]] Run first(Index part) const { return runAt(part, part * m_pixels); }
-    [[nodiscard]] Run next(Index part, Run run) const
+    [[nodiscard]] PixelRun first(Index part) const { return runAt(part, part * m_pixels); }
+    [[nodiscard]] PixelRun next(Index part, PixelRun run) const
     {
         return runAt(part, run.y * m_size.width + run.x + run.pixels);
     }
@@ -52,7 +52,7 @@ private:
         return (std::max(area / maxCount, leastBytes / pixelBytes) / granule + 1) * granule;
     }
 
-    [[nodiscard]] Run runAt(Index part, Index pixel) const
+    [[nodiscard]] PixelRun runAt(Index part, Index pixel) const
     {
         const Index end = std::min(m_size.area(), (part + 1) * m_pixels);
         const Index x = pixel % m_size.width;

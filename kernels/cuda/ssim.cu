@@ -35,10 +35,10 @@ void sumStrips(CudaContext& context, const math::SsimStrips<T, device>& strips,
 template <>
 std::optional<double> ssim(CudaContext& context, const AnyView<device>& reference,
                            const AnyView<device>& test, int channel, double range,
-                           MaskView<device> mask)
+                           MaskView<device> mask, DeviceView<float> map)
 {
     return math::meanSsim<device>(
-        reference, test, channel, range, mask,
+        reference, test, channel, range, mask, map,
         [&](const auto& strips, auto sums) { sumStrips(context, strips, sums); });
 }
 

@@ -27,6 +27,7 @@ struct SsimStrips {
     MaskView<M> mask;
     int channel = 0;
     double range = 1;
+    View<float, M> map;
 
     [[nodiscard]] constexpr Size windows() const
     {
@@ -56,7 +57,12 @@ struct SsimStrips {
             Moments window;
             for (const Moments& row : rows)
                 window.add(row);
-            sums.deficit += window.unmasked * (1 - similarity(window));
+            const double deficit = 1 - similarity(window);
+            if (!map.empty()) {
+                float& centre = *map.pixel(left + ssimWindow / 2, top + i - ssimWindow / 2);
+                centre = std::max(centre, static_cast<float>(deficit));
+            }
+            sums.deficit += window.unmasked * deficit;
             sums.weight += window.unmasked;
         }
         return sums;
@@ -131,7 +137,8 @@ private:
 /// All of ssim() but the back end's loop: `sumStrips(strips, sums)` fills in the sums.
 template <Memory M, class SumStrips>
 std::optional<double> meanSsim(const AnyView<M>& reference, const AnyView<M>& test, int channel,
-                               double range, MaskView<M> mask, const SumStrips& sumStrips)
+                               double range, MaskView<M> mask, View<float, M> map,
+                               const SumStrips& sumStrips)
 {
     std::vector<SsimSums> sums;
     std::visit(
@@ -139,9 +146,10 @@ std::optional<double> meanSsim(const AnyView<M>& reference, const AnyView<M>& te
             const auto* second = std::get_if<View<const T, M>>(&test);
             if (!second || second->size() != first.size() || second->channels != first.channels ||
                 channel < 0 || channel >= first.channels ||
-                (!mask.empty() && mask.size() != first.size()))
+                (!mask.empty() && mask.size() != first.size()) ||
+                (!map.empty() && map.size() != first.size()))
                 throw ShapeError("ssim: the images, the mask and the channel do not fit together");
-            const SsimStrips<T, M> strips{first, *second, mask, channel, range};
+            const SsimStrips<T, M> strips{first, *second, mask, channel, range, map};
             sums.resize(strips.strips().area());
             if (!sums.empty())
                 sumStrips(strips, std::span<SsimSums>(sums));

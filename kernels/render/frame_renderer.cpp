@@ -19,9 +19,9 @@ Axis axisOf(double origin, double zoom, Index firstPixel = 0)
 
 Style styleOf(const FrameRequest& request, const Tables* tables)
 {
-    // Exposure acts on light, so on encoded samples it goes through their approximate gamma.
+
     const Tone& tone = request.tone;
-    const double exposure = std::exp2(tone.linear ? tone.exposure : tone.exposure / 2.2);
+    const double exposure = std::exp2(tone.linear ? tone.exposure : tone.exposure / Tone::gamma);
     return {.route = tone.route,
             .gain = static_cast<float>(exposure / tone.white),
             .offset = static_cast<float>(tone.offset),
@@ -49,7 +49,7 @@ Buffer<Tables, M> uploadTables(Context<M>& context)
 
 /// What frames show on top of the samples, whatever their type.
 template <Memory M>
-struct Marks {
+struct Overlays {
     Buffer<Tables, M> tables;
     Pyramid<PixelState, M> states;
     MaskView<M> mask;
@@ -61,8 +61,8 @@ class Scene {
 public:
     using Image = View<const T, M>;
 
-    Scene(Context<M>& context, Marks<M>& marks, Image reference, Image test, Image baseline)
-        : m_context(context), m_marks(marks), m_reference(reference), m_test(test),
+    Scene(Context<M>& context, Overlays<M>& overlays, Image reference, Image test, Image baseline)
+        : m_context(context), m_overlays(overlays), m_reference(reference), m_test(test),
           m_overlap{0, 0, std::min(reference.width, test.width),
                     std::min(reference.height, test.height)},
           m_errors({baseline.region(m_overlap), test.region(m_overlap)})
@@ -115,7 +115,7 @@ private:
     Pane<T, M> picturePane(const FrameRequest& request, Pyramid<T, M>& picture, Index frameLeft = 0)
     {
         Pane<T, M> pane;
-        pane.style = styleOf(request, m_marks.tables.view().data);
+        pane.style = styleOf(request, m_overlays.tables.view().data);
         pane.columns = axisOf(request.placement.left, request.placement.zoom, frameLeft);
         pane.rows = axisOf(request.placement.top, request.placement.zoom);
         pane.frameLeft = frameLeft;
@@ -125,7 +125,7 @@ private:
             ++pane.pictureLevel;
         pane.extents[0] = picture.size();
         pane.pictures[0] = picture.level(m_context, pane.pictureLevel);
-        pane.mask = m_marks.mask;
+        pane.mask = m_overlays.mask;
         return pane;
     }
 
@@ -138,7 +138,7 @@ private:
             pane.pictures[1] = m_test.level(m_context, pane.pictureLevel);
         } else if (request.view == FrameView::Highlight) {
             pane.style.shading = Shading::States;
-            pane.states = m_marks.states.level(m_context, pane.errorLevel);
+            pane.states = m_overlays.states.level(m_context, pane.errorLevel);
         } else {
             addErrors(request, pane);
         }
@@ -189,7 +189,7 @@ private:
     using RatioKey = std::tuple<int, Rounding, int>; ///< Level, rounding and scale.
 
     Context<M>& m_context;
-    Marks<M>& m_marks;
+    Overlays<M>& m_overlays;
     Pyramid<T, M> m_reference;
     Pyramid<T, M> m_test;
     Rect m_overlap;
@@ -206,7 +206,7 @@ private:
 
 template <Memory M>
 struct FrameRenderer<M>::State {
-    Marks<M> marks;
+    Overlays<M> overlays;
     std::function<void(const FrameRequest&, View<Colour, M>)> render; ///< Owns the Scene.
 };
 
@@ -217,11 +217,11 @@ FrameRenderer<M>::FrameRenderer(Context<M>& context, const AnyView<M>& reference
 {
     if (reference.index() != test.index() || (baseline && baseline->index() != test.index()))
         throw ShapeError("FrameRenderer: the images differ in their sample type");
-    m_state->marks.tables = uploadTables(context);
+    m_state->overlays.tables = uploadTables(context);
     std::visit(
         [&]<class Image>(const Image& typed) {
             m_state->render = [scene = std::make_shared<Scene<typename Image::Value, M>>(
-                                   context, m_state->marks, typed, std::get<Image>(test),
+                                   context, m_state->overlays, typed, std::get<Image>(test),
                                    std::get<Image>(baseline.value_or(reference)))](
                                   const FrameRequest& request, View<Colour, M> frame) {
                 scene->render(request, frame);
@@ -236,8 +236,8 @@ FrameRenderer<M>::~FrameRenderer() = default;
 template <Memory M>
 void FrameRenderer<M>::setMarks(View<const PixelState, M> states, MaskView<M> mask)
 {
-    m_state->marks.states.reset(states);
-    m_state->marks.mask = mask;
+    m_state->overlays.states.reset(states);
+    m_state->overlays.mask = mask;
 }
 
 template <Memory M>

@@ -1,4 +1,4 @@
-#include "core/io/file.h"
+#include "core/base/file.h"
 #include "resources/samples/samples.h"
 #include "ui/export/exporter.h"
 #include "ui/session/text.h"

@@ -1,11 +1,12 @@
 #include "core/trace/plot/plot_model.h"
 #include "tests/bench/rows.h"
+#include "tests/support/loaded.h"
 
 namespace deltascope::bench {
 
 namespace {
 
-core::TracePair pairOf(Index rows)
+core::ComparedTraces pairOf(Index rows)
 {
     std::array<core::Trace, 2> traces;
     std::vector<float> values(rows);
@@ -16,8 +17,8 @@ core::TracePair pairOf(Index rows)
     }
     core::Options options;
     options.abs.value = 500;
-    kernels::CpuContext context;
-    return {context, traces[0], traces[1], options};
+    core::Comparison comparison(testing::loaded(core::TracePair{traces[0], traces[1]}));
+    return comparison.traces(comparison.evaluate(options));
 }
 
 /// The median over frames that pan across most of the trace. The first builds the pyramid.

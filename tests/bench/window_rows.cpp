@@ -1,6 +1,7 @@
 // What the window does for a frame and for an edit, timed by the clock on the wall.
 
 #include "tests/bench/rows.h"
+#include "tests/support/loaded.h"
 #include "ui/session/inspection.h"
 #include "ui/viewer/cuda_texture.h"
 #include "ui/viewer/display.h"
@@ -24,10 +25,10 @@ struct Opened {
     core::PairResult result;
 
     Opened(core::AlignedPair pair, Memory backend)
-        : inspection(ui::Inspection::create(std::move(pair), backend)),
+        : inspection(ui::Inspection::create(testing::loaded(std::move(pair)), backend)),
           result(inspection->compare({}, {}))
     {
-        inspection->showMarks(0, {});
+        inspection->showMarks(0);
     }
 
     /// With no zoom the image is fitted.
@@ -35,7 +36,7 @@ struct Opened {
     {
         ui::Display display;
         display.view = view;
-        const ui::ShownLayer shown(inspection->pair(), display);
+        const ui::ShownLayer shown(*inspection->pair().images(), display);
         ui::Viewport viewport;
         viewport.setImageSize(shown.extent());
         viewport.setPaneSize(
@@ -81,10 +82,12 @@ void addCpuFrameRows(const std::filesystem::path& folder)
 {
     const auto pairs = std::make_shared<std::vector<Opened>>();
     for (const ui::ViewInfo& info : ui::allViews()) {
-        addRow("frame/cpu/37MP", info.name, [pairs, folder, view = info.view] {
+        if (info.metric) // Once its map is made, it is drawn as the difference is.
+            continue;
+        addRow("frame/cpu/37MP", info.name.toStdString(), [pairs, folder, view = info.view] {
             if (pairs->empty()) {
-                const core::AlignedPair large =
-                    core::loadPair(folder / "www.cypress.io.png", folder / "www.cypress.io-1.png");
+                const core::AlignedPair large = testing::alignFiles(
+                    folder / "www.cypress.io.png", folder / "www.cypress.io-1.png");
                 *pairs = {{large, Memory::Host}, {croppedToFullHd(large), Memory::Host}};
             }
             const auto time = [view](const Opened& pair) {
@@ -171,7 +174,9 @@ void addInteropRows()
         return *made ? **made : made->emplace();
     };
     for (const ui::ViewInfo& info : ui::allViews()) {
-        addRow("frame/cuda/8K", info.name, [interop, view = info.view] {
+        if (info.metric) // Once its map is made, it is drawn as the difference is.
+            continue;
+        addRow("frame/cuda/8K", info.name.toStdString(), [interop, view = info.view] {
             const auto present = [&](const ui::Frame& frame) { interop().present(frame); };
             return Times{interop().pair.slowestFrame(view, Interop::size, present), budget};
         });

@@ -28,18 +28,26 @@ private slots:
     void casesHold()
     {
         QFETCH(QString, folder);
-        QProcess checker;
-        checker.setProcessChannelMode(QProcess::MergedChannels);
-        checker.start("python3", {m_shared.filePath("tools/check-cases"),
-                                  QCoreApplication::applicationDirPath() + "/deltascope",
-                                  m_shared.filePath("cases/" + folder + "/cases.json"), "--backend",
-                                  onCuda() ? "cuda" : "cpu"});
-        QVERIFY(checker.waitForFinished(-1));
-        const QByteArray output = checker.readAll();
-        QVERIFY2(checker.exitCode() == 0 && output.contains("cases hold"), output.constData());
+        check("check-cases", {m_shared.filePath("cases/" + folder + "/cases.json"), "--backend",
+                              onCuda() ? "cuda" : "cpu"});
     }
 
+    void theReleasedPromisesHold() { check("check-released", {}); }
+
 private:
+    void check(const QString& tool, const QStringList& arguments) const
+    {
+        QProcess checker;
+        checker.setProcessChannelMode(QProcess::MergedChannels);
+        checker.start("python3",
+                      QStringList{m_shared.filePath("tools/" + tool),
+                                  QCoreApplication::applicationDirPath() + "/deltascope"} +
+                          arguments);
+        QVERIFY(checker.waitForFinished(-1));
+        const QByteArray output = checker.readAll();
+        QVERIFY2(checker.exitCode() == 0 && output.contains(" hold"), output.constData());
+    }
+
     QDir m_shared{qEnvironmentVariable("DELTASCOPE_SHARED_DIR")};
 };
 

@@ -1,5 +1,5 @@
-#include "core/io/read_image.h"
-#include "core/io/write_image.h"
+#include "core/image/read/read_image.h"
+#include "core/image/write/write_image.h"
 #include "tests/core/images.h"
 
 #include <QJsonArray>
@@ -47,7 +47,7 @@ Run run(const QString& line)
 
 QString contentOf(const char* path)
 {
-    return QString::fromStdString(std::string(asText(FileContent(path).bytes())));
+    return QString::fromStdString(readFile(path));
 }
 
 } // namespace

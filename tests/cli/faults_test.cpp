@@ -1,5 +1,5 @@
-#include "core/io/read_image.h"
-#include "core/trace/read_trace.h"
+#include "core/image/read/read_image.h"
+#include "core/trace/read/read_trace.h"
 #include "core/trace/write_trace.h"
 #include "tests/suite/project.h"
 

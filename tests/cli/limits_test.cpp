@@ -1,5 +1,5 @@
-#include "core/io/png/chunks.h"
-#include "core/io/write_image.h"
+#include "core/image/read/png/chunks.h"
+#include "core/image/write/write_image.h"
 #include "core/trace/trace.h"
 #include "tests/suite/project.h"
 
@@ -29,7 +29,7 @@ std::string patched(const std::string& extension, const std::string& mark, std::
     const std::string path = "small." + extension;
     writeImage(path, paint({8, 8}, 3, noise(1),
                            extension == "exr" ? SampleType::Float : SampleType::UInt8));
-    std::string file(asText(FileContent(path).bytes()));
+    std::string file(readFile(path));
     return file.replace(file.find(mark) + offset, patch.size(), patch);
 }
 

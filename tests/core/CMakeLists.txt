@@ -3,7 +3,7 @@ pkg_check_modules(DEFLATE REQUIRED IMPORTED_TARGET libdeflate)
 
 add_library(deltascope_test_images STATIC images.cpp)
 target_compile_options(deltascope_test_images PRIVATE -O1)
-target_link_libraries(deltascope_test_images PUBLIC deltascope_core deltascope_test_backend Qt6::Test)
+target_link_libraries(deltascope_test_images PUBLIC deltascope_suite deltascope_test_backend Qt6::Test)
 
 deltascope_add_test(png SOURCES png_test.cpp LIBRARIES deltascope_test_images PkgConfig::DEFLATE)
 deltascope_add_test(formats SOURCES formats_test.cpp LIBRARIES deltascope_test_images)
@@ -14,6 +14,7 @@ deltascope_add_test(properties GPU SOURCES properties_test.cpp
     LIBRARIES deltascope_test_images TBB::tbb)
 # TBB has a function named emit.
 target_compile_definitions(test-properties PRIVATE QT_NO_EMIT)
+deltascope_add_test(engine GPU SOURCES engine_test.cpp LIBRARIES deltascope_test_images)
 deltascope_add_test(explain SOURCES explain_test.cpp LIBRARIES deltascope_test_images)
 deltascope_add_test(pictures SOURCES pictures_test.cpp LIBRARIES deltascope_test_images)
 

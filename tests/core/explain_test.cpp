@@ -1,5 +1,5 @@
-#include "core/explain/regions.h"
-#include "core/io/read_image.h"
+#include "core/image/explain/regions.h"
+#include "core/image/read/read_image.h"
 #include "tests/core/images.h"
 
 #include <cmath>
@@ -148,14 +148,16 @@ private slots:
             return contains({2, 3, 10, 4}, {x, y}) ? 5 : contains({50, 40, 2, 1}, {x, y}) ? 9 : 0;
         };
         const PairResult result = compared(paint(size, 1, constant(0)), paint(size, 1, two));
-        QCOMPARE(result.regions.size(), 2U);
-        QCOMPARE(result.regions[0].box, (Rect{50, 40, 2, 1}));
-        QCOMPARE(result.regions[0].maxError, 9);
-        QCOMPARE(result.regions[1].box, (Rect{2, 3, 10, 4}));
-        QCOMPARE(result.regions[1].differing, 40);
-        QCOMPARE(result.histogram->limit, 9);
-        QCOMPARE(result.histogram->counts.back(), 2);
-        QCOMPARE(std::reduce(result.histogram->counts.begin(), result.histogram->counts.end()), 42);
+        QCOMPARE(result.image().regions.size(), 2U);
+        QCOMPARE(result.image().regions[0].box, (Rect{50, 40, 2, 1}));
+        QCOMPARE(result.image().regions[0].maxError, 9);
+        QCOMPARE(result.image().regions[1].box, (Rect{2, 3, 10, 4}));
+        QCOMPARE(result.image().regions[1].differing, 40);
+        QCOMPARE(result.image().histogram->limit, 9);
+        QCOMPARE(result.image().histogram->counts.back(), 2);
+        QCOMPARE(std::reduce(result.image().histogram->counts.begin(),
+                             result.image().histogram->counts.end()),
+                 42);
     }
 
     void scatteredNoiseGivesFewRegions()
@@ -164,9 +166,9 @@ private slots:
         const PairResult result =
             compared(paint({1500, 900}, 1, constant(0)), paint({1500, 900}, 1, specks));
         QVERIFY(result.differing > 1000);
-        QVERIFY(result.regions.size() <= maxRegionsPerPage);
+        QVERIFY(result.image().regions.size() <= maxRegionsPerPage);
         Index inRegions = 0;
-        for (const Region& region : result.regions)
+        for (const Region& region : result.image().regions)
             inRegions += region.differing;
         QCOMPARE(inRegions, result.differing);
     }

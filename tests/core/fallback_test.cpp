@@ -1,6 +1,6 @@
-#include "core/compare/compare_files.h"
-#include "core/io/file.h"
-#include "core/io/write_image.h"
+#include "core/base/file.h"
+#include "core/engine/compare_files.h"
+#include "core/image/write/write_image.h"
 #include "core/report/report.h"
 #include "tests/core/images.h"
 
@@ -53,7 +53,7 @@ class FallbackTest : public QObject {
     {
         result.backend = Memory::Host;
         result.notes.clear();
-        return jsonReport({&result, 1});
+        return jsonReport({&result, 1}, {});
     }
 
 private slots:
@@ -83,12 +83,11 @@ private slots:
     {
         QFETCH(const QString, extension);
         QFETCH(const bool, outOfMemory);
-        Job job{"a" + extension.toStdString(),
-                "b" + extension.toStdString(),
-                {},
-                Backend::Cpu,
-                {Extra::Regions, Extra::Diagnosis},
-                {}};
+        CompareRequest job{"a" + extension.toStdString(),
+                           "b" + extension.toStdString(),
+                           {},
+                           Backend::Cpu,
+                           {{Extra::Regions, Extra::Diagnosis}}};
         const PairResult expected = compareFiles(job);
         QCOMPARE(expected.differing, 1);
 

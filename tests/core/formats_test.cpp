@@ -1,6 +1,6 @@
-#include "core/io/orientation.h"
-#include "core/io/read_image.h"
-#include "core/io/write_image.h"
+#include "core/image/read/orientation.h"
+#include "core/image/read/read_image.h"
+#include "core/image/write/write_image.h"
 #include "tests/core/images.h"
 
 #include <QTemporaryDir>
@@ -70,7 +70,7 @@ private slots:
         QFETCH(bool, equal);
         const QString name = QTest::currentDataTag();
         const PairResult result =
-            compared(loadPair(dataFile(name + ".ref"), dataFile(name + ".test")));
+            compared(alignFiles(dataFile(name + ".ref"), dataFile(name + ".test")));
         QCOMPARE(result.verdict, equal ? Verdict::Pass : Verdict::Fail);
         QCOMPARE(result.differing == 0, equal);
     }
@@ -78,7 +78,7 @@ private slots:
     void theSecondChannelOfAGreyTgaIsAlpha()
     {
         const AlignedPair pair =
-            loadPair(dataFile("white_is_zero_alpha.ref"), dataFile("grey_alpha.tga"));
+            alignFiles(dataFile("white_is_zero_alpha.ref"), dataFile("grey_alpha.tga"));
         QCOMPARE(compared(pair).verdict, Verdict::Pass);
     }
 
@@ -110,7 +110,7 @@ private slots:
     {
         for (const char* other : {"animation.gif", "animation.webp"}) {
             const PairResult result =
-                compared(loadPair(dataFile("animation.png"), dataFile(other)));
+                compared(alignFiles(dataFile("animation.png"), dataFile(other)));
             QCOMPARE(result.verdict, Verdict::Pass);
             QCOMPARE(result.pages.size(), 3U);
         }
@@ -208,7 +208,7 @@ private slots:
         writeFile(path, "old");
         const Image floats = paint({2, 2}, 1, constant(0.5), SampleType::Float);
         QVERIFY(errorOf([&] { writeImage(path, floats); }).contains("depth"));
-        QCOMPARE(asText(FileContent(path).bytes()), "old"s);
+        QCOMPARE(readFile(path), "old"s);
         QVERIFY(errorOf([&] { writeFile(path / "inside", "x"); }).contains("cannot be written"));
     }
 
@@ -221,7 +221,7 @@ private:
     /// What is cut off may be only a footer or padding; then the pixels must be whole.
     static void checkTruncations(const fs::path& path)
     {
-        const FileContent file(path);
+        const Input file = Input(path).inMemory();
         const Image whole = readImage(path);
         const std::size_t size = file.bytes().size();
         for (std::size_t lost = 1; lost < size; lost += 1 + std::min(lost / 2, size / 23)) {

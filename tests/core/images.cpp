@@ -1,6 +1,6 @@
 #include "tests/core/images.h"
 
-#include "core/data/held_type.h"
+#include "core/image/image.h"
 
 namespace deltascope::testing {
 
@@ -73,14 +73,10 @@ Options optionsOf(const QString& arguments)
 
 PairResult compared(const AlignedPair& pair, const Options& options)
 {
-    return runOn(onCuda(), [&]<Memory M>(kernels::Context<M>& context) {
-        ImageComparer<M> comparer(context, pair);
-        PairResult result = comparer.compare(options);
-        using enum Extra;
-        for (const Extra extra : {Ssim, Regions, Diagnosis, Suggestion, Histogram})
-            comparer.add(extra, result);
-        return result;
-    });
+    using enum Extra;
+    return explained(pair, options,
+                     {{Regions, Diagnosis, Suggestion, Histogram, Norms}, {&allMetrics().front()}},
+                     backendUnderTest());
 }
 
 PairResult compared(const Image& reference, const Image& test, const QString& arguments)

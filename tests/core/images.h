@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/compare/backend.h"
-#include "core/compare/image_comparer.h"
+#include "core/model/backend.h"
 #include "tests/support/backend.h"
+#include "tests/support/loaded.h"
 
 #include <QTest>
 

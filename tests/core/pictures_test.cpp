@@ -1,7 +1,7 @@
-#include "core/io/jpeg_writer.h"
-#include "core/io/png/chunks.h"
-#include "core/io/png_writer.h"
-#include "core/io/read_image.h"
+#include "core/image/read/png/chunks.h"
+#include "core/image/read/read_image.h"
+#include "core/image/write/jpeg_writer.h"
+#include "core/image/write/png_writer.h"
 #include "tests/core/images.h"
 
 using namespace deltascope;
@@ -12,11 +12,9 @@ namespace {
 std::vector<Pictures> picturesOf(const Image& reference, const Image& test,
                                  Index bytes = reportPictureBytes)
 {
-    kernels::CpuContext context;
-    ImageComparer<Memory::Host> comparer(context, alignImages(reference, test));
-    PairResult result = comparer.compare({});
-    comparer.addPictures(bytes, result);
-    return result.pictures;
+    return explained(alignImages(reference, test), {}, {{Extra::Pictures}, {}, bytes})
+        .image()
+        .pictures;
 }
 
 Image opened(const std::string& file)
@@ -41,6 +39,12 @@ class PicturesTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aJpegErrorIsAnException()
+    {
+        const kernels::HostBuffer<std::uint8_t> tooWide({70'000, 1}, 3);
+        QVERIFY(errorOf([&] { std::ignore = encodeJpeg(tooWide.view()); }).contains("65500"));
+    }
+
     void oneWrongPixelShowsInAReducedPicture()
     {
         const Size large{3000, 1000};

@@ -1,8 +1,8 @@
-#include "core/compare/compare_files.h"
-#include "core/io/png/libpng.h"
-#include "core/io/png/plain.h"
-#include "core/io/png_writer.h"
-#include "core/io/read_image.h"
+#include "core/engine/compare_files.h"
+#include "core/image/read/png/libpng.h"
+#include "core/image/read/png/packed_rows.h"
+#include "core/image/read/read_image.h"
+#include "core/image/write/png_writer.h"
 #include "core/report/report.h"
 #include "tests/core/images.h"
 
@@ -46,14 +46,15 @@ std::string fileOf(const png::Header& header, const std::string& packed)
     return png::assemble(header, halves);
 }
 
-/// Reading only the shape must refuse the same files, in the same words.
+/// Two copies of a file, which are only checked, must be refused in the same words as one that is
+/// read.
 QString errorOfFile(const std::string& file)
 {
-    const auto errorOfReading = [&](Reading reading) {
-        return errorOf([&] { std::ignore = readImage(asBytes(file), "a.png", reading); });
-    };
-    const QString error = errorOfReading(Reading::Samples);
-    return error == errorOfReading(Reading::Shape) ? error : "the readings disagree";
+    const Input input("a.png", asBytes(file));
+    const QString error = errorOf([&] { std::ignore = readImage(input.bytes(), input.name()); });
+    const QString ofCopies =
+        errorOf([&] { std::ignore = loadPair(input, input, {}, {.onlyOnce = true}); });
+    return error == ofCopies ? error : "the readings disagree";
 }
 
 Image imageOf(const Pixels& pixels, int depth)
@@ -77,7 +78,7 @@ private slots:
                     const png::Header header{{width, 40}, depth, type};
                     const std::string file = fileOf(header, deflated(randomRows(header, random)));
                     const std::optional<Pixels> fast =
-                        png::Plain::of(png::File(asBytes(file))).value().decode();
+                        png::PackedRows::of(png::File(asBytes(file))).value().decode();
                     QVERIFY(fast);
                     const Pixels oracle = png::decodeWithLibpng(asBytes(file));
                     QCOMPARE(compared(imageOf(oracle, depth), imageOf(*fast, depth)).verdict,
@@ -125,13 +126,17 @@ private slots:
         const std::string packed = deflated(randomRows(header, random));
         writeFile(place / "a.png", fileOf(header, packed));
         writeFile(place / "b.png", png::assemble(header, {{{"IDAT", asBytes(packed)}}}));
-        for (const char* arguments : {"", "--roi 2,3,4,5 --channel A", "--min-ssim 0.9",
-                                      "--channel R", "--ignore 0,0,30,20"}) {
+        const Input file(place / "a.png");
+        QVERIFY(std::holds_alternative<SameBytes>(
+            loadPair(file, file, {}, {.onlyOnce = true}).content));
+        for (const char* arguments :
+             {"", "--roi 2,3,4,5 --channel A", "--min-ssim 0.9", "--channel R",
+              "--ignore 0,0,30,20", "--per-channel Y:roi=1,1,9,9 --per-channel A:min-ssim=0.5"}) {
             const auto against = [&](const char* test) {
                 PairResult result = compareFiles(
-                    {place / "a.png", place / test, optionsOf(arguments), Backend::Cpu, {}, {}});
+                    {place / "a.png", place / test, optionsOf(arguments), Backend::Cpu});
                 result.name = result.test = "";
-                return jsonReport({&result, 1});
+                return jsonReport({&result, 1}, {});
             };
             QCOMPARE(against("a.png"), against("b.png"));
         }

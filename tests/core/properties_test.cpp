@@ -1,4 +1,4 @@
-#include "core/compare/resident.h"
+#include "core/image/compare/resident.h"
 #include "core/report/report.h"
 #include "tests/core/images.h"
 
@@ -67,21 +67,19 @@ std::string fingerprint(PairResult result)
     return jsonReport({&result, 1}, run);
 }
 
-template <Memory M>
-std::string fingerprint(ImageComparer<M>& comparer, const Options& options)
+std::string fingerprint(Comparison& comparison, const Options& options)
 {
-    PairResult result = comparer.compare(options);
-    for (const Extra extra : {Extra::Ssim, Extra::Regions, Extra::Diagnosis})
-        comparer.add(extra, result);
-    return fingerprint(result) + comparer.differencePng(0);
+    PairResult result = comparison.evaluate(options);
+    comparison.explain(
+        result, {{Extra::Regions, Extra::Diagnosis, Extra::Difference}, {&allMetrics().front()}});
+    return fingerprint(result) + result.image().difference;
 }
 
 std::string onOneCpuThread(const AlignedPair& pair, const Options& options)
 {
     return tbb::task_arena(1).execute([&] {
-        kernels::CpuContext context;
-        ImageComparer<Memory::Host> comparer(context, pair);
-        return fingerprint(comparer, options);
+        Comparison comparison(loaded(pair));
+        return fingerprint(comparison, options);
     });
 }
 
@@ -126,7 +124,7 @@ private slots:
             QCOMPARE(result.verdict, Verdict::Fail);
             QCOMPARE(result.differing, 1);
             QCOMPARE(result.channels.at(channel).at, at);
-            QCOMPARE(result.regions.at(0).box, (Rect{at.x, at.y, 1, 1}));
+            QCOMPARE(result.image().regions.at(0).box, (Rect{at.x, at.y, 1, 1}));
         }
     }
 
@@ -178,7 +176,7 @@ private slots:
             Scene scene(seed);
             Options options = scene.someTolerances();
             if (seed % 6 == 0)
-                options.minSsim = 0.9999;
+                options.limits["ssim"] = 0.9999;
             const PairResult result = compared(scene.pair(), options);
             QCOMPARE(result.suggestion.has_value(), result.verdict == Verdict::Fail);
             const std::string line = shellLine(toArguments(result.suggestion.value_or(options)));
@@ -191,14 +189,13 @@ private slots:
     {
         for (unsigned seed = 0; seed < rounds; ++seed) {
             Scene scene(seed);
-            runOn(onCuda(), [&]<Memory M>(kernels::Context<M>& context) {
-                ImageComparer<M> comparer(context, scene.pair());
-                for (int edit = 0; edit < 4; ++edit) {
-                    const Options options = scene.someTolerances();
-                    QVERIFY(fingerprint(comparer, options) ==
-                            onOneCpuThread(scene.pair(), options));
-                }
-            });
+            Comparison comparison(loaded(scene.pair()), backendUnderTest());
+            for (int edit = 0; edit < 6; ++edit) {
+                Options options = scene.someTolerances();
+                if (edit % 2 == 1)
+                    options.channelRules = {{"[RY]", "abs", "1"}, {"G", "ignore", "0,0,1,1"}};
+                QVERIFY(fingerprint(comparison, options) == onOneCpuThread(scene.pair(), options));
+            }
         }
     }
 
@@ -207,28 +204,48 @@ private slots:
         const AlignedPair pair =
             alignImages(paint({900, 700}, 3, noise(1, 9)), paint({900, 700}, 3, noise(2, 9)));
         const Options options = optionsOf("--abs 7 --shift 1");
-        runOn(onCuda(), [&]<Memory M>(kernels::Context<M>& context) {
-            ImageComparer<M> comparer(context, pair);
-            QVERIFY(fingerprint(comparer, options) == onOneCpuThread(pair, options));
-        });
+        Comparison comparison(loaded(pair), backendUnderTest());
+        QVERIFY(fingerprint(comparison, options) == onOneCpuThread(pair, options));
+    }
+
+    /// The fused pass and normRelInf() are two routes to one figure.
+    void thePrimitiveGivesTheNormsOfThePass()
+    {
+        for (unsigned seed = 0; seed < rounds; ++seed) {
+            const Scene scene(seed);
+            const std::string channel = scene.pair().pages[0].layers[0].channels[0];
+            Options masked;
+            masked.roi = {{0, 0, 5, 5}};
+            Options chosen;
+            chosen.channels = {channel};
+            Options both = masked;
+            both.channels = chosen.channels;
+            const ImageDetails details = compared(scene.pair(), both).image();
+            for (const auto& [norms, options] :
+                 {std::pair(details.unmasked, chosen), {details.allChannels, masked}}) {
+                const PairResult pass = compared(scene.pair(), options);
+                QVERIFY(norms->maxError == pass.maxError);
+                QVERIFY(norms->relativeInfNorm == pass.relativeInfNorm);
+            }
+        }
     }
 
     void aMaskCanBePaintedInPlace()
     {
-        runOn(onCuda(), [&]<Memory M>(kernels::Context<M>& context) {
-            ImageComparer<M> comparer(context, alignImages(paint({40, 40}, 1, constant(1)),
-                                                           paint({40, 40}, 1, constant(2))));
+        runOn(onCuda(), [&]<Memory M>(kernels::Context<M>&) {
+            ImageComparer<M> comparer(
+                alignImages(paint({40, 40}, 1, constant(1)), paint({40, 40}, 1, constant(2))));
             const auto mask = std::make_shared<Mask>(Size{40, 40});
             Options options;
             options.maskPixels = mask;
-            QVERIFY(!errorOf([&] { std::ignore = comparer.compare(options); }).isEmpty());
+            QVERIFY(!errorOf([&] { std::ignore = comparer.compare(options, {}); }).isEmpty());
             for (Index stroke = 1; stroke <= 3; ++stroke) {
                 *mask->view().pixel(stroke, 35) = 1;
                 comparer.maskPixelsChanged({stroke, 35, 1, 1});
-                QCOMPARE(comparer.compare(options).differing, stroke);
+                QCOMPARE(comparer.compare(options, {}).differing, stroke);
             }
             kernels::HostBuffer<kernels::PixelState> storage;
-            const auto states = onHost(context, comparer.states(0), storage);
+            const auto states = onHost(comparer.context(), comparer.states(0), storage);
             QCOMPARE(*states.pixel(3, 35), kernels::PixelState::Differs);
             QCOMPARE(*states.pixel(4, 35), kernels::PixelState::Same);
 
@@ -236,7 +253,7 @@ private slots:
             stop.request_stop();
             QVERIFY_THROWS_EXCEPTION(Cancelled,
                                      std::ignore = comparer.compare({}, stop.get_token()));
-            QCOMPARE(comparer.compare({}).differing, 1600);
+            QCOMPARE(comparer.compare({}, {}).differing, 1600);
         });
     }
 };

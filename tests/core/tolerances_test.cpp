@@ -1,4 +1,4 @@
-#include "core/compare/cuda_gain.h"
+#include "core/image/compare/cuda_gain.h"
 #include "tests/core/images.h"
 
 #include <cmath>
@@ -207,7 +207,8 @@ private slots:
                 };
                 return paint({41, 150}, 1, painter, type);
             };
-            QVERIFY(std::abs(*compared(pattern(1), pattern(2)).ssim - expected) < 1e-12);
+            QVERIFY(std::abs(compared(pattern(1), pattern(2)).metrics.at("ssim") - expected) <
+                    1e-12);
         }
     }
 
@@ -230,19 +231,51 @@ private slots:
         QVERIFY(errorWith(paint({6, 9}, 1, noise(1)), "--min-ssim 0.5").contains("7x7"));
     }
 
-    void onlyMuchSsimGoesToTheGpu()
+    void theGpuPaysInStepWithWhatTheCpuMustMeasure()
     {
-        const auto withWhiteRows = [](Index rows) {
-            kernels::HostBuffer<std::uint8_t> grey({10'000, 8'000});
-            std::fill_n(grey.view().data, rows * grey.size().width, 255);
-            return Image{"", "", {pageOf(Pixels(std::move(grey)), UInt8)}, "", {}};
+        const auto cores = [](Index changedRows, const QString& arguments) {
+            const auto rows = [&](Index, Index y, int) { return y < changedRows ? 255 : 0; };
+            return coresToMatchCuda(
+                alignImages(paint({256, 256}, 1, constant(0)), paint({256, 256}, 1, rows)),
+                optionsOf(arguments), {});
         };
-        const AlignedPair slight = alignImages(withWhiteRows(0), withWhiteRows(400));
-        const AlignedPair wide = alignImages(withWhiteRows(0), withWhiteRows(7'600));
-        QVERIFY(!isSsimFasterOnCuda(slight, {}, 1));
-        QVERIFY(isSsimFasterOnCuda(slight, optionsOf("--ignore 0,0,9,9"), 1));
-        QVERIFY(isSsimFasterOnCuda(wide, {}, 1));
-        QVERIFY(!isSsimFasterOnCuda(wide, {}, 8));
+        const double whole = cores(256, "--min-ssim 0.9");
+        QVERIFY(whole > 0 && whole < 1);
+        QCOMPARE(cores(64, "--min-ssim 0.9"), whole / 4);
+        QVERIFY(cores(0, "--min-ssim 0.9") == 0);
+        QVERIFY(cores(256, "--abs 3") == 0);
+        // Under a mask the CPU cannot skip what is equal.
+        QCOMPARE(cores(64, "--min-ssim 0.9 --ignore 0,0,9,9"), whole);
+    }
+
+    /// A disc and a slanted line with smooth edges, a tinted strip and a fading one. The test is
+    /// drawn half a pixel to the right. The counts are those of pixelmatch 5.3.0.
+    void countsEqualPixelmatchs()
+    {
+        const auto scene = [](Index nudge) {
+            return paint({96, 64}, 4, [nudge](Index x, Index y, int c) -> double {
+                if (c == 3)
+                    return y >= 56 ? 255 - x * nudge : 255;
+                Index covered = 0;
+                for (Index s = 0; s < 16; ++s) {
+                    const Index u = 4 * x + s % 4 - nudge;
+                    const Index v = 4 * y + s / 4;
+                    covered += (u - 120) * (u - 120) + (v - 128) * (v - 128) < 90 * 90 ||
+                               std::abs(3 * (u - 300) - v + 100) < 20;
+                }
+                const Index ground = y < 8 ? 250 - x * nudge * (c + 1) / 4 : 250;
+                return (ground * (16 - covered) + (30 + 40 * c) * covered) >> 4;
+            });
+        };
+        for (const auto& [yiq, all, withoutEdges] : {std::tuple("0", 1840, 1303),
+                                                     {"0.05", 944, 581},
+                                                     {"0.1", 767, 479},
+                                                     {"0.3", 250, 118}}) {
+            const QString threshold = QString("--yiq ") + yiq;
+            QCOMPARE(compared(scene(0), scene(2), threshold).differing, all);
+            QCOMPARE(compared(scene(0), scene(2), threshold + " --ignore-antialiasing").differing,
+                     withoutEdges);
+        }
     }
 
     void badValuesAreRefused()

@@ -1,11 +1,11 @@
 pkg_check_modules(PNG_ORACLE REQUIRED IMPORTED_TARGET libpng zlib)
 
-# Those for images need no more than deltascope_io, and so are quick to build on their own.
+# Those for images need no more than deltascope_image, and so are quick to build on their own.
 add_library(deltascope_fuzz_images STATIC netpbm.cpp png.cpp png_recipe.cpp target.cpp)
 target_compile_definitions(deltascope_fuzz_images PRIVATE ZLIB_CONST)
-target_link_libraries(deltascope_fuzz_images PUBLIC deltascope_io PRIVATE PkgConfig::PNG_ORACLE)
+target_link_libraries(deltascope_fuzz_images PUBLIC deltascope_image PRIVATE PkgConfig::PNG_ORACLE)
 add_library(deltascope_fuzz_targets STATIC stored.cpp traces.cpp)
-target_link_libraries(deltascope_fuzz_targets PUBLIC deltascope_fuzz_images deltascope_core)
+target_link_libraries(deltascope_fuzz_targets PUBLIC deltascope_fuzz_images deltascope_suite)
 set_property(TARGET deltascope_fuzz_images deltascope_fuzz_targets APPEND PROPERTY COMPILE_OPTIONS -O1)
 deltascope_add_test(fuzz SOURCES fuzz_test.cpp LIBRARIES deltascope_fuzz_targets)
 
@@ -17,8 +17,9 @@ if(NOT DELTASCOPE_FUZZ)
     return()
 endif()
 
-target_compile_options(deltascope_io PRIVATE -fsanitize=fuzzer-no-link)
-target_compile_options(deltascope_core PRIVATE -fsanitize=fuzzer-no-link)
+foreach(layer base model image trace engine report suite)
+    target_compile_options(deltascope_${layer} PRIVATE -fsanitize=fuzzer-no-link)
+endforeach()
 add_custom_target(fuzzers)
 function(deltascope_add_fuzzers library)
     foreach(name ${ARGN})

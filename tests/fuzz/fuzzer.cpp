@@ -1,5 +1,5 @@
 // Joins the target that FUZZ_TARGET names to libFuzzer, which fixes these signatures.
-#include "core/io/file.h"
+#include "core/base/file.h"
 #include "tests/fuzz/target.h"
 
 #include <sys/types.h>

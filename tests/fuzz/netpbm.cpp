@@ -1,5 +1,5 @@
-#include "core/io/format.h"
-#include "core/io/read_image.h"
+#include "core/image/read/format.h"
+#include "core/image/read/read_image.h"
 #include "tests/fuzz/target.h"
 
 namespace deltascope::fuzz {
@@ -11,7 +11,7 @@ using namespace core;
 bool check(std::string_view input)
 {
     const Format* format = imageFormatOf(asBytes(input));
-    if (!format || format->decoder != Decoder::Netpbm)
+    if (!format || !format->module.empty() || format->key == "png")
         return false;
     const auto image = unlessRefused("a.pnm", [&] { return readImage(asBytes(input), "a.pnm"); });
     if (!image)

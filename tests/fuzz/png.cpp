@@ -1,4 +1,5 @@
-#include "core/io/read_image.h"
+#include "core/image/read/png/reader.h"
+#include "core/image/read/read_image.h"
 #include "tests/fuzz/png_recipe.h"
 
 #include <png.h>
@@ -84,9 +85,7 @@ bool check(std::string_view recipe)
 {
     const std::string file = pngFromRecipe(recipe);
     const auto image = unlessRefused("a.png", [&] { return readImage(asBytes(file), "a.png"); });
-    const auto shape =
-        unlessRefused("a.png", [&] { return readImage(asBytes(file), "a.png", Reading::Shape); });
-    expect(shape.has_value() == image.has_value(), "a file is checked as fully as it is read");
+    expect(image || !png::checkedHeader(asBytes(file)), "a file is checked as fully as it is read");
     // libpng knows nothing of animation, and turns no image.
     if (file.find("acTL") != std::string::npos)
         return image.has_value();

@@ -1,6 +1,6 @@
 #include "tests/fuzz/png_recipe.h"
 
-#include "core/io/decoding.h"
+#include "core/image/read/decoding.h"
 
 #include <zlib.h>
 

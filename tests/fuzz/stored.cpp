@@ -1,12 +1,11 @@
-#include "core/compare/image_comparer.h"
-#include "core/io/read_image.h"
-#include "core/report/read_result.h"
+#include "core/image/read/read_image.h"
 #include "core/report/report.h"
 #include "core/suite/config.h"
 #include "core/suite/decisions.h"
-#include "core/trace/read_trace.h"
-#include "core/trace/trace_pair.h"
+#include "core/suite/relocation.h"
+#include "core/trace/read/read_trace.h"
 #include "tests/fuzz/target.h"
+#include "tests/support/loaded.h"
 
 namespace deltascope::fuzz {
 
@@ -22,7 +21,7 @@ constexpr std::string_view jsonWords =
 
 std::string contentOf(const fs::path& file)
 {
-    return std::string(asText(FileContent(file).bytes()));
+    return readFile(file);
 }
 
 /// Reading a result looks for its files, which must keep to the scratch folder.
@@ -39,14 +38,15 @@ bool checkResult(std::string_view input)
 {
     const fs::path file = scratchFolder() / "job" / "out" / "result.json";
     writeFile(file, withoutPaths(input));
-    const std::optional<Run> run = unlessRefused("result.json", [&] { return readResult(file); });
+    const std::optional<RunResult> run =
+        unlessRefused("result.json", [&] { return readResult(file); });
     if (!run)
         return false;
     for (const auto report : {htmlReport, junitReport, markdownReport, csvReport})
         std::ignore = report(run->pairs, run->info);
     const std::string written = jsonReport(run->pairs, run->info);
     writeFile(file, written);
-    const Run again = readResult(file);
+    const RunResult again = readResult(file);
     expect(jsonReport(again.pairs, again.info) == written, "a result reads back as it was written");
     return true;
 }
@@ -55,11 +55,9 @@ PairResult imageResult()
 {
     const auto image = [](std::string_view text) { return readImage(asBytes(text), "a.pgm"); };
     const AlignedPair pair = alignImages(image("P2 2 1 255 1 2"), image("P2 2 1 255 4 5"));
-    kernels::CpuContext context;
-    ImageComparer<Memory::Host> comparer(context, pair);
-    PairResult result = comparer.compare({});
-    for (const Extra extra : {Extra::Regions, Extra::Diagnosis, Extra::Suggestion})
-        comparer.add(extra, result);
+    PairResult result =
+        testing::explained(pair, {}, {{Extra::Regions, Extra::Diagnosis, Extra::Suggestion}});
+    result.metrics = {{"ssim", 0.5}};
     result.referenceHash = std::string(32, 'a');
     result.testHash = std::string(32, 'b');
     result.review = {Decision::Rejected, "too bright"};
@@ -69,11 +67,10 @@ PairResult imageResult()
 PairResult traceResult(const std::string& header, const std::string& first, const std::string& last)
 {
     const auto trace = [&](const std::string& value) {
-        return readTrace(Source("a.csv", asBytes(header + first + ",1\n" + last + value)), {});
+        return readTrace(Input("a.csv", asBytes(header + first + ",1\n" + last + value)), {});
     };
-    constexpr std::array extras{Extra::Diagnosis, Extra::Suggestion};
-    kernels::CpuContext context;
-    return TracePair(context, trace(",2\n"), trace(",3\n"), {}, extras).result();
+    return testing::explained(TracePair{trace(",2\n"), trace(",3\n")}, {},
+                              {{Extra::Diagnosis, Extra::Suggestion}});
 }
 
 Texts resultSeeds()

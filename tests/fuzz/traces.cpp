@@ -1,9 +1,9 @@
 #include "core/report/report.h"
 #include "core/suite/config.h"
-#include "core/trace/read_trace.h"
-#include "core/trace/trace_pair.h"
+#include "core/trace/read/read_trace.h"
 #include "core/trace/write_trace.h"
 #include "tests/fuzz/target.h"
+#include "tests/support/loaded.h"
 
 #include <cmath>
 
@@ -22,7 +22,7 @@ std::optional<Trace> read(std::string_view content, const Options& options = {})
     if (content.starts_with("fLaC"))
         return std::nullopt;
     return unlessRefused("input",
-                         [&] { return readTrace(Source("input", asBytes(content)), options); });
+                         [&] { return readTrace(Input("input", asBytes(content)), options); });
 }
 
 bool haveSameSamples(const Trace& first, const Trace& second)
@@ -41,11 +41,11 @@ bool haveSameSamples(const Trace& first, const Trace& second)
 /// Takes a pair through aligning, explaining, plotting and reporting.
 Verdict verdictOf(const Trace& reference, const Trace& test, const Options& options)
 try {
-    constexpr std::array extras{Extra::Diagnosis, Extra::Suggestion, Extra::Pictures};
-    kernels::CpuContext context;
-    const TracePair pair(context, reference, test, options, extras);
-    std::ignore = jsonReport({&pair.result(), 1});
-    return pair.result().verdict;
+    const PairResult result =
+        testing::explained(TracePair{reference, test}, options,
+                           {{Extra::Diagnosis, Extra::Suggestion, Extra::Pictures}});
+    std::ignore = jsonReport({&result, 1}, {});
+    return result.verdict;
 } catch (const Error&) {
     return Verdict::Error;
 }
@@ -145,7 +145,7 @@ Texts npySeeds()
     const std::filesystem::path file = scratchFolder() / "seed.npy";
     for (const std::size_t table : {0, 3, 4}) {
         writeTrace(file, *read(tables()[table]));
-        seeds.emplace_back(asText(FileContent(file).bytes()));
+        seeds.emplace_back(readFile(file));
     }
     return seeds;
 }

@@ -1,5 +1,5 @@
-#include "core/io/hash.h"
-#include "core/io/write_image.h"
+#include "core/image/write/write_image.h"
+#include "core/model/input.h"
 #include "core/suite/approval.h"
 #include "core/suite/decisions.h"
 #include "tests/suite/project.h"
@@ -25,6 +25,20 @@ class ApprovalTest : public ProjectTest {
     Q_OBJECT
 
 private slots:
+    void theJournalHasPathsAsTextAndStillReadsNumbers()
+    {
+        const QString before = contentOf("ref/fail.png");
+        EXPECT_SHELL("deltascope approve ref out fail.png", 0, "APPROVED");
+        const char* journal = "ref/.deltascope/undo/1.json";
+        QString text = contentOf(journal);
+        QVERIFY2(text.contains(R"("files":["./fail.png"])"), qPrintable(text));
+        text.replace(R"("./fail.png")", "[102,97,105,108,46,112,110,103]")
+            .replace(R"("format":2)", R"("format":1)");
+        writeFile(journal, text.toStdString());
+        EXPECT_SHELL("deltascope approve ref out --undo", 0, "RESTORED");
+        QCOMPARE(contentOf("ref/fail.png"), before);
+    }
+
     void init()
     {
         ProjectTest::init();

@@ -1,4 +1,4 @@
-#include "core/io/write_image.h"
+#include "core/image/write/write_image.h"
 #include "core/report/wording.h"
 #include "core/suite/discovery.h"
 #include "tests/suite/project.h"
@@ -12,7 +12,7 @@ private slots:
     void opensTheStoredExample()
     {
         QVERIFY(QFile::copy(sourceFile("tests/suite/data/deltascope.toml"), "ref/deltascope.toml"));
-        const Run run = resultOf("ref out");
+        const RunResult run = resultOf("ref out");
         QCOMPARE(optionsText(run.pairs[1].options), "--abs 20 --ignore 0,0,40,1");
         QCOMPARE(run.pairs[1].verdict, Verdict::Pass);
         QCOMPARE(optionsText(run.pairs[3].options), "--max-differing 0.1%");
@@ -116,10 +116,10 @@ private slots:
 
         EXPECT_SHELL("sed -i 's/^rel = 1e-07/& # Why./' ref/deltascope.toml", 0, "");
         writeImage("mask.png", paint({40, 30}, 1, except(constant(255), {0, 1}, 0, 0)));
-        saveRule(entry().config, name, {}, asText(FileContent("mask.png").bytes()));
+        saveRule(entry().config, name, {}, readFile("mask.png"));
         QVERIFY(contentOf("ref/deltascope.toml").contains("# Why."));
         EXPECT_SHELL("mv ref moved", 0, "");
-        const Run run = resultOf("moved out");
+        const RunResult run = resultOf("moved out");
         QCOMPARE(run.pairs.size(), 8);
         QCOMPARE(run.pairs[0].verdict, Verdict::Pass);
         QCOMPARE(run.pairs[0].compared, 40 * 30 - 1);

@@ -1,6 +1,6 @@
 #include "tests/suite/project.h"
 
-#include "core/io/write_image.h"
+#include "core/image/write/write_image.h"
 
 #include <QProcess>
 
@@ -58,7 +58,7 @@ void writeEveryVerdict()
     writePicture("out/fail.png", 2);
     writePicture("out/deep/worse.png", 9);
     writePicture("ref/error.png");
-    writeFile("out/error.png", asText(FileContent("ref/error.png").bytes().first(60)));
+    writeFile("out/error.png", readFile("ref/error.png").substr(0, 60));
     writeFile("ref/scope.csv", "time (s),volts (V)\n0,1\n0.5,2\n1,3\n");
     writeFile("out/scope.csv", "time (s),volts (V)\n0,1\n0.5,2.5\n1,3\n");
     writeFile("ref/README.txt", "These are the references.\n");
@@ -66,7 +66,7 @@ void writeEveryVerdict()
 
 QString contentOf(const std::filesystem::path& path)
 {
-    return QString::fromStdString(std::string(asText(FileContent(path).bytes())));
+    return QString::fromStdString(readFile(path));
 }
 
 QString sourceFile(const QString& path)
@@ -74,7 +74,7 @@ QString sourceFile(const QString& path)
     return DELTASCOPE_SOURCE_DIR "/" + path;
 }
 
-Run resultOf(const QString& arguments)
+RunResult resultOf(const QString& arguments)
 {
     QFile::remove("result.json");
     const Outcome outcome = shell("deltascope compare --json result.json " + arguments);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/io/file.h"
-#include "core/report/read_result.h"
+#include "core/base/file.h"
+#include "core/suite/relocation.h"
 #include "tests/core/images.h"
 
 #include <QDir>
@@ -60,7 +60,7 @@ void writeEveryVerdict();
 [[nodiscard]] QString sourceFile(const QString& path);
 
 /// The result of `deltascope compare ARGUMENTS`.
-[[nodiscard]] Run resultOf(const QString& arguments);
+[[nodiscard]] RunResult resultOf(const QString& arguments);
 
 /// "a.png:pass b.png:fail".
 [[nodiscard]] QString verdictsOf(const QString& arguments);

@@ -1,4 +1,4 @@
-#include "core/io/write_image.h"
+#include "core/image/write/write_image.h"
 #include "core/report/report.h"
 #include "core/suite/decisions.h"
 #include "tests/suite/project.h"
@@ -44,7 +44,7 @@ private slots:
 
     void jsonIsReadBackWhole()
     {
-        const Run run = readResult("r.json");
+        const RunResult run = readResult("r.json");
         QCOMPARE(QString::fromStdString(jsonReport(run.pairs, run.info)), contentOf("r.json"));
         QCOMPARE(run.pairs[0].review, m_odd.review);
         QCOMPARE(run.info.time, "2023-11-14T22:13:20Z");
@@ -70,22 +70,23 @@ private slots:
 
     void aTimeBeyondIntegersIsWrittenAsAFloat()
     {
-        Run run = readResult("r.json");
+        RunResult run = readResult("r.json");
         PairResult& trace = run.pairs.back();
-        trace.axis.origin = 1'700'000'000'000'000'002;
-        trace.intervals.at(0).first.position = 2.83e19;
-        QVERIFY(jsonReport({&trace, 1}).find(R"("first_time": 3e+19)") != std::string::npos);
+        auto& details = std::get<TraceDetails>(trace.details);
+        details.axis.origin = 1'700'000'000'000'000'002;
+        details.intervals.at(0).first.position = 2.83e19;
+        QVERIFY(jsonReport({&trace, 1}, {}).find(R"("first_time": 3e+19)") != std::string::npos);
     }
 
     void opensTheStoredResult()
     {
-        const Run run = readResult(sourceFile("tests/suite/data/result.json").toStdString());
+        const RunResult run = readResult(sourceFile("tests/suite/data/result.json").toStdString());
         QCOMPARE(run.pairs.size(), 5);
         QCOMPARE(run.pairs[0].review, (Review{Decision::Undecided, ""}));
         QCOMPARE(run.pairs[1].verdict, Verdict::Fail);
         QCOMPARE(run.pairs[1].differing, 1);
         QCOMPARE(run.pairs[1].options, optionsOf("--abs 0.25"));
-        QCOMPARE(run.pairs[4].intervals.at(0).first.position, 0.5);
+        QCOMPARE(run.pairs[4].trace().intervals.at(0).first.position, 0.5);
     }
 
     void followsFoldersThatMoved()
@@ -206,4 +207,5 @@ private:
 };
 
 QTEST_GUILESS_MAIN(ReportsTest)
+#include "core/suite/write_report.h"
 #include "reports_test.moc"

@@ -1,5 +1,5 @@
+#include "core/report/ranking.h"
 #include "core/suite/memory_budget.h"
-#include "core/suite/ranking.h"
 #include "core/suite/runner.h"
 #include "tests/suite/project.h"
 
@@ -64,7 +64,15 @@ private slots:
     void outputsAreNotCompared()
     {
         const QString call = "deltascope compare ref out --diff out/diffs --report out/table.csv";
-        QCOMPARE(shell(call).text, shell(call).text);
+        const Outcome first = shell(call);
+        QVERIFY2(first.text.contains(" pairs: ") && !first.text.contains("diffs/"),
+                 qPrintable(first.text));
+        QVERIFY(QFile::exists("out/diffs/fail.png") && QFile::exists("out/table.csv"));
+        QCOMPARE(shell(call).text, first.text);
+        // They are pairs as soon as they are not named as outputs.
+        const QString verdicts = verdictsOf("ref out");
+        QVERIFY2(verdicts.contains("diffs/fail.png:new") && verdicts.contains("table.csv:"),
+                 qPrintable(verdicts));
     }
 
     void findsFrameworkLayouts()
@@ -132,7 +140,7 @@ private slots:
         EXPECT_SHELL("cp ref/fail.png ref/twin.png; cp out/fail.png out/twin.png;"
                      "deltascope compare ref out",
                      2, "The same change as in fail.png");
-        const Run run = resultOf("ref out");
+        const RunResult run = resultOf("ref out");
         QCOMPARE(changeSignature(run.pairs[3]), changeSignature(run.pairs[7]));
         QVERIFY(changeSignature(run.pairs[3]) != changeSignature(run.pairs[1]));
     }

@@ -31,4 +31,9 @@ void forEachBackend(Body body)
     }
 }
 
+[[nodiscard]] inline kernels::Memory backendUnderTest()
+{
+    return onCuda() ? kernels::Memory::Device : kernels::Memory::Host;
+}
+
 } // namespace deltascope::testing

@@ -2,7 +2,7 @@ pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
 
 add_library(deltascope_test_traces STATIC traces.cpp)
 target_compile_options(deltascope_test_traces PRIVATE -O1)
-target_link_libraries(deltascope_test_traces PUBLIC deltascope_core deltascope_test_backend Qt6::Test)
+target_link_libraries(deltascope_test_traces PUBLIC deltascope_suite deltascope_test_backend Qt6::Test)
 
 deltascope_add_test(trace-reading SOURCES reading_test.cpp
     LIBRARIES deltascope_test_traces PkgConfig::SNDFILE)

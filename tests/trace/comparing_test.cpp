@@ -177,10 +177,11 @@ private slots:
         test[530'000] = 5e6;
         const PairResult result =
             comparedTraces(traceOf({}, Numbers(test.size())), traceOf({}, test)).result();
-        QCOMPARE(result.intervalCount, intervals);
-        QCOMPARE(result.intervals.size(), maxIntervals);
-        QVERIFY(std::ranges::is_sorted(result.intervals, std::greater{}, &Interval::maxError));
-        const Interval& worst = result.intervals[0];
+        QCOMPARE(result.trace().intervalCount, intervals);
+        QCOMPARE(result.trace().intervals.size(), maxIntervals);
+        QVERIFY(
+            std::ranges::is_sorted(result.trace().intervals, std::greater{}, &Interval::maxError));
+        const Interval& worst = result.trace().intervals[0];
         QVERIFY(worst.first.row <= 500'001 && worst.last.row >= 539'999 &&
                 worst.worst.row == 530'000);
         QCOMPARE(result.channels[0].signal->testMax.at.row, 530'000);
@@ -210,11 +211,9 @@ private slots:
             QVERIFY2(words.empty() == sentence.empty() && sentence.find(words) != std::string::npos,
                      sentence.empty() ? words.c_str() : sentence.c_str());
             QCOMPARE(result.suggestion.has_value(), result.nonFinite == 0 && test.rows() == 500);
-            deltascope::kernels::CpuContext context;
             if (result.suggestion)
-                QCOMPARE(
-                    TracePair(context, sampled(wave), test, *result.suggestion).result().verdict,
-                    Verdict::Pass);
+                QCOMPARE(explained(TracePair{sampled(wave), test}, *result.suggestion, {}).verdict,
+                         Verdict::Pass);
         }
     }
 

@@ -1,4 +1,4 @@
-#include "core/data/text.h"
+#include "core/base/text.h"
 #include "core/trace/plot/ticks.h"
 #include "tests/trace/traces.h"
 
@@ -26,6 +26,18 @@ class PlotsTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void everyGroupOfSignalsIsPlotted()
+    {
+        const ComparedTraces pair =
+            comparedTraces(traceFrom("t,a,b\n0,1,1\n1,1,1\n2,1,1\n"),
+                           traceFrom("t,a,b\n0,1,5\n1,2,5\n2,1,5\n"), "per-channel=a:span=0:1");
+        QCOMPARE(pair.result().trace().plots.size(), 2U);
+        const PlotModel model(pair);
+        QCOMPARE(pair.result().channels.at(1).name, "a");
+        QCOMPARE(model.valuesAt(0, Component::Real, 1).test, 5);
+        QCOMPARE(model.valuesAt(1, Component::Real, 1).test, 2);
+    }
+
     void aSpikeShowsAtEveryZoom()
     {
         constexpr Index rows = 700'001;
@@ -74,14 +86,14 @@ private slots:
         const PairResult result =
             comparedTraces(traceFrom("t,<b>&\n0,1\n1,2\n"), traceFrom("t,<b>&\n0,1\n1,nan\n"))
                 .result();
-        QCOMPARE(result.plots.size(), 1U);
-        QXmlStreamReader xml(QByteArray::fromStdString(result.plots[0].svg));
+        QCOMPARE(result.trace().plots.size(), 1U);
+        QXmlStreamReader xml(QByteArray::fromStdString(result.trace().plots[0].svg));
         QVERIFY(xml.readNextStartElement() && xml.readNextStartElement());
         QCOMPARE(xml.readElementText(), "<b>&");
         while (!xml.atEnd())
             xml.readNext();
         QVERIFY(!xml.hasError());
-        QVERIFY(result.plots[0].svg.find("nan") == std::string::npos);
+        QVERIFY(result.trace().plots[0].svg.find("nan") == std::string::npos);
     }
 };
 

@@ -1,3 +1,4 @@
+#include "core/engine/kinds.h"
 #include "core/trace/write_trace.h"
 #include "tests/trace/traces.h"
 
@@ -43,7 +44,7 @@ std::string flac(int coding, const std::vector<int>& samples)
     SNDFILE* file = sf_open(path.c_str(), SFM_WRITE, &info);
     sf_write_int(file, samples.data(), std::ssize(samples));
     sf_close(file);
-    return std::string(asText(FileContent(path).bytes()));
+    return readFile(path);
 }
 
 void check(std::initializer_list<Example> examples)
@@ -205,7 +206,7 @@ private slots:
             const std::string path = folder.filePath(name).toStdString();
             writeTrace(path, trace);
             QCOMPARE(summaryOf(readTrace(path)), summaryOf(trace));
-            QCOMPARE(kindOf(path), PairKind::Trace);
+            QCOMPARE(kindOf(Input(path), {}), PairKind::Trace);
         }
     }
 
@@ -214,7 +215,7 @@ private slots:
         const QTemporaryDir folder;
         const std::filesystem::path path = folder.filePath("a.bin").toStdString();
         writeFile(path, "\1\2\3\4");
-        const Trace trace = readTrace(Source(path), traceOptions("raw=8u"));
+        const Trace trace = readTrace(Input(path), traceOptions("raw=8u"));
         std::filesystem::resize_file(path, 2);
         QVERIFY(outcomeOf([&] { return summaryOf(trace); }).find("shorter") != std::string::npos);
     }
@@ -262,4 +263,5 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(ReadingTest)
+#include "core/engine/kinds.h"
 #include "reading_test.moc"

@@ -1,7 +1,7 @@
 #include "tests/trace/traces.h"
 
-#include "core/compare/backend.h"
-#include "core/data/text.h"
+#include "core/base/text.h"
+#include "core/model/backend.h"
 #include "core/trace/read/cells.h"
 #include "tests/support/backend.h"
 
@@ -27,7 +27,7 @@ Options traceOptions(std::string_view words)
 
 Trace traceFrom(std::string_view content, std::string_view options)
 {
-    return readTrace(Source("file", asBytes(content)), traceOptions(options));
+    return readTrace(Input("file", asBytes(content)), traceOptions(options));
 }
 
 Trace traceOf(const Numbers& times, const Numbers& values)
@@ -42,12 +42,12 @@ Trace traceOf(const Numbers& times, const Numbers& values)
     return trace;
 }
 
-TracePair comparedTraces(const Trace& reference, const Trace& test, std::string_view options)
+ComparedTraces comparedTraces(const Trace& reference, const Trace& test, std::string_view options)
 {
-    constexpr std::array extras{Extra::Diagnosis, Extra::Suggestion, Extra::Pictures};
-    return runOn(onCuda(), [&](auto& context) {
-        return TracePair(context, reference, test, traceOptions(options), extras);
-    });
+    Comparison comparison(loaded(TracePair{reference, test}), backendUnderTest());
+    PairResult result = comparison.evaluate(traceOptions(options));
+    comparison.explain(result, {{Extra::Diagnosis, Extra::Suggestion, Extra::Pictures}});
+    return comparison.traces(result);
 }
 
 std::string summaryOf(const Trace& trace)

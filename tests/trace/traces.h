@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/trace/read_trace.h"
-#include "core/trace/trace_pair.h"
+#include "core/trace/read/read_trace.h"
+#include "tests/support/loaded.h"
 
 #include <functional>
 
@@ -18,8 +18,9 @@ using Numbers = std::vector<double>;
 [[nodiscard]] core::Trace traceOf(const Numbers& times, const Numbers& values);
 
 /// With every extra, on the back end of this run.
-[[nodiscard]] core::TracePair comparedTraces(const core::Trace& reference, const core::Trace& test,
-                                             std::string_view options = {});
+[[nodiscard]] core::ComparedTraces comparedTraces(const core::Trace& reference,
+                                                  const core::Trace& test,
+                                                  std::string_view options = {});
 
 /// "*t[s]=0,1 y=5,6", where the star marks the axis.
 [[nodiscard]] std::string summaryOf(const core::Trace& trace);

@@ -4,7 +4,7 @@ endif()
 
 add_library(deltascope_test_window STATIC window_driver.cpp)
 set_target_properties(deltascope_test_window PROPERTIES AUTOMOC ON)
-target_link_libraries(deltascope_test_window PUBLIC deltascope_ui deltascope_test_backend Qt6::Test)
+target_link_libraries(deltascope_test_window PUBLIC deltascope_window deltascope_test_backend Qt6::Test)
 target_compile_options(deltascope_test_window PRIVATE -O1)
 target_precompile_headers(deltascope_test_window PRIVATE
     <QApplication> <QClipboard> <QLabel> <QMainWindow> <QMimeData> <QTemporaryDir> <QTest>

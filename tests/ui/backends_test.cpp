@@ -12,25 +12,23 @@ namespace {
 /// Stands for a device that works until its first frame.
 class FailingDevice final : public ui::Inspection {
 public:
-    explicit FailingDevice(core::AlignedPair pair)
+    explicit FailingDevice(core::LoadedPair pair)
         : m_host(Inspection::create(std::move(pair), Memory::Host))
     {
     }
 
-    [[nodiscard]] const core::AlignedPair& pair() const override { return m_host->pair(); }
+    [[nodiscard]] const core::LoadedPair& pair() const override { return m_host->pair(); }
     [[nodiscard]] Memory backend() const override { return Memory::Device; }
     core::PairResult compare(const ui::Criteria& criteria, const std::stop_token& stop) override
     {
         return m_host->compare(criteria, stop);
     }
-    void add(core::Extra extra, core::PairResult& result, const std::stop_token& stop) override
+    void explain(core::PairResult& result, const core::Extras& extras,
+                 const std::stop_token& stop) override
     {
-        m_host->add(extra, result, stop);
+        m_host->explain(result, extras, stop);
     }
-    void showMarks(std::size_t page, const std::stop_token& stop) override
-    {
-        m_host->showMarks(page, stop);
-    }
+    void showMarks(std::size_t page) override { m_host->showMarks(page); }
     void hideMarks() override { m_host->hideMarks(); }
     ui::Frame render(const ui::FrameOrder& /*order*/) override
     {
@@ -75,13 +73,13 @@ private slots:
     {
         openNoisyPair();
         press(Qt::Key_L);
-        const auto cpu =
-            ui::Inspection::create(*window().imagePage().controller().pair(), Memory::Host);
+        const auto cpu = ui::Inspection::create(*window().workspace().pair().files, Memory::Host);
         QCOMPARE(cpu->compare({}, {}).differing, result().differing);
-        cpu->showMarks(0, {});
+        cpu->showMarks(0);
         for (const char* zoomKey : {"F", "Z", "+"}) {
             press(QKeySequence(zoomKey));
-            for (const char* viewKey : {"2", "6", "7", "8", "9", "0", "[", "]", "/"}) {
+            for (const char* viewKey :
+                 {"2", "6", "7", "8", "9", "0", "[", "]", "/", "Alt+Shift+S"}) {
                 press(QKeySequence(viewKey));
                 const ui::Frame expected = cpu->render(viewer().frame().order);
                 // Leaves out the caption and the line around the picture.
@@ -112,7 +110,7 @@ private slots:
         QTRY_COMPARE(backend.current(), Memory::Device);
         const QSignalSpy notices(&backend, &ui::BackendChoice::notice);
         ui::ImageController controller(
-            criteria, backend, [atUpload](core::AlignedPair pair, Memory where) {
+            criteria, backend, [atUpload](core::LoadedPair pair, Memory where) {
                 if (where == Memory::Device && atUpload)
                     throw kernels::CudaError("out of memory");
                 return where == Memory::Host ? ui::Inspection::create(std::move(pair), where)
@@ -123,8 +121,8 @@ private slots:
                 [&] { controller.draw({0, 0, {}, {8, 8}, false}, {}); });
         connect(&controller, &ui::ImageController::frameReady, this, [&] { drawn = true; });
 
-        controller.setPair(std::make_shared<core::AlignedPair>(core::loadPair(
-            write("a.png", flat()).toStdString(), write("b.png", changed()).toStdString())));
+        controller.setPair(std::make_shared<core::LoadedPair>(
+            ui::loadFiles({write("a.png", flat()), write("b.png", changed())}, {})));
         QTRY_VERIFY(drawn);
         QCOMPARE(controller.backend(), Memory::Host);
         QCOMPARE(controller.outcome().result.differing, 13);

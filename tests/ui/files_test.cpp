@@ -220,7 +220,7 @@ private slots:
         QCOMPARE(text("maxError"), "inf");
         press(Qt::CTRL | Qt::Key_W);
         click(button("Screenshots"));
-        QCOMPARE(result().regions.size(), 5U);
+        QCOMPARE(result().image().regions.size(), 5U);
     }
 
     void everyControlHasANameAndFitsASmallScreen()
@@ -275,7 +275,7 @@ private slots:
         open(write("a.png", flat({1500, 1200})), write("b.png", flat({1500, 1200}, qRgb(1, 2, 3))));
         auto exporter = std::make_unique<ui::Exporter>();
         const auto pair =
-            std::make_shared<core::AlignedPair>(*window().imagePage().controller().pair());
+            std::make_shared<core::AlignedPair>(*window().imageScreen().controller().pair());
         exporter->saveReport(path("late.json"), {window().paths(), pair}, {});
         core::Options slow;
         slow.shift = 3;

@@ -69,6 +69,21 @@ class ReviewTest : public testing::WindowDriver {
     }
 
 private slots:
+    void aMetricOrdersTheList()
+    {
+        ui::SuiteModel model;
+        model.reset(3);
+        ui::SuiteModel::Arrivals arrivals(3);
+        for (std::size_t i = 0; i < arrivals.size(); ++i)
+            arrivals[i].first = i;
+        arrivals[1].second.metrics = {{"ssim", 0.9}};
+        arrivals[2].second.metrics = {{"ssim", 0.5}};
+        model.add(arrivals);
+        model.setOrder(ui::SuiteModel::Order::WorstFirst, &core::allMetrics().front());
+        QCOMPARE((std::array{model.itemAt(0), model.itemAt(1), model.itemAt(2)}),
+                 (std::array<std::size_t, 3>{2, 1, 0}));
+    }
+
     void droppingFoldersListsPairsWorstFirst()
     {
         openSuite();

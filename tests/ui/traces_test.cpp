@@ -1,6 +1,6 @@
 #include "tests/ui/window_driver.h"
-#include "ui/trace/cursor_readout.h"
-#include "ui/window/trace_page.h"
+#include "ui/plots/cursor_readout.h"
+#include "ui/window/trace_screen.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -14,7 +14,7 @@ using namespace deltascope;
 class TracesTest : public testing::WindowDriver {
     Q_OBJECT
 
-    ui::TracePlot& plot() { return window().tracePage().plot(); }
+    ui::TracePlot& plot() { return window().traceScreen().plot(); }
 
     /// 1001 rows over a second. In the test `ramp` is 0.5 too high from row 200 to 209, and `level`
     /// 0.25 too low in row 700.

@@ -36,6 +36,45 @@ class ViewerTest : public testing::WindowDriver {
     }
 
 private slots:
+    void aMetricHasAViewAndAFigure()
+    {
+        openUsualPair();
+        QVERIFY2(text("summary").contains("SSIM 0.99"), qPrintable(text("summary")));
+        press(Qt::Key_L);
+        const QRgb equal = colourAt({60, 40});
+        QCOMPARE(colourAt({8, 21}), equal);
+        press(QKeySequence("Alt+Shift+S"));
+        QVERIFY(find<ui::Legend>().accessibleDescription().startsWith("1 − SSIM"));
+        // The window of SSIM reaches three pixels beyond the changed box.
+        QVERIFY(colourAt({8, 21}) != colourAt({60, 40}));
+        QCOMPARE(colourAt({5, 21}), colourAt({60, 40}));
+        QVERIFY(viewer().frame().range > 0.1 && viewer().frame().range < 1);
+    }
+
+    void theNormsOfAllChannelsStandBesideThoseOfOne()
+    {
+        openUsualPair();
+        QCOMPARE(text("maxErrorAllChannels"), "");
+        press(Qt::SHIFT | Qt::Key_C);
+        QCOMPARE(text("maxError"), "10");
+        QCOMPARE(text("maxErrorAllChannels"), "40");
+        QCOMPARE(text("relativeNormAllChannels"), "0.4");
+    }
+
+    void theExposureFitsAndTheProbeJumpsToTheExtremes()
+    {
+        open(writeFloats("a.pfm", 20), writeFloats("b.pfm", 20, {20, 10, 20, 50}));
+        press(Qt::Key_2);
+        press(Qt::Key_Y);
+        const ui::Display& display = window().imageScreen().display().current();
+        QTRY_COMPARE(display.offset, -0.25);
+        QCOMPARE(std::exp2(display.exposure), 1.0 / 40);
+        press(Qt::CTRL | Qt::Key_End);
+        QTRY_VERIFY(viewer().cursorPixel() == (core::Point{3, 0}));
+        press(Qt::CTRL | Qt::Key_Home);
+        QTRY_VERIFY(viewer().cursorPixel() == (core::Point{1, 0}));
+    }
+
     void eachViewHasAKey_data()
     {
         QTest::addColumn<QString>("key");
@@ -266,9 +305,9 @@ private slots:
             return page;
         };
         openUsualPair();
-        window().imagePage().controller().setPair(std::make_shared<core::AlignedPair>(
-            core::alignImages({"a", "", {pageOf(1, 2), pageOf(3, 4)}, "", {}},
-                              {"b", "", {pageOf(1, 2), pageOf(3, 9)}, "", {}})));
+        window().imageScreen().controller().setPair(std::make_shared<core::LoadedPair>(
+            testing::loaded(core::alignImages({"a", "", {pageOf(1, 2), pageOf(3, 4)}, "", {}},
+                                              {"b", "", {pageOf(1, 2), pageOf(3, 9)}, "", {}}))));
         press(Qt::Key_2);
         QCOMPARE(qRed(colourAt({50, 50})), 1);
         QTest::keyClick(&find<QComboBox>("Layer"), Qt::Key_Down);
@@ -327,7 +366,7 @@ private slots:
         auto& probe = find<ui::Probe>();
         QCOMPARE(probe.samples().front().test, "0.12345678");
         probe.resize(19 * probe.fontMetrics().horizontalAdvance('0'), probe.height());
-        probe.showPixel(window().imagePage().controller().pair()->pages[0].layers[0],
+        probe.showPixel(window().imageScreen().controller().pair()->pages[0].layers[0],
                         core::Point{50, 50});
         QCOMPARE(probe.samples().front().test, "0.1235");
         QVERIFY(probe.text().contains("0.12345678"));
@@ -351,4 +390,5 @@ private slots:
 };
 
 QTEST_MAIN(ViewerTest)
+#include "tests/support/loaded.h"
 #include "viewer_test.moc"

@@ -229,7 +229,7 @@ void WindowDriver::wheel(QPointF inViewer, int notches)
 
 QImage WindowDriver::screen()
 {
-    return m_window->imagePage().snapshot().convertToFormat(QImage::Format_RGB32);
+    return m_window->imageScreen().snapshot().convertToFormat(QImage::Format_RGB32);
 }
 
 QRgb WindowDriver::colourAt(QPoint pixel, std::size_t pane)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/window/image_page.h"
+#include "ui/window/image_screen.h"
 #include "ui/window/main_window.h"
 
 #include <QMimeData>
@@ -29,10 +29,10 @@ protected:
     void settle();
 
     [[nodiscard]] ui::MainWindow& window() { return *m_window; }
-    [[nodiscard]] ui::ImageViewer& viewer() { return m_window->imagePage().viewer(); }
+    [[nodiscard]] ui::ImageViewer& viewer() { return m_window->imageScreen().viewer(); }
     [[nodiscard]] const core::PairResult& result()
     {
-        return m_window->imagePage().controller().outcome().result;
+        return m_window->imageScreen().controller().outcome().result;
     }
 
     [[nodiscard]] QString path(const QString& name) const { return m_folder->filePath(name); }

@@ -1,9 +1,7 @@
 #include "ui/export/exporter.h"
 
-#include "core/compare/image_comparer.h"
-#include "core/io/file.h"
-#include "core/report/report.h"
-#include "core/trace/trace_pair.h"
+#include "core/engine/comparison.h"
+#include "core/suite/write_report.h"
 #include "ui/export/pdf_report.h"
 #include "ui/session/dropped_files.h"
 #include "ui/session/mask_canvas.h"
@@ -17,18 +15,18 @@ namespace deltascope::ui {
 namespace {
 
 /// Without the boxes, which stay options. Empty if nothing is painted.
-std::string paintedMask(const LoadedPair& pair, const Criteria& criteria)
+std::string paintedMask(const OpenPair& pair, const Criteria& criteria)
 {
-    if (!pair.images || criteria.maskEdits.empty())
+    if (!pair.files->images() || criteria.maskEdits.empty())
         return {};
     Criteria painted = criteria;
     painted.options.roi.clear();
     painted.options.ignore.clear();
-    return maskPng(painted, pair.images->pages.front().referenceSize);
+    return maskPng(painted, pair.files->images()->pages.front().referenceSize);
 }
 
 /// Options with every path absolute and a painted mask in a file, so that they work from anywhere.
-core::Options portableOptions(const LoadedPair& pair, const Criteria& criteria)
+core::Options portableOptions(const OpenPair& pair, const Criteria& criteria)
 {
     core::Options options = criteria.options;
     if (const std::string png = paintedMask(pair, criteria); !png.empty())
@@ -40,24 +38,6 @@ core::Options portableOptions(const LoadedPair& pair, const Criteria& criteria)
     return options;
 }
 
-/// From the pixels that are on show, not from the files, which may have changed since.
-core::PairResult resultFor(const LoadedPair& pair, const Criteria& criteria,
-                           std::span<const core::Extra> extras)
-{
-    if (const auto lone = resultWithoutPartner(pair.paths))
-        return *lone;
-    kernels::CpuContext context;
-    if (pair.traces)
-        return core::TracePair(context, pair.traces->reference, pair.traces->test,
-                               portableOptions(pair, criteria), extras)
-            .result();
-    core::ImageComparer<kernels::Memory::Host> comparer(context, *pair.images);
-    core::PairResult result = comparer.compare(portableOptions(pair, criteria));
-    for (const core::Extra extra : extras)
-        comparer.add(extra, result);
-    return result;
-}
-
 } // namespace
 
 Exporter::Exporter()
@@ -66,12 +46,14 @@ Exporter::Exporter()
     connect(&m_lane, &Lane::busyChanged, this, &Exporter::busyChanged);
 }
 
-void Exporter::saveReport(const QString& path, const LoadedPair& pair, const Criteria& criteria)
+void Exporter::saveReport(const QString& path, const OpenPair& pair, const Criteria& criteria)
 {
     save(path, [file = toPath(path), pair, criteria] {
-        core::PairResult result = resultFor(pair, criteria, core::extrasOfReport(file));
-        std::tie(result.referenceHash, result.testHash) = pair.hashes;
-        ui::writeReport(file, std::array{std::move(result)});
+        // From the samples on show, not from the files, which may have changed since.
+        core::Comparison comparison(*pair.files);
+        core::PairResult result = comparison.evaluate(portableOptions(pair, criteria));
+        comparison.explain(result, {core::reportFormatOf(file).extras});
+        core::writeReport(file, {&result, 1}, {}, {}, pdfReport);
     });
 }
 
@@ -79,11 +61,11 @@ void Exporter::saveReport(const QString& path, std::vector<core::PairResult> res
                           const core::RunInfo& info)
 {
     save(path, [file = toPath(path), results = std::move(results), info] {
-        ui::writeReport(file, results, info);
+        core::writeReport(file, results, info, {}, pdfReport);
     });
 }
 
-void Exporter::saveRule(const LoadedPair& pair, const Criteria& criteria,
+void Exporter::saveRule(const OpenPair& pair, const Criteria& criteria,
                         std::function<void(const core::Options&)> saved)
 {
     m_lane.run([this, pair, criteria, saved = std::move(saved)](const Lane::Job& job) {
@@ -115,7 +97,7 @@ void Exporter::savePicture(const QString& path, const QImage& picture)
     save(path, [=] { writePng(path, picture); });
 }
 
-void Exporter::copyCommand(const LoadedPair& pair, const Criteria& criteria)
+void Exporter::copyCommand(const OpenPair& pair, const Criteria& criteria)
 {
     m_lane.run([this, pair, criteria](const Lane::Job& job) {
         std::vector<std::string> words{"deltascope", "compare",
@@ -149,23 +131,10 @@ void writePng(const QString& path, const QImage& picture)
 
 QStringList reportFilters()
 {
-    return {Exporter::tr("Web page (*.html)"), Exporter::tr("PDF for sign-off (*.pdf)"),
-            Exporter::tr("JUnit (*.xml)"),     Exporter::tr("Markdown (*.md)"),
-            Exporter::tr("CSV (*.csv)"),       Exporter::tr("JSON (*.json)")};
-}
-
-std::optional<core::PairResult> resultWithoutPartner(const PairPaths& paths)
-{
-    if (!paths.complete() || !paths.onlySide())
-        return {};
-    const bool isNew = paths.onlySide() == Side::Test;
-    core::PairResult result;
-    result.name = toPath(paths.files().front()).filename();
-    result.reference = toPath(paths.reference);
-    result.test = toPath(paths.test);
-    result.verdict = isNew ? core::Verdict::New : core::Verdict::Missing;
-    result.reasons = {isNew ? "There is no reference." : "There is no test file."};
-    return result;
+    QStringList filters;
+    for (const core::ReportFormat& format : core::reportFormats())
+        filters << toQt(format.title + " (*" + format.extension + ')');
+    return filters;
 }
 
 } // namespace deltascope::ui

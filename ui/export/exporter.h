@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/compare/result.h"
+#include "core/model/result.h"
+#include "core/report/report.h"
 #include "ui/session/criteria.h"
 #include "ui/session/lane.h"
 #include "ui/session/pair_loader.h"
@@ -16,19 +17,19 @@ public:
     Exporter();
 
     /// In the format that the extension names.
-    void saveReport(const QString& path, const LoadedPair& pair, const Criteria& criteria);
+    void saveReport(const QString& path, const OpenPair& pair, const Criteria& criteria);
     void saveReport(const QString& path, std::vector<core::PairResult> results,
                     const core::RunInfo& info);
     /// Makes the criteria the pair's rule in its deltascope.toml, and passes on the options as
     /// saved.
-    void saveRule(const LoadedPair& pair, const Criteria& criteria,
+    void saveRule(const OpenPair& pair, const Criteria& criteria,
                   std::function<void(const core::Options&)> saved);
     void saveMask(const QString& path, const Criteria& criteria, core::Size size);
     /// Calls `accept` if the file is a mask of this size, so that a wrong one changes nothing.
     void checkMask(const QString& path, core::Size size, std::function<void()> accept);
     void savePicture(const QString& path, const QImage& picture);
     /// Puts the command line that gives the same result on the clipboard.
-    void copyCommand(const LoadedPair& pair, const Criteria& criteria);
+    void copyCommand(const OpenPair& pair, const Criteria& criteria);
 
     [[nodiscard]] bool busy() const { return m_lane.busy(); }
 
@@ -48,8 +49,5 @@ void writePng(const QString& path, const QImage& picture);
 
 /// For a file dialog.
 [[nodiscard]] QStringList reportFilters();
-
-/// The result for a file whose other side is /dev/null, and otherwise nothing.
-[[nodiscard]] std::optional<core::PairResult> resultWithoutPartner(const PairPaths& paths);
 
 } // namespace deltascope::ui

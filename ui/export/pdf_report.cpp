@@ -1,11 +1,6 @@
 #include "ui/export/pdf_report.h"
 
-#include "core/data/error.h"
-#include "core/io/file.h"
-#include "core/io/jpeg_writer.h"
-#include "core/report/illustrate.h"
-#include "core/report/report.h"
-#include "core/suite/ranking.h"
+#include "core/report/ranking.h"
 #include "ui/export/pdf_pages.h"
 #include "ui/session/text.h"
 
@@ -141,7 +136,7 @@ QRectF drawRow(PdfPages& pages, const core::Pictures& pictures, double tallest, 
 void drawPictures(PdfPages& pages, const PairResult& result)
 {
     constexpr std::size_t mostPictures = 4;
-    for (const core::Plot& plot : result.plots) {
+    for (const core::Plot& plot : result.trace().plots) {
         const double height = pages.width() * plot.size.height / plot.size.width;
         pages.keepRoom(height + 16);
         pages.text(plot.caption, smallDim);
@@ -149,28 +144,28 @@ void drawPictures(PdfPages& pages, const PairResult& result)
         QSvgRenderer(QByteArray::fromStdString(plot.svg)).render(&pages.painter(), box);
         pages.skip(6);
     }
-    if (result.pictures.empty())
+    if (result.image().pictures.empty())
         return;
-    const core::Pictures& overview = result.pictures.front();
+    const core::Pictures& overview = result.image().pictures.front();
     const QRectF box = drawRow(pages, overview, 200, false);
     const double scale = box.width() / overview.area.width;
     pages.painter().setPen(QPen(colourOf(Verdict::New), 0.5));
-    for (const auto& region : result.regions) {
+    for (const auto& region : result.image().regions) {
         const QRectF area(QPointF(region.box.x, region.box.y) * scale + box.topLeft(),
                           QSizeF(region.box.width, region.box.height) * scale);
         if (region.page == overview.page)
             pages.painter().drawRect(area.adjusted(-1, -1, 1, 1));
     }
-    for (std::size_t i = 1; i < std::min(mostPictures, result.pictures.size()); ++i) {
+    for (std::size_t i = 1; i < std::min(mostPictures, result.image().pictures.size()); ++i) {
         pages.keepRoom(120);
         pages.text(core::cropCaption(result, i), {.size = 7.5, .bold = true});
-        drawRow(pages, result.pictures[i], 90, true);
+        drawRow(pages, result.image().pictures[i], 90, true);
     }
 }
 
 void drawPair(PdfPages& pages, const PairResult& result)
 {
-    pages.keepRoom(result.pages.empty() ? 110 + 120 * std::ssize(result.pictures) : 330);
+    pages.keepRoom(result.pages.empty() ? 110 + 120 * std::ssize(result.image().pictures) : 330);
     pages.painter().fillRect(pages.take(1.5), colourOf(result.verdict));
     pages.skip(5);
     pages.row({verdictCell(result, 0.13, 11),
@@ -187,7 +182,7 @@ void drawPair(PdfPages& pages, const PairResult& result)
     drawCards(pages, core::figureFacts(result), 10);
     drawPictures(pages, result);
     drawTable(pages, core::channelTableOf(result, 12));
-    if (result.pictures.empty())
+    if (result.image().pictures.empty())
         drawTable(pages, core::placeTableOf(result, 5));
     drawFacts(pages, core::fileFacts(result), 7);
     pages.skip(18);
@@ -256,15 +251,12 @@ void drawRecord(PdfPages& pages, const Results& others)
 
 } // namespace
 
-std::string pdfReport(std::span<const PairResult> results, const core::RunInfo& info,
-                      const std::stop_token& stop)
+std::string pdfReport(std::span<const PairResult> results, const core::RunInfo& info)
 {
-    std::vector<PairResult> illustrated(results.begin(), results.end());
-    core::illustrate(illustrated, info, stop);
     Results findings;
     Results detailed;
     Results others;
-    for (const PairResult* result : core::worstFirst(illustrated)) {
+    for (const PairResult* result : core::worstFirst(results)) {
         const bool found = result->verdict != Verdict::Pass || result->review != core::Review{};
         if (found && results.size() > 1)
             findings.push_back(result);
@@ -275,30 +267,18 @@ std::string pdfReport(std::span<const PairResult> results, const core::RunInfo& 
     QBuffer document;
     document.open(QIODevice::WriteOnly);
     {
-        const std::string time = info.time.empty() ? core::timestamp() : info.time;
+
         PdfPages pages(document, "Deltascope report",
-                       toQt("Deltascope " + std::string(core::version()) + " · " + time));
+                       toQt("Deltascope " + std::string(core::version()) + " · " + info.time));
         drawSummary(pages, results, info);
         if (!findings.empty())
             drawFindings(pages, findings);
-        for (const PairResult* result : detailed) {
-            if (stop.stop_requested())
-                throw core::Cancelled();
+        for (const PairResult* result : detailed)
             drawPair(pages, *result);
-        }
         if (!others.empty())
             drawRecord(pages, others);
     }
     return document.data().toStdString();
-}
-
-void writeReport(const std::filesystem::path& path, std::span<const PairResult> results,
-                 const core::RunInfo& info, const std::stop_token& stop)
-{
-    if (core::extensionOf(path) == ".pdf")
-        core::writeFile(path, pdfReport(results, info, stop));
-    else
-        core::writeReport(path, results, info, stop);
 }
 
 } // namespace deltascope::ui

@@ -1,6 +1,6 @@
 #include "ui/panels/figure_tables.h"
 
-#include "core/trace/units.h"
+#include "core/base/units.h"
 #include "ui/session/text.h"
 #include "ui/style/icons.h"
 
@@ -35,13 +35,13 @@ FigureTable::Content intervalFigures(const core::PairResult& result)
     FigureTable::Content content{
         {QObject::tr("Signal"), QObject::tr("Max error"), QObject::tr("From"), QObject::tr("To")},
         {}};
-    for (const core::Interval& interval : result.intervals) {
+    for (const core::Interval& interval : result.trace().intervals) {
         const core::ChannelResult& channel = result.channels[interval.channel];
         content.rows.push_back(
             {content.rows.size(),
              {toQt(channel.name), toQt(core::quantityText(interval.maxError, channel.signal->unit)),
-              toQt(core::positionText(result.axis, interval.first.position)),
-              toQt(core::positionText(result.axis, interval.last.position))}});
+              toQt(core::positionText(result.trace().axis, interval.first.position)),
+              toQt(core::positionText(result.trace().axis, interval.last.position))}});
     }
     return content;
 }
@@ -135,7 +135,7 @@ FigureTable::Content regionFigures(const core::PairResult& result)
     FigureTable::Content content{{"#", QObject::tr("Max error"), QObject::tr("Pixels"),
                                   QObject::tr("Size"), QObject::tr("At")},
                                  {}};
-    for (const core::Region& region : result.regions) {
+    for (const core::Region& region : result.image().regions) {
         QString at = toQt(core::toText(core::Point{region.box.x, region.box.y}));
         if (result.pages.size() > 1)
             at += ", " + toQt(result.pages[region.page].name);

@@ -1,5 +1,6 @@
 #include "ui/panels/file_bar.h"
 
+#include "core/model/input.h"
 #include "ui/session/text.h"
 #include "ui/style/widgets.h"
 
@@ -40,7 +41,7 @@ void FileBar::setPaths(const PairPaths& paths)
     const PairPaths names = shortNames(paths);
     for (const Side side : {Side::Reference, Side::Test}) {
         QToolButton& button = *m_sides.at(static_cast<std::size_t>(side));
-        const QString name = paths[side] == "/dev/null" ? tr("None") : names[side];
+        const QString name = paths[side] == core::noFileName ? tr("None") : names[side];
         button.setText(name.isEmpty() ? tr("Choose…")
                                       : plainCaption(button.fontMetrics().elidedText(
                                             name, Qt::ElideMiddle, widest)));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compare/result.h"
+#include "core/model/result.h"
 
 #include <QWidget>
 

@@ -16,17 +16,18 @@ Legend::Legend()
     setMaximumWidth(fontMetrics().averageCharWidth() * 44);
 }
 
-void Legend::describe(const kernels::FrameRequest& request, const core::AlignedPage& page,
-                      const core::Layer& layer)
+void Legend::describe(const Frame& frame, const core::AlignedPage& page, const core::Layer& layer)
 {
-    const double range = request.range;
-    const double error = layer.reported(range);
+    const kernels::FrameRequest& request = frame.order.request;
+    const core::Metric* metric = frame.order.metric;
+    const double range = frame.range;
+    const double error = metric ? range : layer.reported(range);
     m_map = &kernels::sequentialMap();
     m_ticks.clear();
     m_swatches.clear();
     switch (request.view) {
     case FrameView::Difference:
-        m_title = tr("|test − reference|, worst channel");
+        m_title = metric ? toQt(metric->mapTitle) : tr("|test − reference|, worst channel");
         m_ticks = {"> 0", figure(error / 2), figure(error)};
         break;
     case FrameView::Relative:

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/compare/aligned_pair.h"
-#include "deltascope/kernels/frame_renderer.h"
+#include "core/image/compare/aligned_pair.h"
+#include "ui/session/frame.h"
 
 #include <QWidget>
 
@@ -13,8 +13,7 @@ class Legend final : public QWidget {
 public:
     Legend();
 
-    void describe(const kernels::FrameRequest& request, const core::AlignedPage& page,
-                  const core::Layer& layer);
+    void describe(const Frame& frame, const core::AlignedPage& page, const core::Layer& layer);
     /// The figures along the colour map, from left to right. Empty in a view without one.
     [[nodiscard]] const QStringList& ticks() const { return m_ticks; }
 

@@ -1,6 +1,6 @@
 #include "ui/panels/tolerance_panel.h"
 
-#include "core/data/error.h"
+#include "core/base/error.h"
 #include "ui/session/text.h"
 #include "ui/style/icons.h"
 #include "ui/style/widgets.h"
@@ -24,11 +24,13 @@ QString titleOf(const core::OptionSpec& spec)
         {"roi", QObject::tr("Only inside")},
         {"ignore", QObject::tr("Ignore boxes")},
         {"yiq", QObject::tr("Perceptual (YIQ)")},
-        {"min-ssim", QObject::tr("Min SSIM")},
+
         {"ignore-hidden", QObject::tr("Ignore colour under alpha 0")},
         {"time-tol", QObject::tr("Along the axis")},
         {"range-tol", QObject::tr("Share of range")}};
-    const QString words = toQt(spec.name).replace('-', ' ');
+    QString words = toQt(spec.name).replace('-', ' ');
+    for (const core::Metric& metric : core::allMetrics())
+        words.replace(toQt(metric.name), toQt(metric.label));
     return titles.value(toQt(spec.name), words.left(1).toUpper() + words.mid(1));
 }
 

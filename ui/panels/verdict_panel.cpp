@@ -20,8 +20,8 @@ QString summaryOf(const core::PairResult& result)
                           .arg(toQt(core::countText(result.compared, core::countedNoun(result))))};
     if (result.excused > 0)
         parts << QObject::tr("%1 excused").arg(toQt(core::countText(result.excused)));
-    if (result.ssim)
-        parts << QObject::tr("SSIM %1").arg(figure(*result.ssim));
+    for (const auto& [metric, value] : core::listed(result.metrics))
+        parts << toQt(metric->label) + ' ' + toQt(metric->text(value));
     return parts.join(", ");
 }
 
@@ -39,6 +39,7 @@ VerdictPanel::VerdictPanel()
       m_reasons(named(makeParagraph(), "reasons")),
       m_notes(named(makeParagraph({}, Look::Secondary), "notes")),
       m_unmaskedVerdict(named(makeLabel({}, Look::Secondary), "unmaskedVerdict")),
+      m_allChannels(named(makeLabel({}, Look::Secondary), "allChannels")),
       m_diagnosis(named(makeParagraph(), "diagnosis")),
       m_suggestion(named(makeParagraph(), "suggestion")), m_figures(new QFrame),
       m_suggestionCard(makeSuggestionCard())
@@ -51,7 +52,9 @@ VerdictPanel::VerdictPanel()
     m_maxError = addTile(*grid, 1, tr("Max error"), "maxError");
     m_norm = addTile(*grid, 2, tr("Relative ∞-norm"), "relativeNorm");
     grid->addWidget(m_unmaskedVerdict, 2, 0, 1, 3);
-    m_unmaskedVerdict->setContentsMargins(0, 6, 0, 0);
+    grid->addWidget(m_allChannels, 4, 0, 1, 3);
+    for (QLabel* heading : {m_unmaskedVerdict, m_allChannels})
+        heading->setContentsMargins(0, 6, 0, 0);
 
     auto* headline = new QHBoxLayout;
     headline->setSpacing(12);
@@ -73,13 +76,15 @@ VerdictPanel::VerdictPanel()
 VerdictPanel::Tile VerdictPanel::addTile(QGridLayout& grid, int column, const QString& title,
                                          const QString& name)
 {
-    const Tile tile{makeLabel({}, Look::Figure), makeLabel()};
+    const Tile tile{makeLabel({}, Look::Figure), makeLabel(), makeLabel()};
     tile.value->setObjectName(name);
     tile.unmasked->setObjectName(name + "Unmasked");
+    tile.allChannels->setObjectName(name + "AllChannels");
     tile.value->setAccessibleDescription(title);
     grid.addWidget(makeLabel(title, Look::Secondary), 0, column);
     grid.addWidget(tile.value, 1, column);
     grid.addWidget(tile.unmasked, 3, column);
+    grid.addWidget(tile.allChannels, 5, column);
     return tile;
 }
 
@@ -131,18 +136,22 @@ void VerdictPanel::showWaiting(const QString& headline, const QString& advice)
 
 void VerdictPanel::showFigures(const Outcome& outcome)
 {
-    const auto fill = [this](QLabel* Tile::* row, const core::PairResult* result) {
+    const auto fill = [this](QLabel* Tile::* row, const core::PairResult* counted,
+                             std::optional<core::Norms> norms) {
         showText(*(m_differing.*row),
-                 result ? toQt(core::countText(result->differing)) : QString());
-        showText(*(m_maxError.*row), result ? figure(result->maxError) : QString());
-        showText(*(m_norm.*row), result ? figure(result->relativeInfNorm) : QString());
+                 counted ? toQt(core::countText(counted->differing)) : QString());
+        showText(*(m_maxError.*row), norms ? figure(norms->maxError) : QString());
+        showText(*(m_norm.*row), norms ? figure(norms->relativeInfNorm) : QString());
     };
-    m_figures->setVisible(outcome.result.compared > 0);
-    fill(&Tile::value, &outcome.result);
+    const core::PairResult& result = outcome.result;
+    m_figures->setVisible(result.compared > 0);
+    fill(&Tile::value, &result, core::Norms{result.maxError, result.relativeInfNorm});
     if (outcome.stage != Outcome::Stage::Complete)
         return;
+    fill(&Tile::allChannels, nullptr, result.image().allChannels);
+    showText(*m_allChannels, result.image().allChannels ? tr("With all channels") : QString());
     const core::PairResult* unmasked = outcome.unmasked ? &*outcome.unmasked : nullptr;
-    fill(&Tile::unmasked, unmasked);
+    fill(&Tile::unmasked, unmasked, unmasked ? result.image().unmasked : std::nullopt);
     showText(*m_unmaskedVerdict,
              unmasked ? tr("Without the mask: %1").arg(toQt(core::nameOf(unmasked->verdict)))
                       : QString());

@@ -26,10 +26,11 @@ protected:
     void changeEvent(QEvent* event) override;
 
 private:
-    /// A headline figure, and below it the same without the mask.
+    /// A headline figure, and below it the same without the mask and with all channels.
     struct Tile {
         QLabel* value;
         QLabel* unmasked;
+        QLabel* allChannels;
     };
 
     Tile addTile(QGridLayout& grid, int column, const QString& title, const QString& name);
@@ -45,6 +46,7 @@ private:
     QLabel* m_reasons;
     QLabel* m_notes;
     QLabel* m_unmaskedVerdict;
+    QLabel* m_allChannels;
     QLabel* m_diagnosis;
     QLabel* m_suggestion;
     QWidget* m_figures;

@@ -29,8 +29,8 @@ Widget* makeNamed(const QString& name)
 ReviewPanel::ReviewPanel(SuiteReview& review)
     : m_review(review), m_model(review.model()), m_menu(new QMenu(tr("&Review"), this)),
       m_summary(makeParagraph()), m_search(makeNamed<QLineEdit>(tr("Filter the pairs"))),
-      m_show(makeNamed<QComboBox>(tr("Pairs to show"))), m_list(makeNamed<QTableView>(tr("Pairs"))),
-      m_comment(makeNamed<QLineEdit>(tr("Comment")))
+      m_show(makeNamed<QComboBox>(tr("Pairs to show"))), m_order(makeNamed<QComboBox>(tr("Order"))),
+      m_list(makeNamed<QTableView>(tr("Pairs"))), m_comment(makeNamed<QLineEdit>(tr("Comment")))
 {
     m_summary->setObjectName("suiteSummary");
     setUpList();
@@ -72,13 +72,15 @@ QLayout* ReviewPanel::makeFilters()
     m_search->setPlaceholderText(tr("Filter by name or comment"));
     m_show->addItems({tr("All"), tr("Not passing"), tr("Undecided"), tr("Failing"), tr("New"),
                       tr("Missing"), tr("Errors"), tr("Passing")});
-    auto* order = makeNamed<QComboBox>(tr("Order"));
-    order->addItems({tr("Worst first"), tr("By name"), tr("By max error"), tr("Same change")});
+    m_order->addItems({tr("Worst first"), tr("By name"), tr("By max error"), tr("Same change")});
     connect(m_search, &QLineEdit::textChanged, this, &ReviewPanel::applyFilter);
     connect(m_search, &QLineEdit::returnPressed, this, &ReviewPanel::typingEnded);
     connect(m_show, &QComboBox::currentIndexChanged, this, &ReviewPanel::applyFilter);
-    connect(order, &QComboBox::currentIndexChanged, this, [this](int index) {
-        m_model.setOrder(static_cast<SuiteModel::Order>(index));
+    connect(m_order, &QComboBox::currentIndexChanged, this, [this](int index) {
+        if (const QVariant row = m_order->itemData(index); row.isValid())
+            m_model.setOrder(SuiteModel::Order::WorstFirst, &core::allMetrics()[row.toInt()]);
+        else
+            m_model.setOrder(static_cast<SuiteModel::Order>(index));
         m_list->scrollToTop();
     });
     auto* grid = new QGridLayout;
@@ -86,7 +88,7 @@ QLayout* ReviewPanel::makeFilters()
     grid->addWidget(m_summary, 0, 0, 1, 2);
     grid->addWidget(m_search, 1, 0, 1, 2);
     grid->addWidget(m_show, 2, 0);
-    grid->addWidget(order, 2, 1);
+    grid->addWidget(m_order, 2, 1);
     return grid;
 }
 
@@ -229,6 +231,12 @@ void ReviewPanel::showSummary()
     for (const Item item : items) {
         const core::PairResult& pair = m_model.result(item);
         ++counts[pair.verdict];
+        // A metric is offered as an order once some pair has a figure of it.
+        for (const auto& [metric, value] : core::listed(pair.metrics)) {
+            if (const int row = static_cast<int>(metric - core::allMetrics().data());
+                m_order->findData(row) < 0)
+                m_order->addItem(tr("By %1").arg(toQt(metric->label)), row);
+        }
         undecided +=
             pair.verdict != core::Verdict::Pass && pair.review.decision == core::Decision::Undecided
                 ? 1

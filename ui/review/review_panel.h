@@ -60,6 +60,7 @@ private:
     QLabel* m_summary;
     QLineEdit* m_search;
     QComboBox* m_show;
+    QComboBox* m_order;
     QTableView* m_list;
     QLineEdit* m_comment;
 };

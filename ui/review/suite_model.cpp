@@ -1,6 +1,6 @@
 #include "ui/review/suite_model.h"
 
-#include "core/suite/ranking.h"
+#include "core/report/ranking.h"
 #include "ui/session/text.h"
 
 namespace deltascope::ui {
@@ -58,9 +58,10 @@ void SuiteModel::setReview(Item item, const core::Review& review)
         emit dataChanged(changed, changed);
 }
 
-void SuiteModel::setOrder(Order order)
+void SuiteModel::setOrder(Order order, const core::Metric* metric)
 {
     m_order = order;
+    m_metric = metric;
     for (const Item item : m_sorted)
         m_items[item].misplaced = true;
     reorder();
@@ -156,6 +157,15 @@ bool SuiteModel::groupBefore(Item a, Item b) const
 
 bool SuiteModel::before(Item a, Item b) const
 {
+    if (m_metric) {
+        const auto figureOf = [&](Item item) {
+            const auto found = result(item).metrics.find(m_metric->name);
+            return found == result(item).metrics.end() ? std::nullopt
+                                                       : std::optional(found->second);
+        };
+        if (const auto first = figureOf(a), second = figureOf(b); first != second)
+            return first && (!second || m_metric->isWorse(*first, *second));
+    }
     if (m_order == Order::Name)
         return result(a).name < result(b).name;
     if (m_order == Order::MaxError && result(a).maxError != result(b).maxError)
@@ -215,6 +225,12 @@ void SuiteModel::numberRows()
 
 QString figuresLine(const core::PairResult& result)
 {
+    if (const auto metrics = core::listed(result.metrics);
+        !metrics.empty() && result.maxError > 0) {
+        const auto& [metric, value] = metrics.front();
+        return QObject::tr("%1 %2, max error %3")
+            .arg(toQt(metric->label), toQt(metric->text(value)), figure(result.maxError));
+    }
     if (result.differing > 0) {
         return QObject::tr("%1 differ, max error %2")
             .arg(toQt(core::shareText(result.differing, result.compared)), figure(result.maxError));

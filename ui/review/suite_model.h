@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compare/result.h"
+#include "core/model/result.h"
 
 #include <QAbstractListModel>
 
@@ -25,7 +25,8 @@ public:
     void add(Arrivals arrivals);
     void setReview(Item item, const core::Review& review);
 
-    void setOrder(Order order);
+    /// With a metric, the pairs that have a figure of it come first, the worst at the top.
+    void setOrder(Order order, const core::Metric* metric = nullptr);
     /// `text` is looked for in names and comments.
     void setFilter(Show show, const QString& text);
 
@@ -72,6 +73,7 @@ private:
     std::vector<Item> m_rows;
     std::unordered_map<std::string, std::size_t> m_groups;
     Order m_order = Order::WorstFirst;
+    const core::Metric* m_metric = nullptr;
     Show m_show = Show::All;
     QString m_text;
 };

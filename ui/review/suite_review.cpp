@@ -1,9 +1,9 @@
 #include "ui/review/suite_review.h"
 
-#include "core/report/read_result.h"
 #include "core/report/report.h"
 #include "core/suite/approval.h"
 #include "core/suite/decisions.h"
+#include "core/suite/relocation.h"
 #include "core/suite/runner.h"
 #include "ui/session/text.h"
 
@@ -12,7 +12,7 @@
 namespace deltascope::ui {
 namespace {
 
-core::Suite suiteOf(const core::Run& run)
+core::Suite suiteOf(const core::RunResult& run)
 {
     core::Suite suite{{}, run.info, {}, {}};
     const std::filesystem::path config = core::findConfig(run.info.referenceFolder)
@@ -75,13 +75,12 @@ SuiteReview::SuiteReview()
 void SuiteReview::open(const core::Search& search)
 {
     m_runLane.run([this, search](const Lane::Job& job) {
-        std::optional<core::Run> stored;
+        std::optional<core::RunResult> stored;
         if (search.paths.size() == 1 && !is_directory(search.paths.front()))
             stored = core::readResult(search.paths.front());
         const auto suite = std::make_shared<core::Suite>(
             stored ? suiteOf(*stored) : core::discover(search, job.stop()));
-        if (!stored)
-            suite->info.time = core::timestamp();
+
         const auto feed = std::make_shared<Feed>(m_model, suite->info.referenceFolder);
         job.reply([this, suite, search] { begin(suite, search); });
 

@@ -1,9 +1,11 @@
 #include "ui/review/thumbnails.h"
 
+#include "core/engine/comparison.h"
 #include "core/trace/plot/ticks.h"
+#include "ui/plots/plot_painter.h"
 #include "ui/session/inspection.h"
+#include "ui/session/pair_loader.h"
 #include "ui/session/text.h"
-#include "ui/trace/plot_painter.h"
 #include "ui/viewer/display.h"
 #include "ui/viewer/viewport.h"
 
@@ -15,7 +17,7 @@ namespace {
 constexpr QSize pixels = Thumbnails::size * 2; // Sharp on a dense screen too.
 constexpr QRgb backdrop = 0xffc9cdd4;
 
-QImage pictureOf(const core::AlignedPair& pair, const core::PairResult& listed)
+QImage pictureOf(const core::LoadedPair& pair, const core::PairResult& listed)
 {
     const auto inspection = Inspection::create(pair, kernels::Memory::Host);
     Display display;
@@ -25,9 +27,9 @@ QImage pictureOf(const core::AlignedPair& pair, const core::PairResult& listed)
         Criteria criteria{listed.options, {}};
         criteria.options.alsoAccept.clear();
         display.page = core::worstPage(inspection->compare(criteria, {}));
-        inspection->showMarks(display.page, {});
+        inspection->showMarks(display.page);
     }
-    const ShownLayer shown(pair, display);
+    const ShownLayer shown(*pair.images(), display);
     Viewport viewport;
     viewport.setImageSize(shown.extent());
     viewport.setPaneSize(pixels);
@@ -38,11 +40,10 @@ QImage pictureOf(const core::AlignedPair& pair, const core::PairResult& listed)
     return inspection->render(order).image().copy();
 }
 
-QImage sketchOf(const LoadedTraces& traces, const core::PairResult& listed)
+QImage sketchOf(const core::LoadedPair& pair, const core::PairResult& listed)
 {
-    kernels::CpuContext context;
-    const core::PlotModel model(
-        core::TracePair(context, traces.reference, traces.test, listed.options));
+    core::Comparison comparison(pair);
+    const core::PlotModel model(comparison.traces(comparison.evaluate(listed.options)));
     const core::AxisRange range = model.pair().extent();
     const core::PlotFrame frame = model.frame(core::signalsWorstFirst(model.pair().result()).at(0),
                                               core::Component::Real, range, pixels.width());
@@ -62,9 +63,9 @@ QImage sketchOf(const LoadedTraces& traces, const core::PairResult& listed)
 QImage thumbnailOf(const core::PairResult& listed)
 {
     try {
-        const LoadedPair pair =
-            loadFiles({toQt(listed.reference), toQt(listed.test)}, listed.options);
-        return pair.images ? pictureOf(*pair.images, listed) : sketchOf(*pair.traces, listed);
+        const core::LoadedPair pair =
+            loadFiles({toQt(listed.reference), toQt(listed.test)}, listed.options).withBothSides();
+        return pair.images() ? pictureOf(pair, listed) : sketchOf(pair, listed);
     } catch (const std::exception&) {
         return {}; // The row's verdict, or opening it, tells the user why.
     }

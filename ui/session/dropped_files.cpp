@@ -1,7 +1,7 @@
 #include "ui/session/dropped_files.h"
 
-#include "core/data/error.h"
-#include "core/io/file.h"
+#include "core/base/error.h"
+#include "core/base/file.h"
 #include "ui/session/text.h"
 
 #include <QBuffer>

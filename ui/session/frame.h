@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/metrics.h"
 #include "deltascope/kernels/frame_renderer.h"
 
 #include <QImage>
@@ -10,8 +11,11 @@ struct FrameOrder {
     std::size_t page = 0;
     std::size_t layer = 0;
     kernels::FrameRequest request;
-    kernels::Size size;        ///< In device pixels.
-    bool stayOnDevice = false; ///< The presenter can take a frame from device memory.
+    kernels::Size size;                   ///< In device pixels.
+    bool stayOnDevice = false;            ///< The presenter can take a frame from device memory.
+    const core::Metric* metric = nullptr; ///< If set, its map is drawn in place of the errors.
+    kernels::ChannelSet mapChannels{};    ///< Those that the map covers.
+    bool autoRange = false; ///< The request's range is then a share of that map's largest value.
     friend bool operator==(const FrameOrder&, const FrameOrder&) = default;
 };
 
@@ -22,6 +26,7 @@ struct Frame {
     std::shared_ptr<const kernels::DeviceBuffer<kernels::Colour>> device;
     kernels::Memory renderedOn = kernels::Memory::Host;
     double milliseconds = 0;
+    double range = 1; ///< The value at the end of the colour map, as it was drawn.
 
     [[nodiscard]] bool empty() const { return !host && !device; }
 

@@ -1,14 +1,14 @@
 #include "ui/session/image_controller.h"
 
-#include "core/data/error.h"
+#include "core/base/error.h"
 
 #include <QElapsedTimer>
 
 namespace deltascope::ui {
 
 /// What the comparing thread keeps from one job to the next for one pair.
-struct ImageController::Bench {
-    std::shared_ptr<const core::AlignedPair> loaded;
+struct ImageController::PairCache {
+    std::shared_ptr<const core::LoadedPair> loaded;
     std::shared_ptr<Inspection> inspection;
     std::optional<std::pair<Criteria, core::PairResult>> unmasked;
 
@@ -17,13 +17,13 @@ struct ImageController::Bench {
     {
         if (!inspection || inspection->backend() != backend)
             inspection = create(inspection ? inspection->pair() : *loaded, backend);
-        if (inspection->pair().accepted != options.alsoAccept)
-            inspection = create(core::withAccepted(*loaded, options.alsoAccept), backend);
+        if (inspection->pair().images()->accepted != options.alsoAccept)
+            inspection = create(loaded->withAccepted(options.alsoAccept), backend);
     }
 };
 
 struct ImageController::Task {
-    std::shared_ptr<Bench> bench;
+    std::shared_ptr<PairCache> cache;
     Criteria criteria;
     kernels::Memory backend;
     std::size_t page;
@@ -36,15 +36,15 @@ ImageController::ImageController(const CriteriaModel& criteria, BackendChoice& b
 {
 }
 
-void ImageController::setPair(std::shared_ptr<const core::AlignedPair> pair)
+void ImageController::setPair(std::shared_ptr<const core::LoadedPair> pair)
 {
     if (pair) {
-        m_bench = std::make_shared<Bench>(Bench{std::move(pair), {}, {}});
+        m_cache = std::make_shared<PairCache>(PairCache{std::move(pair), {}, {}});
         compare();
         return;
     }
     cancelJobs();
-    m_bench.reset();
+    m_cache.reset();
     if (std::exchange(m_shown, {}))
         emit pairChanged();
 }
@@ -57,31 +57,31 @@ void ImageController::setPage(std::size_t page)
 
 void ImageController::compare()
 {
-    if (!m_bench)
+    if (!m_cache)
         return;
 
-    const Task task{m_bench, criteria(), chosenBackend(),
-                    std::min(m_page, m_bench->loaded->pages.size() - 1)};
+    const Task task{m_cache, criteria(), chosenBackend(),
+                    std::min(m_page, m_cache->loaded->images()->pages.size() - 1)};
     startComparison([this, task](const Lane::Job& job) { evaluate(task, job); });
 }
 
 void ImageController::evaluate(const Task& task, const Lane::Job& job)
 {
-    Bench& bench = *task.bench;
+    PairCache& cache = *task.cache;
     Outcome outcome;
     try {
-        bench.prepare(m_factory, task.criteria.options, task.backend);
+        cache.prepare(m_factory, task.criteria.options, task.backend);
         QElapsedTimer timer;
         timer.start();
-        outcome.result = bench.inspection->compare(task.criteria, job.stop());
+        outcome.result = cache.inspection->compare(task.criteria, job.stop());
         outcome.milliseconds = static_cast<double>(timer.nsecsElapsed()) / 1e6;
         outcome.stage = Outcome::Stage::Figures;
-        bench.inspection->showMarks(task.page, job.stop());
+        cache.inspection->showMarks(task.page);
     } catch (const core::Error& error) {
         outcome = failedOutcome(error.what());
-        bench.inspection->hideMarks();
+        cache.inspection->hideMarks();
     }
-    job.reply([this, inspection = bench.inspection, outcome, drawn = task.frameDrawn] {
+    job.reply([this, inspection = cache.inspection, outcome, drawn = task.frameDrawn] {
         m_frameDrawn = drawn;
         show(inspection, outcome);
     });
@@ -92,20 +92,21 @@ void ImageController::evaluate(const Task& task, const Lane::Job& job)
 void ImageController::explain(const Task& task, Outcome outcome, const Lane::Job& job)
 {
     using core::Extra;
-    Bench& bench = *task.bench;
+    PairCache& cache = *task.cache;
     std::ignore = task.frameDrawn->try_acquire_for(std::chrono::milliseconds(100));
-    for (const Extra extra : {Extra::Regions, Extra::Histogram})
-        bench.inspection->add(extra, outcome.result, job.stop());
+    cache.inspection->explain(outcome.result, {{Extra::Regions, Extra::Histogram}}, job.stop());
     outcome.stage = Outcome::Stage::Regions;
     job.reply([this, outcome] { publish(outcome); });
 
-    for (const Extra extra : {Extra::Diagnosis, Extra::Suggestion, Extra::Ssim})
-        bench.inspection->add(extra, outcome.result, job.stop());
+    core::Extras rest{{Extra::Diagnosis, Extra::Suggestion, Extra::Norms}};
+    for (const core::Metric& metric : core::allMetrics())
+        rest.metrics.push_back(&metric);
+    cache.inspection->explain(outcome.result, rest, job.stop());
     if (task.criteria.masksAnything()) {
         const Criteria plain = task.criteria.unmasked();
-        if (!bench.unmasked || bench.unmasked->first != plain)
-            bench.unmasked.emplace(plain, bench.inspection->compare(plain, job.stop()));
-        outcome.unmasked = bench.unmasked->second;
+        if (!cache.unmasked || cache.unmasked->first != plain)
+            cache.unmasked.emplace(plain, cache.inspection->compare(plain, job.stop()));
+        outcome.unmasked = cache.unmasked->second;
     }
     outcome.stage = Outcome::Stage::Complete;
     job.reply([this, outcome] { publish(outcome); });

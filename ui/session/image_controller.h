@@ -11,7 +11,7 @@ namespace deltascope::ui {
 class ImageController final : public Controller {
     Q_OBJECT
 public:
-    using Factory = std::function<std::shared_ptr<Inspection>(core::AlignedPair, kernels::Memory)>;
+    using Factory = std::function<std::shared_ptr<Inspection>(core::LoadedPair, kernels::Memory)>;
 
     ImageController(const CriteriaModel& criteria, BackendChoice& backend,
                     Factory factory = Inspection::create);
@@ -19,14 +19,14 @@ public:
     ~ImageController() override { finishJobs(); }
 
     /// Null closes the pair. The earlier one stays on show until this one has figures.
-    void setPair(std::shared_ptr<const core::AlignedPair> pair);
+    void setPair(std::shared_ptr<const core::LoadedPair> pair);
     /// The page whose marks frames show.
     void setPage(std::size_t page);
 
     /// The pair on show, or null.
     [[nodiscard]] const core::AlignedPair* pair() const
     {
-        return m_shown ? &m_shown->pair() : nullptr;
+        return m_shown ? m_shown->pair().images() : nullptr;
     }
     /// Where the pair on show is. There must be one.
     [[nodiscard]] kernels::Memory backend() const { return m_shown->backend(); }
@@ -44,7 +44,7 @@ signals:
     void overviewReady(const Frame& frame);
 
 private:
-    struct Bench;
+    struct PairCache;
     struct Task;
 
     void evaluate(const Task& task, const Lane::Job& job);
@@ -52,7 +52,7 @@ private:
     void show(const std::shared_ptr<Inspection>& inspection, Outcome outcome);
 
     Factory m_factory;
-    std::shared_ptr<Bench> m_bench;
+    std::shared_ptr<PairCache> m_cache;
     std::shared_ptr<Inspection> m_shown;
     std::size_t m_page = 0;
     std::shared_ptr<std::binary_semaphore> m_frameDrawn; ///< The latest comparison's.

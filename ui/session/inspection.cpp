@@ -1,13 +1,13 @@
 #include "ui/session/inspection.h"
 
-#include "core/compare/channel_rules.h"
-#include "core/compare/image_comparer.h"
+#include "core/engine/comparison.h"
+#include "deltascope/kernels/extremes.h"
 #include "ui/session/mask_canvas.h"
 #include "ui/session/recycler.h"
 
 #include <QElapsedTimer>
 
-#include <atomic>
+#include <mutex>
 
 namespace deltascope::ui {
 namespace {
@@ -15,64 +15,46 @@ namespace {
 using kernels::Colour;
 using kernels::Memory;
 
-template <class Byte, class State, Memory M>
-kernels::View<Byte, M> numbersOf(kernels::View<State, M> states)
-{
-    return {reinterpret_cast<Byte*>(states.data), states.width, states.height, 1, states.step};
-}
-
 template <Memory M>
 class ResidentInspection final : public Inspection {
 public:
-    explicit ResidentInspection(core::AlignedPair pair)
-        : m_comparer(m_compareContext, std::move(pair)),
-          m_canvas(m_comparer.pair().pages.front().referenceSize)
+    explicit ResidentInspection(core::LoadedPair pair)
+        : m_comparison(std::move(pair), M), m_images(m_comparison.images<M>()),
+          m_canvas(m_images.pair().pages.front().referenceSize)
     {
-        m_compareContext.synchronize();
     }
 
-    [[nodiscard]] const core::AlignedPair& pair() const override { return m_comparer.pair(); }
+    [[nodiscard]] const core::LoadedPair& pair() const override { return m_comparison.pair(); }
     [[nodiscard]] Memory backend() const override { return M; }
 
     core::PairResult compare(const Criteria& criteria, const std::stop_token& stop) override
     {
-        core::Options options = criteria.options;
+        m_options = criteria.options;
         if (!criteria.maskEdits.empty()) {
-            m_comparer.maskPixelsChanged(m_canvas.update(criteria));
-            options.maskPixels = m_canvas.pixels();
+            m_images.maskPixelsChanged(m_canvas.update(criteria));
+            m_options.maskPixels = m_canvas.pixels();
         }
-        m_groups.clear();
-        if (options.channelRules.empty())
-            return m_comparer.compare(options, stop);
-        core::PairResult result = core::compareByChannel(options, [&](const core::Options& group) {
-            return m_comparer.compare(m_groups.emplace_back(group), stop);
-        });
-        m_groups.erase(m_groups.begin()); // That call was for no group, and had no rule applied.
-        return result;
+        return m_comparison.evaluate(m_options, stop);
     }
 
-    void add(core::Extra extra, core::PairResult& result, const std::stop_token& stop) override
+    void explain(core::PairResult& result, const core::Extras& extras,
+                 const std::stop_token& stop) override
     {
-        m_comparer.add(extra, result, stop);
+        m_comparison.explain(result, extras, stop);
     }
 
-    void showMarks(std::size_t page, const std::stop_token& stop) override
+    void showMarks(std::size_t page) override
     {
-        const std::shared_ptr<Marks> marks = m_markStore.take();
+        const std::shared_ptr<Snapshot> marks = m_snapshotStore.take();
         marks->page = page;
-        snapshot(m_comparer.states(page), marks->states);
-        for (const core::Options& group : m_groups) {
-            std::ignore = m_comparer.compare(group, stop);
-            kernels::maxEvery(m_compareContext,
-                              numbersOf<const std::uint8_t>(m_comparer.states(page)),
-                              numbersOf<std::uint8_t>(marks->states.view()));
-        }
-        snapshot(m_comparer.mask(page), marks->mask);
-        m_compareContext.synchronize();
-        m_newestMarks = marks;
+        marks->options = m_options;
+        snapshot(m_images.states(page), marks->states);
+        snapshot(m_images.mask(page), marks->mask);
+        m_images.context().synchronize();
+        publish(marks);
     }
 
-    void hideMarks() override { m_newestMarks = std::shared_ptr<const Marks>(); }
+    void hideMarks() override { publish({}); }
 
     Frame render(const FrameOrder& order) override
     {
@@ -80,9 +62,13 @@ public:
         timer.start();
         const auto pixels = m_frameStore.take();
         pixels->reshape(order.size);
-        rendererFor(order).render(order.request, pixels->view());
+        kernels::FrameRenderer<M>& renderer = rendererFor(order);
+        kernels::FrameRequest request = order.request;
+        if (order.metric && order.autoRange && m_mapLargest > 0)
+            request.range *= m_mapLargest;
+        renderer.render(request, pixels->view());
 
-        Frame frame{order, {}, {}, M, 0};
+        Frame frame{order, {}, {}, M, 0, request.range};
         if constexpr (M == Memory::Host) {
             frame.host = pixels;
         } else if (order.stayOnDevice) {
@@ -99,9 +85,10 @@ public:
     }
 
 private:
-    /// A copy, because the comparer overwrites its own while frames are being drawn.
-    struct Marks {
+    /// What a comparison made of a page. A copy, because the next one runs while frames are drawn.
+    struct Snapshot {
         std::size_t page = 0;
+        core::Options options;
         kernels::Buffer<kernels::PixelState, M> states;
         kernels::Buffer<std::uint8_t, M> mask;
     };
@@ -110,22 +97,57 @@ private:
     void snapshot(kernels::View<const T, M> source, kernels::Buffer<T, M>& target)
     {
         target.reshape(source.size());
-        kernels::copy(m_compareContext, source, target.view());
+        kernels::copy(m_images.context(), source, target.view());
+    }
+
+    void publish(std::shared_ptr<const Snapshot> marks)
+    {
+        const std::scoped_lock lock(m_newestMutex);
+        m_newestMarks.swap(marks);
+    }
+
+    std::shared_ptr<const Snapshot> newestMarks(std::size_t page)
+    {
+        const std::scoped_lock lock(m_newestMutex);
+        return m_newestMarks && m_newestMarks->page == page ? m_newestMarks : nullptr;
+    }
+
+    /// A map is drawn as its difference from zeros, which keeps its worst values when zoomed out.
+    void renderMap(const FrameOrder& order, const Snapshot& marks)
+    {
+        const core::AlignedPage& page = m_images.pair().pages[order.page];
+        const core::Layer& layer = page.layers[order.layer];
+        for (kernels::Buffer<float, M>* buffer : {&m_map, &m_zeros}) {
+            buffer->reshape(page.overlap());
+            kernels::fill(m_renderContext, kernels::detail::bytesOf(buffer->view()), std::byte{});
+        }
+        const kernels::ChannelSet present((1 << layer.channels.size()) - 1);
+        core::MetricInput<M> input =
+            m_images.layer(order.page, order.layer)
+                .metricInput(m_renderContext, marks.mask.view(), order.mapChannels & present,
+                             layer.white, marks.options);
+        input.map = m_map.view();
+        std::ignore = order.metric->measure(input);
+        m_mapLargest = kernels::minMax(m_renderContext, input.map.readOnly())[0].max;
+        m_renderer.emplace(m_renderContext, m_zeros.view().readOnly(), input.map.readOnly());
     }
 
     kernels::FrameRenderer<M>& rendererFor(const FrameOrder& order)
     {
-        if (const std::pair wanted(order.page, order.layer); !m_renderer || wanted != m_rendered) {
-            const core::ResidentLayer<M>& layer = m_comparer.layer(order.page, order.layer);
+        const std::shared_ptr<const Snapshot> marks = newestMarks(order.page);
+        const Subject wanted{order.page, order.layer, order.metric, order.mapChannels};
+        const bool anew =
+            !m_renderer || wanted != m_rendered || (order.metric && marks != m_shownMarks);
+        if (anew && order.metric) {
+            m_renderer.reset();
+            const Snapshot none;
+            renderMap(order, marks ? *marks : none);
+        } else if (anew) {
+            const core::ResidentLayer<M>& layer = m_images.layer(order.page, order.layer);
             m_renderer.emplace(m_renderContext, layer.reference, layer.test, layer.nearest);
-            m_rendered = wanted;
-            m_shownMarks.reset();
         }
-        std::shared_ptr<const Marks> marks = m_newestMarks;
-        if (marks && marks->page != order.page)
-            marks.reset();
-        if (marks != m_shownMarks) {
-            m_shownMarks = marks;
+        m_rendered = wanted;
+        if (std::exchange(m_shownMarks, marks) != marks || anew) {
             if (marks)
                 m_renderer->setMarks(marks->states.view(), marks->mask.view());
             else
@@ -134,18 +156,24 @@ private:
         return *m_renderer;
     }
 
-    kernels::Context<M> m_compareContext;
-    core::ImageComparer<M> m_comparer;
-    /// Of the latest comparison by channel. The last is the one that add() explains.
-    std::vector<core::Options> m_groups;
+    core::Comparison m_comparison;
+    core::ImageComparer<M>& m_images;
+    core::Options m_options; ///< Of the latest comparison.
     MaskCanvas m_canvas;
-    Recycler<Marks> m_markStore;
+    Recycler<Snapshot> m_snapshotStore;
 
-    std::atomic<std::shared_ptr<const Marks>> m_newestMarks; // The two threads meet only here.
+    // The two threads meet only here.
+    std::mutex m_newestMutex;
+    std::shared_ptr<const Snapshot> m_newestMarks;
 
+    /// A page, a layer, and for a map its metric and channels.
+    using Subject = std::tuple<std::size_t, std::size_t, const core::Metric*, kernels::ChannelSet>;
     kernels::Context<M> m_renderContext;
-    std::shared_ptr<const Marks> m_shownMarks;
-    std::pair<std::size_t, std::size_t> m_rendered; ///< The renderer's page and layer.
+    std::shared_ptr<const Snapshot> m_shownMarks;
+    Subject m_rendered;
+    kernels::Buffer<float, M> m_map;
+    kernels::Buffer<float, M> m_zeros;
+    double m_mapLargest = 0;
     std::optional<kernels::FrameRenderer<M>> m_renderer;
     Recycler<kernels::Buffer<Colour, M>> m_frameStore;
     Recycler<kernels::HostBuffer<Colour>> m_downloadStore;
@@ -153,13 +181,10 @@ private:
 
 } // namespace
 
-std::shared_ptr<Inspection> Inspection::create(core::AlignedPair pair,
-                                               [[maybe_unused]] Memory backend)
+std::shared_ptr<Inspection> Inspection::create(core::LoadedPair pair, Memory backend)
 {
-#if DELTASCOPE_HAS_CUDA
     if (backend == Memory::Device)
-        return std::make_shared<ResidentInspection<Memory::Device>>(std::move(pair));
-#endif
+        return std::make_shared<ResidentInspection<core::deviceOrHost>>(std::move(pair));
     return std::make_shared<ResidentInspection<Memory::Host>>(std::move(pair));
 }
 

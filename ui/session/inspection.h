@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/compare/aligned_pair.h"
-#include "core/compare/result.h"
+#include "core/engine/loaded_pair.h"
 #include "ui/session/criteria.h"
 #include "ui/session/frame.h"
 
@@ -16,21 +15,21 @@ public:
     virtual ~Inspection() = default;
 
     /// Uploads the pair, with the envelope that it has, if the back end is the device.
-    [[nodiscard]] static std::shared_ptr<Inspection> create(core::AlignedPair pair,
+    [[nodiscard]] static std::shared_ptr<Inspection> create(core::LoadedPair pair,
                                                             kernels::Memory backend);
 
-    [[nodiscard]] virtual const core::AlignedPair& pair() const = 0;
+    [[nodiscard]] virtual const core::LoadedPair& pair() const = 0;
     [[nodiscard]] virtual kernels::Memory backend() const = 0;
 
     /// @name For the comparing thread
     ///@{
-    /// The criteria's accepted images must be the pair's. Throws as core::ImageComparer does.
+    /// The criteria's accepted images must be the pair's. Throws as core::Comparison does.
     [[nodiscard]] virtual core::PairResult compare(const Criteria& criteria,
                                                    const std::stop_token& stop) = 0;
-    virtual void add(core::Extra extra, core::PairResult& result, const std::stop_token& stop) = 0;
-    /// From now on frames of this page show the latest comparison's mask and pixel states. Under
-    /// rules by channel a pixel has the gravest state that any group of channels gives it.
-    virtual void showMarks(std::size_t page, const std::stop_token& stop) = 0;
+    virtual void explain(core::PairResult& result, const core::Extras& extras,
+                         const std::stop_token& stop) = 0;
+    /// From now on frames of this page show the latest comparison's mask and pixel states.
+    virtual void showMarks(std::size_t page) = 0;
     virtual void hideMarks() = 0;
     ///@}
 

@@ -1,6 +1,6 @@
 #include "ui/session/lane.h"
 
-#include "core/data/error.h"
+#include "core/base/error.h"
 #include "deltascope/kernels/context.h"
 #include "ui/session/text.h"
 

@@ -1,9 +1,9 @@
 #include "ui/session/mask_canvas.h"
 
-#include "core/data/error.h"
-#include "core/data/text.h"
-#include "core/io/png_writer.h"
-#include "core/io/read_image.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/image/read/read_image.h"
+#include "core/image/write/png_writer.h"
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compare/result.h"
+#include "core/model/result.h"
 
 namespace deltascope::ui {
 
@@ -9,9 +9,10 @@ struct Outcome {
     enum class Stage { Figures, Regions, Complete };
 
     core::PairResult result;
-    std::optional<core::PairResult> unmasked; ///< Where something is masked, once complete.
+    std::optional<core::PairResult>
+        unmasked; ///< For its verdict and count, where something is masked.
     Stage stage = Stage::Complete;
-    double milliseconds = 0; ///< That the figures took.
+    double milliseconds = 0; ///< How long the figures took.
 };
 
 /// The outcome of a pair that could not be compared.

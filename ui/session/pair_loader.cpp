@@ -1,36 +1,25 @@
 #include "ui/session/pair_loader.h"
 
-#include "core/io/hash.h"
-#include "core/io/read_image.h"
-#include "core/trace/read_trace.h"
 #include "ui/session/text.h"
 
 namespace deltascope::ui {
 namespace {
 
-/// A pipe can be read only once, and its Source has done that.
-core::AlignedPair loadImages(const core::Source& reference, const core::Source& test, bool alone)
-{
-    if (!alone && !reference.isInMemory() && !test.isInMemory())
-        return core::loadPair(reference.name(), test.name());
-    const auto decode = [](const core::Source& source) {
-        return core::readImage(source.inMemory().bytes(), source.name());
-    };
-    const core::Image first = decode(reference);
-    return core::alignImages(first, alone ? first : decode(test));
-}
-
 PairPaths pathsOf(const core::Entry& entry)
 {
-    return {fromPath(entry.reference), fromPath(entry.test)};
+    return {fromPath(core::sideText(entry.reference)), fromPath(core::sideText(entry.test))};
 }
 
-LoadedPair loadEntry(const core::Entry& entry)
+std::filesystem::path sidePath(const QString& path)
 {
-    LoadedPair pair = loadFiles(pathsOf(entry), entry.options);
-    pair.entry = entry;
-    pair.inSuite = pair.bringsOptions = true;
-    return pair;
+    return core::sideFromText(toPath(path));
+}
+
+OpenPair loadEntry(const core::Entry& entry)
+{
+    const PairPaths paths = pathsOf(entry);
+    return {paths, std::make_shared<core::LoadedPair>(loadFiles(paths, entry.options)), entry, true,
+            true};
 }
 
 core::Entry entryFor(const PairPaths& paths, core::Search search)
@@ -40,27 +29,24 @@ core::Entry entryFor(const PairPaths& paths, core::Search search)
         core::applySettings(lone.options, search.overrides);
         return lone;
     }
-    search.paths = {toPath(paths.reference), toPath(paths.test)};
+    search.paths = {sidePath(paths.reference), sidePath(paths.test)};
     return core::discover(search).entries.front();
 }
 
 } // namespace
 
-LoadedPair loadFiles(const PairPaths& paths, const core::Options& options)
+std::shared_ptr<const core::LoadedPair> OpenPair::filesOfKind(core::PairKind kind) const
 {
-    const QStringList files = paths.files();
-    const core::Source reference(toPath(files.value(0, "/dev/null")));
-    const core::Source test = files.size() == 2 ? core::Source(toPath(files[1])) : reference;
-    LoadedPair pair{paths, {}};
-    pair.hashes = {core::hashOfFile(toPath(paths.reference)), core::hashOfFile(toPath(paths.test))};
-    if (core::kindOfPair(reference, test, options) == core::PairKind::Image)
-        pair.images =
-            std::make_shared<core::AlignedPair>(loadImages(reference, test, files.size() < 2));
-    else
-        pair.traces = std::make_shared<LoadedTraces>(
-            LoadedTraces{core::readTrace(reference.inMemory(), options),
-                         core::readTrace(test.inMemory(), options)});
-    return pair;
+    return files && files->kind() == kind
+               ? std::make_shared<core::LoadedPair>(files->withBothSides())
+               : nullptr;
+}
+
+core::LoadedPair loadFiles(const PairPaths& paths, core::Options options)
+{
+    options.alsoAccept.clear();
+    const core::Input reference(sidePath(paths.reference));
+    return core::loadPair(reference, core::Input(sidePath(paths.test)), options);
 }
 
 PairLoader::PairLoader(core::Search rules) : m_rules(std::move(rules))
@@ -98,7 +84,7 @@ void PairLoader::open(const core::Entry& entry)
 
 void PairLoader::preload(const core::Entry& entry)
 {
-    // A failure here goes unheard. It will come again if the pair is opened.
+    // An error is dropped here. Opening the pair reads it again, and reports the error then.
     m_preloadLane.run([this, entry](const Lane::Job& job) {
         const FileStamps stamps = stampsOf(pathsOf(entry).files());
         job.reply([this, pair = loadEntry(entry), stamps] { m_preloaded = {pair, stamps}; });
@@ -133,17 +119,17 @@ void PairLoader::start(const Request& request)
             job.reply([this, pair = loadEntry(*request.entry)] { take(pair); });
             return;
         }
-        core::Entry entry = request.entry ? *request.entry : entryFor(request.paths, rules);
+        const core::Entry entry = request.entry ? *request.entry : entryFor(request.paths, rules);
         const bool bringsOptions = entry.options != configured;
-        LoadedPair pair = loadFiles(request.paths, bringsOptions ? entry.options : edited);
-        pair.entry = std::move(entry);
-        pair.inSuite = request.entry.has_value();
-        pair.bringsOptions = bringsOptions;
+        const OpenPair pair{request.paths,
+                            std::make_shared<core::LoadedPair>(
+                                loadFiles(request.paths, bringsOptions ? entry.options : edited)),
+                            entry, request.entry.has_value(), bringsOptions};
         job.reply([this, pair] { take(pair); });
     });
 }
 
-void PairLoader::take(const LoadedPair& pair)
+void PairLoader::take(const OpenPair& pair)
 {
     if (pair.bringsOptions)
         m_options = pair.entry.options;
@@ -152,7 +138,7 @@ void PairLoader::take(const LoadedPair& pair)
 
 void PairLoader::close()
 {
-    LoadedPair nothing;
+    OpenPair nothing;
     core::applySettings(nothing.entry.options, m_rules.overrides);
     nothing.bringsOptions = nothing.entry.options != m_current.entry.options;
     m_lane.cancel();

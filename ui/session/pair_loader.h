@@ -1,35 +1,30 @@
 #pragma once
 
-#include "core/compare/aligned_pair.h"
+#include "core/engine/loaded_pair.h"
 #include "core/suite/discovery.h"
-#include "core/trace/trace.h"
+
 #include "ui/session/file_watcher.h"
 #include "ui/session/lane.h"
 #include "ui/session/pair_paths.h"
 
 namespace deltascope::ui {
 
-struct LoadedTraces {
-    core::Trace reference;
-    core::Trace test;
-};
-
-/// Images or traces in memory. A file without a partner is paired with itself, so that it can be
-/// looked at.
-struct LoadedPair {
+/// The pair on show, and where it came from.
+struct OpenPair {
     PairPaths paths;
-    std::shared_ptr<const core::AlignedPair> images;
-    std::shared_ptr<const LoadedTraces> traces{};
-
-    std::pair<std::string, std::string> hashes{}; ///< Of the reference and the test, for reports.
+    std::shared_ptr<const core::LoadedPair> files{}; ///< Null if nothing is open.
 
     core::Entry entry{}; ///< Its config, and the options that the command line would use.
     bool inSuite = false;
     bool bringsOptions = false; ///< The entry's options replace those that the user has set.
+
+    /// For a controller: the files if they are of this kind, with a lone one named on both sides.
+    [[nodiscard]] std::shared_ptr<const core::LoadedPair> filesOfKind(core::PairKind kind) const;
 };
 
-/// For any thread. Throws core::Error.
-[[nodiscard]] LoadedPair loadFiles(const PairPaths& paths, const core::Options& options);
+/// Without the accepted images, so that a bad one still leaves the pair to look at. For any thread.
+/// Throws core::Error.
+[[nodiscard]] core::LoadedPair loadFiles(const PairPaths& paths, core::Options options);
 
 /// Reads pairs in the background, and again when their files change. A pair that cannot be read
 /// leaves the current one in place.
@@ -56,7 +51,7 @@ public:
     void cancel();
     void setWatching(bool watching) { m_watching = watching; }
 
-    [[nodiscard]] const LoadedPair& current() const { return m_current; }
+    [[nodiscard]] const OpenPair& current() const { return m_current; }
     [[nodiscard]] const PairPaths& wanted() const { return m_wanted; }
     [[nodiscard]] bool busy() const { return m_lane.busy(); }
     [[nodiscard]] bool hasPreloaded() const { return m_preloaded.has_value(); }
@@ -73,19 +68,20 @@ private:
     };
 
     struct Preloaded {
-        LoadedPair pair;
+        OpenPair pair;
         FileStamps stamps; ///< From before it was read.
     };
 
-    /// A pair of a suite is on its way. If it never comes, the pictures of another must not stay.
+    /// Whether a pair of a suite is being opened. If that fails, the previous pair must not stay on
+    /// show under the new one's name.
     [[nodiscard]] bool wantsEntry() const { return m_asked.entry && m_wanted != m_current.paths; }
     void start(const Request& request);
-    void take(const LoadedPair& pair);
+    void take(const OpenPair& pair);
     void giveUp(const QString& cause);
 
     core::Search m_rules;
     core::Options m_options;
-    LoadedPair m_current;
+    OpenPair m_current;
     PairPaths m_wanted;
     Request m_asked;
     std::optional<Preloaded> m_preloaded;

@@ -1,5 +1,7 @@
 #include "ui/session/pair_paths.h"
 
+#include "core/model/input.h"
+
 #include <QFileInfo>
 #include <QRegularExpression>
 #include <QSettings>
@@ -8,7 +10,7 @@ namespace deltascope::ui {
 namespace {
 
 /// Positive for a name that sounds like a reference, and negative for one like a test.
-qsizetype seniority(const QString& name)
+qsizetype referenceLikeness(const QString& name)
 {
     static const QRegularExpression reference(
         "(?<![a-z])(ref|reference|expected|baseline|golden|master|before|old)s?(?![a-z])");
@@ -22,7 +24,7 @@ qsizetype seniority(const QString& name)
 QStringList PairPaths::files() const
 {
     QStringList named{reference, test};
-    named.removeIf([](const QString& path) { return path.isEmpty() || path == "/dev/null"; });
+    named.removeIf([](const QString& path) { return path.isEmpty() || path == core::noFileName; });
     return named;
 }
 
@@ -42,7 +44,8 @@ PairPaths guessSides(const QString& first, const QString& second)
 {
     const PairPaths given{first, second};
     const PairPaths names = shortNames(given);
-    return seniority(names.test) > seniority(names.reference) ? given.swapped() : given;
+    return referenceLikeness(names.test) > referenceLikeness(names.reference) ? given.swapped()
+                                                                              : given;
 }
 
 PairPaths shortNames(const PairPaths& paths)

@@ -19,7 +19,7 @@ struct PairPaths {
         return side == Side::Reference ? reference : test;
     }
     [[nodiscard]] bool complete() const { return !reference.isEmpty() && !test.isEmpty(); }
-    /// The sides that name a file: neither empty, nor /dev/null for a new or deleted one.
+    /// The sides that name a file: neither empty, nor core::noFileName for a new or deleted one.
     [[nodiscard]] QStringList files() const;
     /// The side that names a file, if the other does not.
     [[nodiscard]] std::optional<Side> onlySide() const;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/text.h"
+#include "core/base/text.h"
 
 #include <QFile>
 #include <QString>

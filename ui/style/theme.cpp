@@ -78,7 +78,8 @@ void applyColoursAndFont(Theme theme)
 
     if (qApp->styleSheet().isEmpty()) {
         QApplication::setStyle(new Style);
-        // Kerning is not worth a tenth of the start. Scripts that need shaping still get it.
+        // Text shaping, which only kerns Latin text, takes a tenth of the start-up time. Scripts
+        // that cannot be read without it still get it.
         QFont font = QApplication::font();
         font.setStyleStrategy(QFont::PreferNoShaping);
         QApplication::setFont(font);

@@ -1,7 +1,5 @@
 #include "ui/viewer/display.h"
 
-#include "core/explain/framing.h"
-
 #include <cmath>
 
 namespace deltascope::ui {
@@ -33,6 +31,8 @@ double rangeFor(const Display& display, const core::Layer& layer, double largest
     const auto automatic = [&](double value, double otherwise) {
         return display.autoRange && value > 0 && std::isfinite(value) ? value : otherwise;
     };
+    if (infoOf(display.view).metric)
+        return 1;
     if (display.view == View::Relative)
         return automatic(largestNorm, 1);
     if (display.view == View::Ratio)
@@ -64,6 +64,18 @@ FrameView Display::drawn() const
                                                                   : infoOf(view).drawn;
 }
 
+Display Display::fittedTo(double least, double greatest, const core::Layer& shown) const
+{
+    Display fitted = *this;
+    if (!std::isfinite(greatest - least) || greatest <= least)
+        return fitted;
+    const double factor = shown.white / (greatest - least);
+    fitted.exposure =
+        std::log2(factor) * (srgb.value_or(!shown.integer) ? 1 : kernels::Tone::gamma);
+    fitted.offset = -least / (greatest - least);
+    return fitted;
+}
+
 ShownLayer::ShownLayer(const core::AlignedPair& pair, const Display& display)
     : pageIndex(std::min(display.page, pair.pages.size() - 1)), page(pair.pages[pageIndex]),
       layerIndex(std::min(display.layer, page.layers.size() - 1)), layer(page.layers[layerIndex])
@@ -72,7 +84,7 @@ ShownLayer::ShownLayer(const core::AlignedPair& pair, const Display& display)
 
 core::Size ShownLayer::extent() const
 {
-    return core::extentOf(page).size();
+    return page.extent().size();
 }
 
 kernels::FrameRequest requestFor(const Display& display, const ShownLayer& shown,
@@ -89,8 +101,8 @@ kernels::FrameRequest requestFor(const Display& display, const ShownLayer& shown
         compared.set(channel.channel);
         request.maxReference.at(channel.channel) = channel.maxReference / layer.errorScale();
         // Beside a NaN, the histogram still knows the largest finite error.
-        const double error = std::isinf(channel.maxError) && result.histogram
-                                 ? result.histogram->limit
+        const double error = std::isinf(channel.maxError) && result.image().histogram
+                                 ? result.image().histogram->limit
                                  : channel.maxError;
         largestError = std::max(largestError, error);
         if (channel.maxReference > 0)

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/compare/aligned_pair.h"
-#include "core/compare/result.h"
+#include "core/image/compare/aligned_pair.h"
+#include "core/model/result.h"
 #include "ui/session/pair_paths.h"
 #include "ui/viewer/views.h"
 
@@ -35,6 +35,8 @@ struct Display {
 
     /// With tone, range and ratio at their defaults.
     [[nodiscard]] Display untuned() const;
+    /// With the exposure and offset that show `least` as black and `greatest` as white.
+    [[nodiscard]] Display fittedTo(double least, double greatest, const core::Layer& shown) const;
     [[nodiscard]] kernels::FrameView drawn() const;
     friend bool operator==(const Display&, const Display&) = default;
 };

@@ -124,6 +124,13 @@ void ImageViewer::refresh()
     FrameOrder order{shown.pageIndex, shown.layerIndex,
                      requestFor(display, shown, m_controller.outcome().result), size,
                      onDevice && m_presenter->takesDeviceFrames()};
+    if (const core::Metric* metric = infoOf(display.view).metric;
+        metric && isHeatMap(order.request.view)) {
+        order.metric = metric;
+        order.mapChannels = std::exchange(order.request.channels, kernels::allChannels);
+        order.autoRange = display.autoRange;
+        order.request.tone.route = kernels::Tone().route;
+    }
     order.request.placement = m_viewport.placement();
     order.request.background = palette().dark().color().rgb();
     order.request.patternSize = devicePixelRatioF() < 1.5 ? 8 : 16;
@@ -151,7 +158,8 @@ void ImageViewer::present(const Frame& frame)
     emit frameShown();
 }
 
-/// By the frame on show, which may lag the viewport, so that lines never slide over the picture.
+/// Follows the frame on show, not the viewport that runs ahead of it, so that the lines stay on
+/// their pixels during a drag.
 void ImageViewer::annotate(QPainter& painter)
 {
     if (m_frame.empty() || !m_controller.pair())
@@ -162,7 +170,7 @@ void ImageViewer::annotate(QPainter& painter)
     if (m_ordered && m_ordered->size != frameSize()) // The window is on a screen of another scale.
         QMetaObject::invokeMethod(this, &ImageViewer::refresh, Qt::QueuedConnection);
     const ShownLayer shown(*m_controller.pair(), m_display.current());
-    const std::vector<core::Region>& regions = m_controller.outcome().result.regions;
+    const std::vector<core::Region>& regions = m_controller.outcome().result.image().regions;
     const Annotations annotations{
         .shown = shown,
         .request = m_frame.order.request,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compare/aligned_pair.h"
+#include "core/image/compare/aligned_pair.h"
 
 #include <QString>
 

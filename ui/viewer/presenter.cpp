@@ -1,6 +1,7 @@
 #include "ui/viewer/presenter.h"
 
-#include <QFileInfo>
+#include "core/base/machine.h"
+
 #include <QGuiApplication>
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
@@ -28,8 +29,7 @@ QString openGlRenderer()
 PresenterKind bestPresenter()
 {
     // With no graphics device there is no need to load a software driver just to reject it.
-    const auto devices = {"/dev/dri", "/dev/nvidiactl", "/dev/dxg"};
-    if (std::ranges::none_of(devices, [](const char* path) { return QFileInfo::exists(path); }))
+    if (!core::hasGraphicsDevice())
         return PresenterKind::Raster;
     const QString renderer = openGlRenderer();
     const auto software = {"llvmpipe", "softpipe", "swrast", "software", "swiftshader"};

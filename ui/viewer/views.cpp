@@ -1,11 +1,13 @@
 #include "ui/viewer/views.h"
 
+#include "ui/session/text.h"
+
 namespace deltascope::ui {
 namespace {
 
 using kernels::FrameView;
 
-constexpr auto views = std::to_array<ViewInfo>({
+const std::vector<ViewInfo> fixedViews{
     {View::Reference, "reference", "Reference", "1", "The reference image", FrameView::Reference},
     {View::Test, "test", "Test", "2", "The test image", FrameView::Test},
     {View::SideBySide, "side-by-side", "Side by side", "3", "Both images, locked together",
@@ -26,18 +28,29 @@ constexpr auto views = std::to_array<ViewInfo>({
     {View::Min, "min", "Min", "[", "The lower of the two samples, everywhere", FrameView::Min},
     {View::Max, "max", "Max", "]", "The higher of the two samples, everywhere", FrameView::Max},
     {View::Ratio, "ratio", "Ratio", "/", "The test divided by the reference", FrameView::Ratio},
-});
+};
 
 } // namespace
 
 std::span<const ViewInfo> allViews()
 {
+    static const std::vector<ViewInfo> views = [] {
+        std::vector<ViewInfo> all = fixedViews;
+        for (const core::Metric& metric : core::allMetrics()) {
+            if (!metric.mapTitle.empty())
+                all.push_back({static_cast<View>(all.size()), toQt(metric.name), toQt(metric.label),
+                               QString("Alt+Shift+%1").arg(toQt(metric.label).front()),
+                               "A heat map of " + toQt(metric.mapTitle), FrameView::Difference,
+                               &metric});
+        }
+        return all;
+    }();
     return views;
 }
 
 const ViewInfo& infoOf(View view)
 {
-    return views.at(static_cast<std::size_t>(view));
+    return allViews()[static_cast<std::size_t>(view)];
 }
 
 bool isHeatMap(FrameView view)

@@ -1,13 +1,14 @@
 #pragma once
 
+#include "core/model/metrics.h"
 #include "deltascope/kernels/frame_renderer.h"
 
 #include <QString>
 
 namespace deltascope::ui {
 
-/// In the order of the toolbar.
-enum class View {
+/// In the order of the toolbar. The maps of metrics follow, and have no names here.
+enum class View : int {
     Reference,
     Test,
     SideBySide,
@@ -25,11 +26,12 @@ enum class View {
 
 struct ViewInfo {
     View view;
-    const char* name; ///< For --view.
-    const char* title;
-    const char* key;
-    const char* help;
+    QString name; ///< For --view.
+    QString title;
+    QString key;
+    QString help;
     kernels::FrameView drawn;
+    const core::Metric* metric = nullptr; ///< If set, the view is its map.
 };
 
 [[nodiscard]] std::span<const ViewInfo> allViews();

@@ -1,4 +1,4 @@
-#include "ui/window/image_page.h"
+#include "ui/window/image_screen.h"
 
 #include "ui/panels/display_bar.h"
 #include "ui/panels/probe.h"
@@ -14,17 +14,17 @@
 
 namespace deltascope::ui {
 
-void ImagePage::addViewCommands(QToolBar& views)
+void ImageScreen::addViewCommands(QToolBar& views)
 {
     QMenu& menu = addMenu(tr("&View"));
     auto* group = new QActionGroup(this);
     for (const ViewInfo& info : allViews()) {
-        if (info.view == View::Difference || info.view == View::Min)
+        if (info.view == View::Difference || info.view == View::Min || info.metric)
             views.addSeparator();
         QAction* action = addToggle(
-            menu, tr(info.title), QKeySequence(info.key), info.view == m_display.current().view,
+            menu, info.title, QKeySequence(info.key), info.view == m_display.current().view,
             [this, &info](bool) { m_display.set(&Display::view, info.view); });
-        action->setToolTip(QString("%1 (%2)").arg(tr(info.help), info.key));
+        action->setToolTip(QString("%1 (%2)").arg(info.help, info.key));
         views.addAction(group->addAction(action));
     }
     connect(&m_display, &DisplayModel::changed, group, [this, group] {
@@ -39,7 +39,7 @@ void ImagePage::addViewCommands(QToolBar& views)
     })->setEnabled(DELTASCOPE_HAS_IMGUI && m_viewer->presenter().kind() == PresenterKind::OpenGl);
 }
 
-void ImagePage::addToneCommands()
+void ImageScreen::addToneCommands()
 {
     QMenu& menu = addMenu(tr("&Display"));
     const auto addPair = [&](const QString& up, const QString& down, Qt::Key key,
@@ -56,6 +56,11 @@ void ImagePage::addToneCommands()
     addPair(tr("Double the gain"), tr("Halve the gain"), Qt::Key_G, [this, &now](int by) {
         m_display.set(&Display::gain, std::clamp(std::ldexp(now.gain, by), 1.0 / 64, 65536.0));
     });
+    addCommand(menu, tr("Fit the exposure to the samples"), Qt::Key_Y, [this, &now] {
+        findExtremes([this, &now](const core::ChannelStatistics& found, const core::Layer& layer) {
+            m_display.set(now.fittedTo(found.min, found.max, layer));
+        });
+    });
     addCommand(menu, tr("Reset the display"), Qt::Key_R,
                [this, &now] { m_display.set(now.untuned()); });
     menu.addSeparator();
@@ -67,7 +72,7 @@ void ImagePage::addToneCommands()
     });
 }
 
-void ImagePage::addMaskCommands(QToolBar& tools)
+void ImageScreen::addMaskCommands(QToolBar& tools)
 {
     QMenu& menu = addMenu(tr("&Mask"));
     auto* group = new QActionGroup(this);
@@ -101,7 +106,7 @@ void ImagePage::addMaskCommands(QToolBar& tools)
     addMaskFileCommands(menu);
 }
 
-void ImagePage::addMaskFileCommands(QMenu& menu)
+void ImageScreen::addMaskFileCommands(QMenu& menu)
 {
     addCommand(menu, tr("Load a mask…"), Qt::CTRL | Qt::Key_M, [this] {
         askForFiles(*this, {tr("Load a mask")}, [this](const QStringList& files) {
@@ -120,7 +125,7 @@ void ImagePage::addMaskFileCommands(QMenu& menu)
     });
 }
 
-void ImagePage::addGoCommands(QToolBar& tools)
+void ImageScreen::addGoCommands(QToolBar& tools)
 {
     QMenu& menu = addMenu(tr("&Go"));
     tools.addSeparator();
@@ -143,6 +148,14 @@ void ImagePage::addGoCommands(QToolBar& tools)
         icon(Glyph::Previous)));
     tools.addAction(addCommand(
         menu, tr("Next region"), Qt::Key_N, [this] { emit regionStepped(1); }, icon(Glyph::Next)));
+    for (const auto& [title, key, place] :
+         {std::tuple(tr("Least sample"), Qt::Key_Home, &core::ChannelStatistics::minAt),
+          {tr("Greatest sample"), Qt::Key_End, &core::ChannelStatistics::maxAt}}) {
+        addCommand(menu, title, Qt::CTRL | key, [this, at = place] {
+            findExtremes(
+                [this, at](const auto& found, const core::Layer&) { goToPixel(found.*at); });
+        });
+    }
 }
 
 } // namespace deltascope::ui

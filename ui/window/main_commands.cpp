@@ -6,7 +6,7 @@
 #include "ui/style/icons.h"
 #include "ui/style/theme.h"
 #include "ui/style/widgets.h"
-#include "ui/window/page.h"
+#include "ui/window/pair_screen.h"
 #include "ui/window/result_docks.h"
 
 #include <QClipboard>
@@ -79,7 +79,7 @@ void MainWindow::addSavingCommands(QMenu& menu)
         });
     m_needFile << addCommand(menu, tr("Save the view…"), QKeySequence::Save, [this] {
         askForFiles(*this, {tr("Save the view"), QFileDialog::AnyFile, {tr("PNG (*.png)")}, "view"},
-                    [this, picture = m_page->snapshot()](const QStringList& files) {
+                    [this, picture = m_screen->snapshot()](const QStringList& files) {
                         m_exporter.savePicture(files.front(), picture);
                     });
     });
@@ -100,7 +100,7 @@ void MainWindow::addEditCommands()
             receive(*copied, m_workspace.vacantSide());
     });
     m_needFile << addCommand(menu, tr("Copy the view"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] {
-        QGuiApplication::clipboard()->setImage(m_page->snapshot());
+        QGuiApplication::clipboard()->setImage(m_screen->snapshot());
     });
     m_needPair << addCommand(menu, tr("Copy as command"), Qt::CTRL | Qt::Key_K, [this] {
         m_exporter.copyCommand(m_workspace.pair(), criteria().current());
@@ -124,7 +124,7 @@ void MainWindow::addWindowCommands()
 
     QMenu& help = *menuBar()->addMenu(tr("&Help"));
     addCommand(help, tr("Keys"), Qt::Key_F1, [this] {
-        (new ShortcutSheet(*menuBar(), m_page ? m_page->gestures() : ShortcutSheet::Gestures(),
+        (new ShortcutSheet(*menuBar(), m_screen ? m_screen->gestures() : ShortcutSheet::Gestures(),
                            *this))
             ->show();
     })->setShortcuts({Qt::Key_F1, Qt::Key_Question, Qt::Key_H});

@@ -1,17 +1,17 @@
 #include "ui/window/main_window.h"
 
-#include "core/data/error.h"
+#include "core/base/error.h"
 #include "ui/panels/banner.h"
 #include "ui/panels/drop_target.h"
 #include "ui/panels/file_bar.h"
 #include "ui/panels/status_bar.h"
-#include "ui/panels/welcome_page.h"
+#include "ui/panels/welcome_screen.h"
 #include "ui/review/review_panel.h"
 #include "ui/session/dropped_files.h"
 #include "ui/session/text.h"
-#include "ui/window/image_page.h"
+#include "ui/window/image_screen.h"
 #include "ui/window/result_docks.h"
-#include "ui/window/trace_page.h"
+#include "ui/window/trace_screen.h"
 
 #include <QCoreApplication>
 #include <QDockWidget>
@@ -36,9 +36,9 @@ MainWindow::MainWindow(const WindowOptions& options)
       m_backend(options.backend, options.presenter == PresenterKind::OpenGl), m_banner(new Banner),
       m_status(new StatusBar), m_stack(new QStackedWidget), m_splitter(new QSplitter),
       m_blank(new QWidget),
-      m_imagePage(new ImagePage(criteria(), m_backend, m_exporter, options.presenter))
+      m_imageScreen(new ImageScreen(criteria(), m_backend, m_exporter, options.presenter))
 {
-    m_imagePage->display().set(&Display::view, options.view);
+    m_imageScreen->display().set(&Display::view, options.view);
     addCentre();
     setStatusBar(m_status);
     resize(1360, 820);
@@ -46,7 +46,7 @@ MainWindow::MainWindow(const WindowOptions& options)
     addFileCommands();
     addEditCommands();
     addWindowCommands();
-    addPage(m_imagePage);
+    addScreen(m_imageScreen);
     connectParts();
 
     const QSettings settings;
@@ -55,8 +55,8 @@ MainWindow::MainWindow(const WindowOptions& options)
 
     // A pair that is read this soon is there from the start, and the window is laid out only once.
     m_workspace.loader().await(patience);
-    if (!m_page)
-        showPage(nullptr);
+    if (!m_screen)
+        showScreen(nullptr);
 }
 
 MainWindow::~MainWindow()
@@ -64,8 +64,8 @@ MainWindow::~MainWindow()
     // A field that is being edited reports it when it loses the focus, so that comes first.
     if (QWidget* focused = focusWidget())
         focused->clearFocus();
-    // The pages and panels refer to members, which would otherwise go before them.
-    m_page = nullptr;
+    // The screens and panels refer to members, which would otherwise go before them.
+    m_screen = nullptr;
     delete takeCentralWidget();
     delete m_docks;
     qDeleteAll(findChildren<QDockWidget*>());
@@ -78,23 +78,23 @@ void MainWindow::showWithPicture()
     show();
     QCoreApplication::sendPostedEvents(nullptr, QEvent::MetaCall);
     QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
-    if (m_page)
-        m_page->controller().awaitFrame(patience);
+    if (m_screen)
+        m_screen->controller().awaitFrame(patience);
 }
 
-TracePage& MainWindow::tracePage()
+TraceScreen& MainWindow::traceScreen()
 {
-    if (!m_tracePage)
-        addPage(m_tracePage = new TracePage(criteria(), m_backend));
-    return *m_tracePage;
+    if (!m_traceScreen)
+        addScreen(m_traceScreen = new TraceScreen(criteria(), m_backend));
+    return *m_traceScreen;
 }
 
-WelcomePage& MainWindow::welcomePage()
+WelcomeScreen& MainWindow::welcomeScreen()
 {
     if (!m_welcome) {
-        m_stack->addWidget(m_welcome = new WelcomePage);
-        connect(m_welcome, &WelcomePage::sideChosen, this, &MainWindow::askForSide);
-        connect(m_welcome, &WelcomePage::pairChosen, this,
+        m_stack->addWidget(m_welcome = new WelcomeScreen);
+        connect(m_welcome, &WelcomeScreen::sideChosen, this, &MainWindow::askForSide);
+        connect(m_welcome, &WelcomeScreen::pairChosen, this,
                 [this](const PairPaths& pair) { open({pair.reference, pair.test}); });
     }
     return *m_welcome;
@@ -112,7 +112,7 @@ ReviewPanel& MainWindow::reviewPanel()
             [this] { m_workspace.openItem(*m_review->current(), m_review->following()); });
     connect(m_review, &ReviewPanel::busyChanged, this, &MainWindow::showActivity);
     connect(m_review, &ReviewPanel::typingEnded, this,
-            [this] { (m_page ? m_page : m_blank)->setFocus(); });
+            [this] { (m_screen ? m_screen : m_blank)->setFocus(); });
     return *m_review;
 }
 
@@ -130,20 +130,20 @@ void MainWindow::addCentre()
     m_stack->addWidget(m_blank);
 }
 
-void MainWindow::addPage(Page* page)
+void MainWindow::addScreen(PairScreen* screen)
 {
-    m_stack->addWidget(page);
-    if (page->toolBar()) {
+    m_stack->addWidget(screen);
+    if (screen->toolBar()) {
         addToolBarBreak();
-        addToolBar(page->toolBar());
+        addToolBar(screen->toolBar());
     }
-    for (QMenu* menu : page->menus())
+    for (QMenu* menu : screen->menus())
         menuBar()->insertMenu(m_review ? m_review->menu().menuAction() : m_windowMenu, menu);
-    connect(&page->controller(), &Controller::busyChanged, this, &MainWindow::showActivity);
-    connect(&page->controller(), &Controller::outcomeChanged, this, &MainWindow::showOutcome);
-    connect(page, &Page::statusChanged, this, &MainWindow::showActivity);
-    connect(page, &Page::regionStepped, m_docks, &ResultDocks::stepRegion);
-    connect(&page->controller(), &Controller::failed, m_banner, &Banner::announce);
+    connect(&screen->controller(), &Controller::busyChanged, this, &MainWindow::showActivity);
+    connect(&screen->controller(), &Controller::outcomeChanged, this, &MainWindow::showOutcome);
+    connect(screen, &PairScreen::statusChanged, this, &MainWindow::showActivity);
+    connect(screen, &PairScreen::regionStepped, m_docks, &ResultDocks::stepRegion);
+    connect(&screen->controller(), &Controller::failed, m_banner, &Banner::announce);
 }
 
 void MainWindow::connectParts()
@@ -152,13 +152,13 @@ void MainWindow::connectParts()
     connect(m_files, &FileBar::sideChosen, this, &MainWindow::askForSide);
     connect(m_status, &StatusBar::cancelled, this, &MainWindow::cancel);
     connect(m_docks, &ResultDocks::regionPicked, this,
-            [this](std::size_t region) { m_page->goToRegion(region); });
+            [this](std::size_t region) { m_screen->goToRegion(region); });
     connect(m_docks, &ResultDocks::channelPicked, this,
-            [this](std::size_t channel) { m_page->goToChannel(channel); });
+            [this](std::size_t channel) { m_screen->goToChannel(channel); });
 
     connect(&m_workspace, &Workspace::pairLeaving, this, [this] {
-        for (Page* page : findChildren<Page*>())
-            page->setPair({});
+        for (PairScreen* screen : findChildren<PairScreen*>())
+            screen->setPair({});
     });
     connect(&m_workspace, &Workspace::pairChanged, this, &MainWindow::showPair);
     connect(&m_workspace, &Workspace::failed, this, &MainWindow::showProblem);
@@ -192,8 +192,8 @@ void MainWindow::receive(const QMimeData& content, Side side)
 void MainWindow::showProblem(const QString& message)
 {
     m_banner->announce(message);
-    if (!m_page)
-        showPage(nullptr);
+    if (!m_screen)
+        showScreen(nullptr);
     const auto settles = [&](const core::OptionSpec& spec) {
         return spec.affectsReading && message.contains("--" + toQt(spec.name));
     };
@@ -205,14 +205,14 @@ bool MainWindow::idle() const
 {
     return !m_workspace.busy() && !(m_review && m_review->busy()) && !m_exporter.busy() &&
            !m_backend.starting() &&
-           !(m_page && (m_page->controller().comparing() || m_page->controller().drawing()));
+           !(m_screen && (m_screen->controller().comparing() || m_screen->controller().drawing()));
 }
 
 QString MainWindow::problem() const
 {
-    if (m_banner->message().isEmpty() && m_page &&
-        m_page->controller().outcome().result.verdict == core::Verdict::Error)
-        return toQt(core::joined(m_page->controller().outcome().result.reasons, " "));
+    if (m_banner->message().isEmpty() && m_screen &&
+        m_screen->controller().outcome().result.verdict == core::Verdict::Error)
+        return toQt(core::joined(m_screen->controller().outcome().result.reasons, " "));
     return m_banner->message();
 }
 
@@ -225,62 +225,63 @@ void MainWindow::closeEvent(QCloseEvent* /*event*/)
 
 void MainWindow::showPair()
 {
-    const LoadedPair& pair = m_workspace.pair();
+    const OpenPair& pair = m_workspace.pair();
     if (!std::exchange(m_bannerStays, false))
         m_banner->hide();
     m_docks->showWaiting(pair.paths.files().empty() ? tr("No pair") : tr("Comparing…"), {});
-    Page* shown =
-        pair.traces ? &tracePage() : static_cast<Page*>(pair.images ? m_imagePage : nullptr);
-    for (Page* page : findChildren<Page*>())
-        page->setPair(pair);
-    m_docks->setKind(pair.traces ? core::PairKind::Trace : core::PairKind::Image);
-    showPage(shown);
+    const bool traces = pair.files && pair.files->traces();
+    PairScreen* shown =
+        traces ? &traceScreen() : static_cast<PairScreen*>(pair.files ? m_imageScreen : nullptr);
+    for (PairScreen* screen : findChildren<PairScreen*>())
+        screen->setPair(pair);
+    m_docks->setKind(traces ? core::PairKind::Trace : core::PairKind::Image);
+    showScreen(shown);
 }
 
-void MainWindow::showPage(Page* page)
+void MainWindow::showScreen(PairScreen* screen)
 {
-    const bool changed = std::exchange(m_page, page) != page;
+    const bool changed = std::exchange(m_screen, screen) != screen;
     const bool inSuite = m_workspace.review().isOpen();
     const bool expecting = inSuite || m_workspace.loader().busy() || m_workspace.review().running();
-    m_stack->setCurrentWidget(page ? page : expecting ? m_blank : &welcomePage());
+    m_stack->setCurrentWidget(screen ? screen : expecting ? m_blank : &welcomeScreen());
     if (inSuite || m_review) {
         reviewPanel().setVisible(inSuite);
         m_review->menu().menuAction()->setVisible(inSuite);
     }
-    m_docks->setShown(page || inSuite);
-    for (Page* each : findChildren<Page*>()) {
+    m_docks->setShown(screen || inSuite);
+    for (PairScreen* each : findChildren<PairScreen*>()) {
         if (each->toolBar())
-            each->toolBar()->setVisible(each == page);
+            each->toolBar()->setVisible(each == screen);
         for (QMenu* menu : each->menus())
-            menu->menuAction()->setVisible(each == page);
+            menu->menuAction()->setVisible(each == screen);
     }
     for (QAction* action : std::as_const(m_needFile))
-        action->setEnabled(page != nullptr);
+        action->setEnabled(screen != nullptr);
     for (QAction* action : std::as_const(m_needPair))
         action->setEnabled(paths().complete());
-    m_swap->setEnabled(page && !inSuite);
+    m_swap->setEnabled(screen && !inSuite);
     m_export->setEnabled(paths().complete() || inSuite);
-    m_close->setEnabled(page || inSuite);
+    m_close->setEnabled(screen || inSuite);
     m_files->setPaths(paths());
     setWindowTitle(titleOf(paths()).replace("[*]", "[*][*]"));
-    if (changed && page && !(m_review && m_review->isAncestorOf(focusWidget())))
-        page->setFocus();
+    if (changed && screen && !(m_review && m_review->isAncestorOf(focusWidget())))
+        screen->setFocus();
     showActivity();
 }
 
 void MainWindow::showOutcome()
 {
-    if (!m_page)
+    if (!m_screen)
         return;
     if (!paths().complete()) {
         m_docks->showWaiting(tr("One file"),
                              paths().test.isEmpty()
                                  ? tr("Drop the test on the right half of the window.")
                                  : tr("Drop the reference on the left half of the window."));
-    } else if (const auto lone = resultWithoutPartner(paths())) {
+    } else if (const auto lone = m_workspace.pair().files->newOrMissing({})) {
         m_docks->showOutcome({*lone, {}});
     } else {
-        m_docks->showOutcome(m_page->controller().outcome());
+        m_docks->showOutcome(m_screen->controller().outcome());
     }
 }
 
@@ -291,14 +292,14 @@ void MainWindow::showActivity()
         activity = tr("Running the suite");
     else if (m_workspace.loader().busy())
         activity = tr("Reading");
-    else if (m_page && m_page->controller().comparing())
-        activity = m_page->controller().outcome().stage == Outcome::Stage::Complete
+    else if (m_screen && m_screen->controller().comparing())
+        activity = m_screen->controller().outcome().stage == Outcome::Stage::Complete
                        ? tr("Comparing")
                        : tr("Explaining");
     else if (m_exporter.busy() || m_workspace.busy())
         activity = tr("Saving");
     m_status->setActivity(activity);
-    m_status->setPath(m_page ? m_page->status() : QString(), m_backend.detail());
+    m_status->setPath(m_screen ? m_screen->status() : QString(), m_backend.detail());
     emit activityChanged();
 }
 
@@ -306,12 +307,12 @@ void MainWindow::cancel()
 {
     m_workspace.loader().cancel();
     m_workspace.review().cancel();
-    if (!m_page)
-        showPage(nullptr);
+    if (!m_screen)
+        showScreen(nullptr);
     m_banner->hide();
-    if (m_page) {
-        m_page->controller().cancel();
-        m_page->setFocus();
+    if (m_screen) {
+        m_screen->controller().cancel();
+        m_screen->setFocus();
     }
 }
 

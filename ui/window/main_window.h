@@ -16,13 +16,13 @@ namespace deltascope::ui {
 
 class Banner;
 class FileBar;
-class ImagePage;
-class Page;
+class ImageScreen;
+class PairScreen;
 class ResultDocks;
 class ReviewPanel;
 class StatusBar;
-class TracePage;
-class WelcomePage;
+class TraceScreen;
+class WelcomeScreen;
 
 struct WindowOptions {
     PresenterKind presenter = PresenterKind::Raster;
@@ -48,9 +48,9 @@ public:
     /// The message in the banner, or why the pair could not be compared.
     [[nodiscard]] QString problem() const;
 
-    [[nodiscard]] ImagePage& imagePage() { return *m_imagePage; }
-    /// Made on first need, as are the welcome page and the review panel.
-    [[nodiscard]] TracePage& tracePage();
+    [[nodiscard]] ImageScreen& imageScreen() { return *m_imageScreen; }
+    /// Made on first need, as are the welcome screen and the review panel.
+    [[nodiscard]] TraceScreen& traceScreen();
     [[nodiscard]] CriteriaModel& criteria() { return m_workspace.criteria(); }
     [[nodiscard]] Workspace& workspace() { return m_workspace; }
     [[nodiscard]] const PairPaths& paths() const { return m_workspace.pair().paths; }
@@ -72,15 +72,15 @@ private:
     void askForReport();
     void askForSide(Side side);
 
-    [[nodiscard]] WelcomePage& welcomePage();
+    [[nodiscard]] WelcomeScreen& welcomeScreen();
     [[nodiscard]] ReviewPanel& reviewPanel();
     void addCentre();
-    void addPage(Page* page);
+    void addScreen(PairScreen* screen);
     void connectParts();
     void receive(const QMimeData& content, Side side);
     void showProblem(const QString& message);
     void showPair();
-    void showPage(Page* page);
+    void showScreen(PairScreen* screen);
     void showOutcome();
     void showActivity();
     void cancel();
@@ -93,12 +93,12 @@ private:
     StatusBar* m_status;
     QStackedWidget* m_stack;
     QSplitter* m_splitter;
-    WelcomePage* m_welcome = nullptr;
+    WelcomeScreen* m_welcome = nullptr;
     QWidget* m_blank; ///< In its place while a suite is open.
     ReviewPanel* m_review = nullptr;
-    ImagePage* m_imagePage;
-    TracePage* m_tracePage = nullptr;
-    Page* m_page = nullptr; ///< Null while no pair is open.
+    ImageScreen* m_imageScreen;
+    TraceScreen* m_traceScreen = nullptr;
+    PairScreen* m_screen = nullptr; ///< Null while no pair is open.
     FileBar* m_files = nullptr;
     ResultDocks* m_docks = nullptr;
     QList<QAction*> m_needFile;

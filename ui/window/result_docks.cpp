@@ -112,7 +112,7 @@ void ResultDocks::showFigures(const Outcome& outcome)
     m_channels->setContent(channelFigures(outcome.result));
     if (outcome.stage != Outcome::Stage::Figures) {
         m_regions->setContent(regionFigures(outcome.result));
-        m_histogram->setHistogram(outcome.result.histogram);
+        m_histogram->setHistogram(outcome.result.image().histogram);
     }
 }
 

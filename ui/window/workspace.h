@@ -25,7 +25,7 @@ public:
 
     /// Where a lone file belongs if the user does not say.
     [[nodiscard]] Side vacantSide() const;
-    [[nodiscard]] const LoadedPair& pair() const { return m_loader.current(); }
+    [[nodiscard]] const OpenPair& pair() const { return m_loader.current(); }
     [[nodiscard]] CriteriaModel& criteria() { return m_criteria; }
     [[nodiscard]] PairLoader& loader() { return m_loader; }
     [[nodiscard]] SuiteReview& review() { return m_review; }

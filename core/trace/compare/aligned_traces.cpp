@@ -1,13 +1,14 @@
 #include "core/trace/compare/aligned_traces.h"
 
-#include "core/compare/channel_rules.h"
-#include "core/data/error.h"
-#include "core/data/parallel.h"
-#include "core/data/text.h"
-#include "core/trace/read/numbers.h"
+#include "core/base/error.h"
+#include "core/base/numbers.h"
+#include "core/base/parallel.h"
+#include "core/base/text.h"
+#include "core/base/units.h"
+#include "core/model/channel_rules.h"
+#include "core/trace/read/read_trace.h"
 #include "core/trace/read/readers.h"
-#include "core/trace/read_trace.h"
-#include "core/trace/units.h"
+#include "kernels/math/sample_error.h"
 
 #include <fmt/core.h>
 
@@ -17,7 +18,7 @@ namespace deltascope::core {
 
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
+using kernels::math::infinity;
 
 /// A trace's samples as audio stored with `coding`; others stay as they are.
 Samples recoded(const Samples& samples, const Trace& trace, AudioCoding coding)
@@ -62,8 +63,7 @@ public:
             accept(path);
         m_out.channels.resize(pairs.size());
         parallelFor(std::ssize(pairs), [&](Index index) {
-            if (stop.stop_requested())
-                throw Cancelled();
+            throwIfStopped(stop);
             m_out.channels[index] = alignSignal(pairs[index]);
         });
         return std::move(m_out);
@@ -274,7 +274,7 @@ private:
             if (!m_accepted.empty())
                 signal.envelope.push_back(envelopeOf(signal, part, curves));
             if (width > 0) {
-                Band& tube = signal.tube.emplace_back(m_out.grid.size());
+                ValueLimits& tube = signal.tube.emplace_back(m_out.grid.size());
                 for (const Curve& curve : curves)
                     tube.includeTube(curve, m_out.grid, width, m_options.interpolate);
             }
@@ -283,10 +283,10 @@ private:
     }
 
     /// `curves` are the reference's and then those of the accepted files.
-    [[nodiscard]] Band envelopeOf(const AlignedSignal& signal, Part part,
-                                  const std::vector<Curve>& curves) const
+    [[nodiscard]] ValueLimits envelopeOf(const AlignedSignal& signal, Part part,
+                                         const std::vector<Curve>& curves) const
     {
-        Band band(m_out.grid.size());
+        ValueLimits band(m_out.grid.size());
         band.include(valuesOf(signal.reference, part, m_out.grid.size()));
         for (std::size_t i = 0; i < m_accepted.size(); ++i) {
             const Curve& curve = curves[i + 1];

@@ -26,8 +26,8 @@ struct AlignedSignal {
     double fullScale = 1;
     SignalTolerance tolerance;
     // Empty, or a band for each Part that the signal has.
-    std::vector<Band> envelope; ///< Errors are measured from it.
-    std::vector<Band> tube;     ///< Samples are judged by their distance from it.
+    std::vector<ValueLimits> envelope; ///< Errors are measured from it.
+    std::vector<ValueLimits> tube;     ///< Samples are judged by their distance from it.
 
     [[nodiscard]] int parts() const
     {

@@ -1,6 +1,7 @@
 #include "core/trace/compare/grid.h"
 
-#include "core/data/error.h"
+#include "core/base/error.h"
+#include "kernels/math/sample_error.h"
 
 #include <fmt/core.h>
 
@@ -11,7 +12,7 @@ namespace deltascope::core {
 namespace {
 
 constexpr Exact billion = 1e9;
-constexpr double infinity = std::numeric_limits<double>::infinity();
+using kernels::math::infinity;
 
 /// The first row whose position does not satisfy `before`.
 template <class Before>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/compare/options.h"
-#include "core/trace/axis.h"
+#include "core/model/axis.h"
+#include "core/model/options.h"
 #include "core/trace/trace.h"
 
 namespace deltascope::core {

@@ -1,7 +1,7 @@
 #include "core/trace/compare/measure.h"
 
-#include "core/data/error.h"
-#include "core/data/parallel.h"
+#include "core/base/error.h"
+#include "core/base/parallel.h"
 #include "core/trace/compare/failing_runs.h"
 #include "core/trace/compare/signal_rows.h"
 #include "deltascope/kernels/norms.h"
@@ -38,7 +38,8 @@ struct Tally {
     Extremes reference = noExtremes;
     Extremes test = noExtremes;
     Extremes finiteReference = noExtremes;
-    Extremes errors = noExtremes;
+    double maxError = 0;
+    Index worstRow = 0; ///< The first with that error.
     Exact sum = 0;
     Exact squares = 0;
     double needed = 0; ///< The largest distance that fails.
@@ -50,7 +51,10 @@ struct Tally {
         mergeExtremes(reference, later.reference, 0);
         mergeExtremes(test, later.test, 0);
         mergeExtremes(finiteReference, later.finiteReference, 0);
-        mergeExtremes(errors, later.errors, 0);
+        if (later.maxError > maxError) {
+            maxError = later.maxError;
+            worstRow = later.worstRow;
+        }
         sum += later.sum;
         squares += later.squares;
         needed = std::max(needed, later.needed);
@@ -92,9 +96,12 @@ Sums sumsOf(const SignalRows& rows, Index first, Index end)
 }
 
 /// Measures the blocks of one stretch.
-class Meter {
+class BlockMeasurer {
 public:
-    Meter(Reducer& reducer, const AlignedTraces& traces) : m_reducer(reducer), m_traces(traces) {}
+    BlockMeasurer(Reducer& reducer, const AlignedTraces& traces)
+        : m_reducer(reducer), m_traces(traces)
+    {
+    }
 
     /// With `referenceOnly`, only what the tolerances need.
     RowCounts measureBlock(Index first, Index count, std::span<Tally> tallies, bool referenceOnly)
@@ -109,12 +116,16 @@ public:
             const Extremes reference = addReference(signal, tallies[i]);
             if (referenceOnly)
                 continue;
-            const bool equal = m_rows.reference().index() == m_rows.test().index() &&
-                               m_reducer.maximumError(m_rows.reference(), m_rows.test()) == 0;
+            std::optional<double> error;
+            if (m_rows.reference().index() == m_rows.test().index())
+                error = m_reducer.maximumError(m_rows.reference(), m_rows.test());
             mergeExtremes(tallies[i].test,
-                          equal ? reference : extremesOf(m_rows.test(), signal.test, false), first);
-            if (!equal)
-                counts.add(addErrors(tallies[i]));
+                          error == 0 ? reference : extremesOf(m_rows.test(), signal.test, false),
+                          first);
+            // A mask or an envelope lowers some errors, so the largest must then be looked for.
+            const bool stands = m_rows.mask().empty() && signal.envelope.empty();
+            if (error != 0)
+                counts.add(addErrors(stands ? error : std::nullopt, tallies[i]));
         }
         return m_states.empty() || counts.unequal == 0 ? counts : countStates();
     }
@@ -150,12 +161,16 @@ private:
         return m_reducer.extremes(std::span<const double>(values));
     }
 
-    RowCounts addErrors(Tally& tally)
+    RowCounts addErrors(std::optional<double> knownLargest, Tally& tally)
     {
         m_rows.judge();
         const auto errors = m_rows.errors();
-        const Extremes largest = m_reducer.extremes(errors);
-        mergeExtremes(tally.errors, largest, m_first);
+        const double largest =
+            knownLargest ? *knownLargest : static_cast<double>(m_reducer.extremes(errors).max);
+        if (largest > tally.maxError) {
+            tally.maxError = largest;
+            tally.worstRow = m_first + m_reducer.extremes(errors).maxIndex;
+        }
 
         // Only slices in which some rows fail and others pass are walked row by row.
         constexpr Index sliceRows = 512;
@@ -168,19 +183,19 @@ private:
                     sums.unequal + slice.unequal, sums.differing + slice.differing};
             if (static_cast<Index>(slice.differing) == end - first)
                 continue;
-            addRun(failingFrom, first, largest, tally);
+            addRun(failingFrom, first, tally);
             failingFrom = end;
             if (slice.differing > 0)
                 addRuns(first, end, tally);
         }
-        addRun(failingFrom, m_count, largest, tally);
+        addRun(failingFrom, m_count, tally);
         tally.sum += sums.errors;
         tally.squares +=
             std::isnormal(sums.squares) || sums.errors == 0 ? sums.squares : exactSquares();
 
         RowCounts counts{static_cast<Index>(sums.unequal), static_cast<Index>(sums.differing), 0};
-        if (std::isinf(largest.max))
-            counts.nonFinite = std::ranges::count(errors, static_cast<double>(largest.max));
+        if (std::isinf(largest))
+            counts.nonFinite = std::ranges::count(errors, largest);
         tally.rows.add(counts);
         raiseStates();
         return counts;
@@ -207,16 +222,14 @@ private:
         return squares;
     }
 
-    /// Rows that all fail. `largest` is that of the block's errors.
-    void addRun(Index first, Index end, const Extremes& largest, Tally& tally) const
+    /// Rows that all fail.
+    void addRun(Index first, Index end, Tally& tally) const
     {
         if (first >= end)
             return;
         const auto errors = m_rows.errors().subspan(first, end - first);
         const auto distances = m_rows.distances().subspan(first, end - first);
-        const Index worst = largest.maxIndex >= first && largest.maxIndex < end
-                                ? largest.maxIndex - first
-                                : m_reducer.extremes(errors).maxIndex;
+        const Index worst = m_reducer.extremes(errors).maxIndex;
         const bool tube = distances.data() != errors.data();
         tally.needed = std::max(tally.needed, tube ? std::ranges::max(distances) : errors[worst]);
         tally.runs.add(
@@ -270,15 +283,14 @@ Totals sweep(Reducer& reducer, const AlignedTraces& traces, bool referenceOnly,
     std::vector<Totals> stretches((traces.end - traces.first + stretchRows - 1) / stretchRows,
                                   empty);
     parallelFor(std::ssize(stretches), [&](Index index) {
-        Meter meter(reducer, traces);
+        BlockMeasurer measurer(reducer, traces);
         Totals& own = stretches[index];
         const Index first = traces.first + index * stretchRows;
         const Index end = std::min(first + stretchRows, traces.end);
         for (Index row = first; row < end; row += blockRows) {
-            if (stop.stop_requested())
-                throw Cancelled();
-            own.rows.add(meter.measureBlock(row, std::min(blockRows, end - row), own.tallies,
-                                            referenceOnly));
+            throwIfStopped(stop);
+            own.rows.add(measurer.measureBlock(row, std::min(blockRows, end - row), own.tallies,
+                                               referenceOnly));
         }
     });
     Totals totals = empty;
@@ -317,8 +329,8 @@ ChannelResult channelOf(const AlignedTraces& traces, std::size_t index, const Ta
     ChannelResult channel;
     channel.name = signal.name;
     channel.channel = static_cast<int>(index);
-    channel.maxError = std::fmax(tally.errors.max, 0);
-    channel.at.x = channel.maxError > 0 ? tally.errors.maxIndex : traces.first;
+    channel.maxError = tally.maxError;
+    channel.at.x = channel.maxError > 0 ? tally.worstRow : traces.first;
     channel.maxReference = tally.maxReference();
     channel.relativeInfNorm = kernels::RelativeError{channel.maxError, channel.maxReference}.norm();
     channel.meanError = static_cast<double>(tally.sum / std::max<Index>(compared, 1));
@@ -336,14 +348,15 @@ ChannelResult channelOf(const AlignedTraces& traces, std::size_t index, const Ta
 }
 
 /// Signals have their own units, so intervals rank by their share of the signal's largest value.
-void rankIntervals(const Grid& grid, PairResult& result)
+void rankIntervals(const Grid& grid, std::span<const ChannelResult> channels,
+                   std::vector<Interval>& intervals)
 {
-    std::ranges::sort(result.intervals, {}, [&](const Interval& interval) {
-        const double share = interval.maxError / result.channels[interval.channel].maxReference;
+    std::ranges::sort(intervals, {}, [&](const Interval& interval) {
+        const double share = interval.maxError / channels[interval.channel].maxReference;
         return std::tuple(-share, -interval.maxError, interval.first.row, interval.channel);
     });
-    result.intervals.resize(std::min(result.intervals.size(), maxIntervals));
-    for (Interval& interval : result.intervals) {
+    intervals.resize(std::min(intervals.size(), maxIntervals));
+    for (Interval& interval : intervals) {
         for (Place* place : {&interval.first, &interval.last, &interval.worst})
             place->position = grid[place->row];
     }
@@ -364,18 +377,20 @@ Values measure(Reducer& reducer, AlignedTraces& traces, PairResult& result,
     result.nonFinite = totals.rows.nonFinite;
 
     Values needed;
+    auto& details = result.details.emplace<TraceDetails>();
+    details.axis = traces.axis;
     for (std::size_t i = 0; i < totals.tallies.size(); ++i) {
         const Tally& tally = totals.tallies[i];
         const ChannelResult& channel =
             result.channels.emplace_back(channelOf(traces, i, tally, result.compared));
         result.maxError = std::max(result.maxError, channel.maxError);
         result.relativeInfNorm = std::max(result.relativeInfNorm, channel.relativeInfNorm);
-        result.intervalCount += tally.runs.count();
+        details.intervalCount += tally.runs.count();
         for (const Interval& interval : tally.runs.worst())
-            result.intervals.emplace_back(interval).channel = i;
+            details.intervals.emplace_back(interval).channel = i;
         needed.push_back(tally.needed);
     }
-    rankIntervals(traces.grid, result);
+    rankIntervals(traces.grid, result.channels, details.intervals);
     return needed;
 }
 

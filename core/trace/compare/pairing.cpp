@@ -1,8 +1,8 @@
 #include "core/trace/compare/pairing.h"
 
-#include "core/data/error.h"
-#include "core/data/text.h"
-#include "core/trace/units.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/base/units.h"
 
 #include <fmt/core.h>
 

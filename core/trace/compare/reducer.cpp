@@ -8,10 +8,9 @@ namespace deltascope::core {
 using kernels::signalView;
 
 #if DELTASCOPE_HAS_CUDA
-struct Reducer::Uploads {
+struct Reducer::Device {
     template <class T>
-    kernels::DeviceView<const T> put(kernels::CudaContext& context, std::span<const T> block,
-                                     int slot)
+    kernels::DeviceView<const T> put(std::span<const T> block, int slot)
     {
         kernels::DeviceBuffer<std::uint8_t>& buffer = buffers.at(slot);
         if (std::cmp_less(buffer.size().width, block.size_bytes()))
@@ -22,9 +21,18 @@ struct Reducer::Uploads {
         return target;
     }
 
+    kernels::CudaContext context;
     std::array<kernels::DeviceBuffer<std::uint8_t>, 2> buffers;
 };
 #endif
+
+Reducer::Reducer([[maybe_unused]] Memory backend)
+{
+#if DELTASCOPE_HAS_CUDA
+    if (backend == Memory::Device)
+        m_device = std::make_shared<Device>();
+#endif
+}
 
 template <class T, class Work>
 auto Reducer::run(std::span<const T> first, std::span<const T> second, const Work& work)
@@ -32,10 +40,7 @@ auto Reducer::run(std::span<const T> first, std::span<const T> second, const Wor
 #if DELTASCOPE_HAS_CUDA
     if (m_device) {
         const std::scoped_lock turn(m_turn);
-        if (!m_uploads)
-            m_uploads = std::make_shared<Uploads>();
-        return work(*m_device, m_uploads->put(*m_device, first, 0),
-                    m_uploads->put(*m_device, second, 1));
+        return work(m_device->context, m_device->put(first, 0), m_device->put(second, 1));
     }
 #endif
     kernels::CpuContext context;

@@ -11,8 +11,9 @@ namespace deltascope::core {
 /// the device take turns. Each may throw kernels::CudaError.
 class Reducer {
 public:
-    explicit Reducer(kernels::CpuContext& /*context*/) {}
-    explicit Reducer(kernels::CudaContext& context) : m_device(&context) {}
+    explicit Reducer(Memory backend);
+
+    [[nodiscard]] Memory backend() const { return m_device ? Memory::Device : Memory::Host; }
 
     /// The blocks have one type and one length.
     [[nodiscard]] double maximumError(Block reference, Block test);
@@ -21,13 +22,12 @@ public:
     [[nodiscard]] kernels::Extremes<Exact> extremes(Block block);
 
 private:
-    struct Uploads;
+    struct Device;
 
     template <class T, class Work>
     auto run(std::span<const T> first, std::span<const T> second, const Work& work);
 
-    kernels::CudaContext* m_device = nullptr;
-    std::shared_ptr<Uploads> m_uploads;
+    std::shared_ptr<Device> m_device;
     std::mutex m_turn;
 };
 

@@ -142,9 +142,9 @@ std::pair<Samples, Samples> resample(const MergedGrid& merged, const Grid& refer
     return {samplesOf(expected, reference, merged.reference), samplesOf(actual, test, merged.test)};
 }
 
-Band::Band(Index rows) : low(rows, nan), high(rows, nan) {}
+ValueLimits::ValueLimits(Index rows) : low(rows, nan), high(rows, nan) {}
 
-void Band::include(Values values)
+void ValueLimits::include(Values values)
 {
     std::ranges::replace_if(values, [](double value) { return std::isinf(value); }, nan);
     const auto viewOf = [](Values& all) {
@@ -155,8 +155,8 @@ void Band::include(Values values)
     kernels::maxEvery(context, viewOf(values), viewOf(high));
 }
 
-void Band::includeTube(const Curve& curve, const Grid& grid, double width,
-                       Interpolation interpolation)
+void ValueLimits::includeTube(const Curve& curve, const Grid& grid, double width,
+                              Interpolation interpolation)
 {
     const Grid& own = curve.grid;
     SlidingExtreme<std::less<>> least(curve.values);

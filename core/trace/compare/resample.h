@@ -34,8 +34,8 @@ struct Curve {
 
 /// For each row of a grid, the least and the greatest finite value allowed; NaN where there is
 /// none.
-struct Band {
-    explicit Band(Index rows);
+struct ValueLimits {
+    explicit ValueLimits(Index rows);
 
     /// By MinEvery and MaxEvery.
     void include(Values values);

@@ -66,7 +66,7 @@ void SignalRows::judge()
 /// rounds to more than 0.002.
 void SignalRows::admitTubeWalls()
 {
-    const Band& tube = m_signal->tube[0];
+    const ValueLimits& tube = m_signal->tube[0];
     Values& test = m_parts[0];
     m_signal->test.read(m_first, test);
     for (Index i = 0; i < m_count; ++i) {
@@ -110,7 +110,8 @@ void SignalRows::measureMixedErrors()
 }
 
 /// Lowers each distance to that of the test from the bands.
-void SignalRows::measureFrom(const std::vector<Band>& bands, bool finiteOnly, Values& distances)
+void SignalRows::measureFrom(const std::vector<ValueLimits>& bands, bool finiteOnly,
+                             Values& distances)
 {
     for (std::size_t part = 0; part < bands.size(); ++part) {
         Values& outside = m_parts.at(part);

@@ -34,7 +34,7 @@ private:
     void measurePlainErrors();
     template <class Number>
     void measureMixedErrors();
-    void measureFrom(const std::vector<Band>& bands, bool finiteOnly, Values& distances);
+    void measureFrom(const std::vector<ValueLimits>& bands, bool finiteOnly, Values& distances);
     void measureAllowed();
     void admitTubeWalls();
 

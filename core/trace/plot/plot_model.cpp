@@ -49,7 +49,8 @@ void PlotColumn::include(const PlotColumn& other)
     nonFinite |= other.nonFinite;
 }
 
-PlotModel::PlotModel(TracePair pair) : m_pair(std::move(pair)), m_cache(std::make_unique<Cache>())
+PlotModel::PlotModel(ComparedTraces pair)
+    : m_pair(std::move(pair)), m_cache(std::make_unique<Cache>())
 {
 }
 

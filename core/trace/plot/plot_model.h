@@ -1,10 +1,36 @@
 #pragma once
 
-#include "core/trace/trace_pair.h"
+#include "core/model/result.h"
+#include "core/trace/compare/aligned_traces.h"
 
 #include <limits>
 
 namespace deltascope::core {
+
+/// Two traces as one comparison left them. Immutable, and cheap to copy.
+class ComparedTraces {
+public:
+    ComparedTraces(std::shared_ptr<const AlignedTraces> aligned, const PairResult& result)
+        : m_aligned(std::move(aligned)), m_result(std::make_shared<PairResult>(result))
+    {
+    }
+
+    /// Its channels are the compared signals. Everything else numbers signals as they do.
+    [[nodiscard]] const PairResult& result() const { return *m_result; }
+    [[nodiscard]] const AlignedTraces& aligned() const { return *m_aligned; }
+    /// All that either trace covers.
+    [[nodiscard]] AxisRange extent() const { return m_aligned->grid.extent(); }
+    /// The part that both cover, within Options::span.
+    [[nodiscard]] AxisRange comparedRange() const
+    {
+        const AlignedTraces& traces = *m_aligned;
+        return {traces.grid[traces.first], traces.grid[std::max(traces.end - 1, traces.first)]};
+    }
+
+private:
+    std::shared_ptr<const AlignedTraces> m_aligned;
+    std::shared_ptr<const PairResult> m_result;
+};
 
 /// What is drawn of a sample. Real for real signals. Phase is in degrees, from -180 to 180.
 enum class Component { Real, Imaginary, Magnitude, Phase };
@@ -62,12 +88,12 @@ struct CursorValues {
 /// thread.
 class PlotModel {
 public:
-    explicit PlotModel(TracePair pair);
+    explicit PlotModel(ComparedTraces pair);
     ~PlotModel();
     PlotModel(const PlotModel&) = delete;
     PlotModel& operator=(const PlotModel&) = delete;
 
-    [[nodiscard]] const TracePair& pair() const { return m_pair; }
+    [[nodiscard]] const ComparedTraces& pair() const { return m_pair; }
 
     /// `signal` is an index into the result's channels. The first wide frame of a signal and
     /// component reads all its samples into a min/max pyramid, and may throw Cancelled; later
@@ -85,7 +111,7 @@ public:
 private:
     class Cache;
 
-    TracePair m_pair;
+    ComparedTraces m_pair;
     std::unique_ptr<Cache> m_cache;
 };
 

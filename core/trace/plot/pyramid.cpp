@@ -1,7 +1,7 @@
 #include "core/trace/plot/pyramid.h"
 
-#include "core/data/error.h"
-#include "core/data/parallel.h"
+#include "core/base/error.h"
+#include "core/base/parallel.h"
 
 #include <cmath>
 #include <numbers>
@@ -121,7 +121,7 @@ void RowReader::addJudged(Index first, Index end, Index firstRead, PlotColumn& c
     column.include(own);
 }
 
-Bounds RowReader::boundsIn(const std::vector<Band>& bands, Index row, Bounds fallback) const
+Bounds RowReader::boundsIn(const std::vector<ValueLimits>& bands, Index row, Bounds fallback) const
 {
     const auto part = static_cast<std::size_t>(m_component);
     if (part < bands.size())
@@ -130,7 +130,7 @@ Bounds RowReader::boundsIn(const std::vector<Band>& bands, Index row, Bounds fal
         return fallback;
     // The nearest and the farthest point of the box that the parts span.
     Bounds magnitude{0, 0};
-    for (const Band& band : bands) {
+    for (const ValueLimits& band : bands) {
         magnitude.min = std::hypot(magnitude.min, std::max({band.low[row], -band.high[row], 0.0}));
         magnitude.max = std::hypot(magnitude.max, std::max(-band.low[row], band.high[row]));
     }
@@ -143,8 +143,7 @@ Pyramid::Pyramid(const AlignedTraces& traces, std::size_t signal, Component comp
     constexpr Index cellsPerTask = 1024;
     std::vector<PlotColumn> cells(traces.grid.size() / cellRows);
     parallelFor((std::ssize(cells) + cellsPerTask - 1) / cellsPerTask, [&](Index task) {
-        if (stop.stop_requested())
-            throw Cancelled();
+        throwIfStopped(stop);
         RowReader reader(traces, signal, component);
         const Index end = std::min((task + 1) * cellsPerTask, std::ssize(cells));
         for (Index cell = task * cellsPerTask; cell < end; ++cell)

@@ -18,7 +18,8 @@ private:
     void readComponent(const Samples& samples, Index first, Index count, Values& values);
     void addJudged(Index first, Index end, Index firstRead, PlotColumn& column);
     /// Of the component, or `fallback` if the bands cannot show it.
-    [[nodiscard]] Bounds boundsIn(const std::vector<Band>& bands, Index row, Bounds fallback) const;
+    [[nodiscard]] Bounds boundsIn(const std::vector<ValueLimits>& bands, Index row,
+                                  Bounds fallback) const;
 
     const AlignedTraces& m_traces;
     const AlignedSignal& m_signal;

@@ -253,7 +253,7 @@ Plot plotOf(const PlotModel& model, std::size_t signal, Component component, Axi
     return {signal,
             channel.name +
                 (channel.signal->complex ? parts.at(static_cast<std::size_t>(component)) : ""),
-            pictureSize, drawing.draw(result.axis, channel, component)};
+            pictureSize, drawing.draw(result.trace().axis, channel, component)};
 }
 
 std::vector<Plot> plotsOf(const PlotModel& model, const std::stop_token& stop)
@@ -268,10 +268,10 @@ std::vector<Plot> plotsOf(const PlotModel& model, const std::stop_token& stop)
             break;
         plots.push_back(plotOf(model, signal, usualComponent(channel), extent, stop));
     }
-    if (result.intervals.empty())
+    if (result.trace().intervals.empty())
         return plots;
 
-    const Interval& worst = result.intervals.front();
+    const Interval& worst = result.trace().intervals.front();
     const Grid& grid = model.pair().aligned().grid;
     const Index margin = std::max<Index>(worst.last.row - worst.first.row, 20);
     const AxisRange close{grid[std::max<Index>(worst.first.row - margin, 0)],
@@ -279,7 +279,7 @@ std::vector<Plot> plotsOf(const PlotModel& model, const std::stop_token& stop)
     if (close.length() < extent.length() / 5) {
         Plot plot = plotOf(model, worst.channel, usualComponent(result.channels[worst.channel]),
                            close, stop);
-        plot.caption += ", around " + positionText(result.axis, worst.worst.position);
+        plot.caption += ", around " + positionText(result.trace().axis, worst.worst.position);
         plots.insert(plots.begin() + 1, std::move(plot));
     }
     return plots;

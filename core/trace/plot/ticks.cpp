@@ -1,6 +1,6 @@
 #include "core/trace/plot/ticks.h"
 
-#include "core/trace/units.h"
+#include "core/base/units.h"
 
 #include <fmt/core.h>
 

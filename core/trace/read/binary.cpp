@@ -1,5 +1,4 @@
-#include "core/io/decoding.h"
-#include "core/io/module_file.h"
+#include "core/base/error.h"
 #include "core/trace/read/modules.h"
 #include "core/trace/read/readers.h"
 
@@ -9,11 +8,10 @@
 
 namespace deltascope::core {
 
-Trace readAudio(const Source& source)
+Trace readAudio(const Input& source)
 {
-    Audio audio = openModuleFile<AudioModule>(modulePath(AudioModule::file))
-                      .decode(source.inMemory().bytes());
-    const Source samples(source.name(), std::move(audio.bytes));
+    Audio audio = openModule<AudioModule>("audio").decode(source.inMemory().bytes());
+    const Input samples(source.name(), std::move(audio.bytes));
     const Index size = bytesOf(audio.type);
     const bool integers = fullScale(audio.type) > 1;
 
@@ -28,7 +26,7 @@ Trace readAudio(const Source& source)
     return trace;
 }
 
-Trace readRaw(const Source& source, SignalType type)
+Trace readRaw(const Input& source, SignalType type)
 {
     const Index size = bytesOf(type);
     if (source.size() % size != 0)

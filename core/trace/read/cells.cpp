@@ -1,10 +1,10 @@
 #include "core/trace/read/cells.h"
 
-#include "core/data/error.h"
-#include "core/data/text.h"
-#include "core/trace/read/numbers.h"
+#include "core/base/error.h"
+#include "core/base/numbers.h"
+#include "core/base/text.h"
+#include "core/base/units.h"
 #include "core/trace/trace.h"
-#include "core/trace/units.h"
 
 #include <fmt/core.h>
 
@@ -15,7 +15,6 @@ namespace deltascope::core {
 
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::string_view digits = "0123456789";
 
 /// The position of the quote that closes the one at the start of `text`.

@@ -5,6 +5,8 @@
 /// Lines of text as cells, and cells as values.
 namespace deltascope::core {
 
+inline constexpr std::size_t npos = std::string_view::npos;
+
 /// The separator of a single column.
 inline constexpr char noSeparator = '\n';
 

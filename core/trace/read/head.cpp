@@ -1,7 +1,7 @@
 #include "core/trace/read/head.h"
 
-#include "core/data/error.h"
-#include "core/trace/units.h"
+#include "core/base/error.h"
+#include "core/base/units.h"
 
 #include <fmt/core.h>
 
@@ -10,7 +10,6 @@ namespace deltascope::core {
 namespace {
 
 using Kind = Cell::Kind;
-constexpr std::size_t npos = std::string_view::npos;
 
 /// As takeLine(), but a header's quoted cells may run over line breaks.
 std::string_view takeRecord(std::string_view& text, Index& number)

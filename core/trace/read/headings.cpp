@@ -1,7 +1,7 @@
 #include "core/trace/read/headings.h"
 
-#include "core/trace/read/numbers.h"
-#include "core/trace/units.h"
+#include "core/base/numbers.h"
+#include "core/base/units.h"
 
 #include <unicode/utf8.h>
 
@@ -11,8 +11,6 @@
 namespace deltascope::core {
 
 namespace {
-
-constexpr std::size_t npos = std::string_view::npos;
 
 /// The last pair is the full-width one of Chinese and Japanese keyboards.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 3> brackets{

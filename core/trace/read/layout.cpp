@@ -1,10 +1,10 @@
 #include "core/trace/read/layout.h"
 
-#include "core/data/error.h"
-#include "core/data/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/base/units.h"
 #include "core/trace/read/headings.h"
 #include "core/trace/trace.h"
-#include "core/trace/units.h"
 
 #include <fmt/core.h>
 
@@ -156,7 +156,7 @@ bool isRemark(const HeadLine& line, const HeadLine* previous, std::size_t width,
 bool isHeader(const HeadLine& line, const Cells& cells, std::size_t width, char separator)
 {
     const std::size_t names = cells.size();
-    // As in "Source: bench".
+    // As in "Input: bench".
     if (names == 2 && cells[0].ends_with(':') && !cells[1].ends_with(':'))
         return false;
     // Blanks split titles too, so only an exact fit counts there.

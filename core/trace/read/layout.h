@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compare/options.h"
+#include "core/model/options.h"
 #include "core/trace/read/cells.h"
 
 namespace deltascope::core {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/process.h"
 #include "core/trace/samples.h"
 
 /// libsndfile and ICU would slow every start, so each lives in a module that exports one of these.
@@ -7,7 +8,7 @@ namespace deltascope::core {
 
 /// Interleaved frames.
 struct Audio {
-    Source::Buffer bytes;
+    Input::Buffer bytes;
     SignalType type;
     int bits = 0; ///< Of an integer sample in the file.
     int channels = 0;
@@ -15,14 +16,12 @@ struct Audio {
     int rate = 0;
 };
 
-struct AudioModule {
-    static constexpr const char* file = "audio.so";
+struct AudioModule : ModuleExports {
     /// Throws DecodeError.
     Audio (*decode)(Bytes bytes) = nullptr;
 };
 
-struct EncodingsModule {
-    static constexpr const char* file = "encodings.so";
+struct EncodingsModule : ModuleExports {
     /// A byte order mark outranks `encoding`. Throws DecodeError for an unknown one.
     std::string (*toUtf8)(std::string_view bytes, const std::string& encoding) = nullptr;
 };

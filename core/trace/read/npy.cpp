@@ -1,9 +1,9 @@
-#include "core/data/text.h"
-#include "core/io/decoding.h"
+#include "core/base/error.h"
+#include "core/base/numbers.h"
+#include "core/base/text.h"
+#include "core/base/units.h"
 #include "core/trace/read/headings.h"
-#include "core/trace/read/numbers.h"
 #include "core/trace/read/readers.h"
-#include "core/trace/units.h"
 
 #include <fmt/core.h>
 
@@ -14,7 +14,6 @@ namespace deltascope::core {
 
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::string_view quotes = "'\"";
 
 /// A column of a structured array, or the one type of any other.
@@ -25,7 +24,7 @@ struct Field {
     bool swapped = false;
 };
 
-struct Header {
+struct NpyHeader {
     std::vector<Field> fields;
     bool structured = false;
     bool fortran = false;
@@ -104,9 +103,9 @@ std::vector<Index> shapeOf(std::string_view tuple)
     return shape;
 }
 
-Header parseHeader(std::string_view dictionary)
+NpyHeader parseHeader(std::string_view dictionary)
 {
-    Header header;
+    NpyHeader header;
     std::string_view type = valueOf(dictionary, "descr");
     header.structured = type.starts_with('[');
     header.fields = header.structured ? structuredFields(trimmed(type.substr(1)))
@@ -139,10 +138,10 @@ Samples widenHalves(const Samples& bits)
 
 /// Long doubles, real or complex, which are read only if no bit is lost.
 template <class T>
-Samples narrowLongDoubles(const Source& source, const SampleLayout& layout)
+Samples narrowLongDoubles(const Input& source, const SampleLayout& layout)
 {
     constexpr std::size_t parts = kernels::ComplexSample<T> ? 2 : 1;
-    const Source content = source.inMemory();
+    const Input content = source.inMemory();
     std::vector<T> values(layout.count);
     for (std::size_t i = 0; i < values.size() * parts; ++i) {
         long double value = 0;
@@ -158,7 +157,7 @@ Samples narrowLongDoubles(const Source& source, const SampleLayout& layout)
     return Samples(values);
 }
 
-Signal columnOf(const Source& source, const Field& field, SampleLayout layout)
+Signal columnOf(const Input& source, const Field& field, SampleLayout layout)
 {
     const std::string_view code = field.code;
     const Index bits = 8 * field.bytes;
@@ -186,7 +185,7 @@ Signal columnOf(const Source& source, const Field& field, SampleLayout layout)
 }
 
 /// Rows and columns, once the file is known to hold exactly that many records.
-std::pair<Index, Index> checkedShape(Header header, Index recordBytes, Index dataBytes)
+std::pair<Index, Index> checkedShape(NpyHeader header, Index recordBytes, Index dataBytes)
 {
     if (std::ranges::count(header.shape, 0) > 0)
         throw DecodeError("it holds no samples", "Check the step that writes it");
@@ -213,7 +212,7 @@ std::pair<Index, Index> checkedShape(Header header, Index recordBytes, Index dat
 
 } // namespace
 
-Trace readNpy(const Source& source)
+Trace readNpy(const Input& source)
 {
     const std::string start = source.text(0, 12);
     const int lengthBytes = littleEndian(asBytes(start), 6, 1) == 1 ? 2 : 4;
@@ -222,7 +221,7 @@ Trace readNpy(const Source& source)
     if (data > source.size() || length > maxLineBytes)
         throwTruncated();
     const std::string dictionary = source.text(8 + lengthBytes, length);
-    const Header header = parseHeader(dictionary);
+    const NpyHeader header = parseHeader(dictionary);
 
     Index record = 0;
     for (const Field& field : header.fields)
@@ -231,7 +230,7 @@ Trace readNpy(const Source& source)
         rejectType(header.fields[0].code);
     const auto [rows, columns] = checkedShape(header, record, source.size() - data);
     const bool interleaved = header.structured || (columns > 1 && !header.fortran);
-    const Source content = interleaved ? source.inMemory() : source;
+    const Input content = interleaved ? source.inMemory() : source;
 
     Trace trace;
     trace.format = "NPY";

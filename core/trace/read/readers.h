@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compare/options.h"
+#include "core/model/options.h"
 #include "core/trace/trace.h"
 
 /// One reader for each format. Each throws DecodeError, and leaves it to its caller to fill in the
@@ -11,10 +11,10 @@ namespace deltascope::core {
 inline constexpr std::string_view textFormat = "text";
 inline constexpr std::string_view npyMagic = "\x93NUMPY";
 
-[[nodiscard]] Trace readText(const Source& source, const Options& options);
-[[nodiscard]] Trace readNpy(const Source& source);
-[[nodiscard]] Trace readAudio(const Source& source);
-[[nodiscard]] Trace readRaw(const Source& source, SignalType type);
+[[nodiscard]] Trace readText(const Input& source, const Options& options);
+[[nodiscard]] Trace readNpy(const Input& source);
+[[nodiscard]] Trace readAudio(const Input& source);
+[[nodiscard]] Trace readRaw(const Input& source, SignalType type);
 
 /// Whether text starts with the byte order mark of UTF-16 or UTF-32.
 [[nodiscard]] bool hasWideMark(std::string_view text);

@@ -1,8 +1,8 @@
 #include "core/trace/read/rows.h"
 
-#include "core/data/error.h"
-#include "core/data/parallel.h"
-#include "core/data/text.h"
+#include "core/base/error.h"
+#include "core/base/parallel.h"
+#include "core/base/text.h"
 #include "core/trace/read/headings.h"
 
 #include <fast_float/fast_float.h>
@@ -61,7 +61,7 @@ public:
         return m_columns[column].start * Index{sizeof(double)};
     }
     /// at() stays valid as long as the source lives.
-    [[nodiscard]] Source release() { return {{}, std::move(m_buffer)}; }
+    [[nodiscard]] Input release() { return {{}, std::move(m_buffer)}; }
 
 private:
     struct Column {
@@ -70,7 +70,7 @@ private:
     };
 
     std::vector<Column> m_columns;
-    Source::Buffer m_buffer;
+    Input::Buffer m_buffer;
     double* m_values = nullptr;
 };
 
@@ -291,7 +291,7 @@ std::vector<Signal> signalsOf(Table& table, const Layout& layout, std::vector<Ch
             column.rounded |= static_cast<double>(cell.value) != cell.value;
         }
     }
-    const Source source = table.release();
+    const Input source = table.release();
     std::vector<Signal> signals;
     for (std::size_t i = 0; i < columns.size(); ++i) {
         SignalType type = TypeTag<double>{};

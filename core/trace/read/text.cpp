@@ -1,9 +1,9 @@
-#include "core/io/module_file.h"
+#include "core/base/error.h"
+#include "core/base/units.h"
 #include "core/trace/read/headings.h"
 #include "core/trace/read/modules.h"
 #include "core/trace/read/readers.h"
 #include "core/trace/read/rows.h"
-#include "core/trace/units.h"
 
 #include <cmath>
 
@@ -12,7 +12,6 @@ namespace deltascope::core {
 namespace {
 
 using namespace std::string_view_literals;
-constexpr std::size_t npos = std::string_view::npos;
 
 /// UTF-8 with line feeds: `bytes` itself, or what `storage` then holds.
 std::string_view plainText(std::string_view bytes, const std::string& encoding,
@@ -20,8 +19,7 @@ std::string_view plainText(std::string_view bytes, const std::string& encoding,
 {
     constexpr std::string_view mark = "\ufeff";
     if (hasWideMark(bytes) || !encoding.empty()) {
-        storage = openModuleFile<EncodingsModule>(modulePath(EncodingsModule::file))
-                      .toUtf8(bytes, encoding);
+        storage = openModule<EncodingsModule>("encodings").toUtf8(bytes, encoding);
         bytes = storage;
     }
     const std::string_view top = bytes.substr(0, 1 << 16);
@@ -68,9 +66,9 @@ bool hasWideMark(std::string_view text)
            text.starts_with("\0\0\xfe\xff"sv);
 }
 
-Trace readText(const Source& source, const Options& options)
+Trace readText(const Input& source, const Options& options)
 {
-    const Source content = source.inMemory();
+    const Input content = source.inMemory();
     std::string storage;
     const std::string_view text = plainText(asText(content.bytes()), options.encoding, storage);
     const Layout layout = findLayout(text, options.decimal);

@@ -37,6 +37,8 @@ struct Placement {
 /// How samples become a picture.
 struct Tone {
     static constexpr int noChannel = -1;
+    /// Exposure acts on light, so on samples that are not linear it goes through this gamma.
+    static constexpr double gamma = 2.2;
 
     /// The channels shown as red, green, blue and alpha.
     std::array<int, 4> route{0, 0, 0, noChannel};

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/base/geometry.h"
+
+#include <functional>
+
+namespace deltascope::core {
+
+/// parallelFor(2, work), for two tasks so short that they must start on two cores at once.
+void onTwoCores(const std::function<void(Index)>& work);
+
+/// The machine's memory in bytes, or the container's or the process's limit if that is less.
+[[nodiscard]] Index usableMemory();
+
+/// Has the next 2 MB of the heap come from one huge page. That holds all that a small comparison
+/// allocates, whose faults on small pages would take a fifth of its time. Call it first.
+void startHeapOnHugePage();
+
+[[nodiscard]] bool hasGraphicsDevice();
+
+} // namespace deltascope::core

@@ -1,0 +1,25 @@
+#include "core/base/parallel.h"
+
+#include <tbb/parallel_for.h>
+
+namespace deltascope::core {
+
+void parallelFor(Index count, const std::function<void(Index)>& work)
+{
+    if (count == 1)
+        work(0);
+    else if (count > 1)
+        tbb::parallel_for(Index{0}, count, work);
+}
+
+void parallelRows(Size size, const std::function<void(Index)>& work)
+{
+    constexpr Index pixelsPerTask = 1 << 18;
+    const Index rows = std::max<Index>(1, pixelsPerTask / std::max<Index>(1, size.width));
+    parallelFor((size.height + rows - 1) / rows, [&](Index band) {
+        for (Index y = band * rows; y < std::min(size.height, (band + 1) * rows); ++y)
+            work(y);
+    });
+}
+
+} // namespace deltascope::core

@@ -1,0 +1,174 @@
+#include "core/base/file.h"
+
+#include "core/base/error.h"
+
+#include <fmt/core.h>
+
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cctype>
+#include <shared_mutex>
+#include <utility>
+
+namespace deltascope::core {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+template <class T>
+T checked(T result)
+{
+    if (result < 0)
+        throw std::system_error(errno, std::generic_category());
+    return result;
+}
+
+void writeInPlace(const fs::path& path, std::string_view content)
+{
+    Descriptor file(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    file.write(content);
+    file.close();
+}
+
+/// Every thread that has a draft on the disk holds this, shared.
+std::shared_mutex drafting;
+
+void replace(const fs::path& path, std::string_view content, Flush flush)
+{
+    const std::shared_lock lock(drafting);
+    fs::create_directories(path.parent_path());
+    const fs::path draft = path.parent_path() / fmt::format(".deltascope-{}.tmp", ::gettid());
+    try {
+        Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC,
+                               DEFFILEMODE));
+        file.write(content);
+        if (flush == Flush::ToDisk)
+            checked(::fsync(file.number()));
+        file.close();
+        if (fs::exists(path))
+            fs::permissions(draft, fs::status(path).permissions());
+        fs::rename(draft, path);
+        // The file is in place by now, so a failure here is no failure to write it.
+        if (flush == Flush::ToDisk)
+            ::fsync(Descriptor(path.parent_path()).number());
+    } catch (const std::system_error&) {
+        ::unlink(draft.c_str());
+        throw;
+    }
+}
+
+} // namespace
+
+Descriptor::Descriptor(const fs::path& path)
+    : Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC))
+{
+}
+
+Descriptor::Descriptor(int number) : m_number(checked(number)) {}
+
+Descriptor::~Descriptor()
+{
+    if (m_number >= 0)
+        ::close(m_number);
+}
+
+Descriptor Descriptor::inMemory()
+{
+    return Descriptor(::memfd_create("deltascope", MFD_CLOEXEC));
+}
+
+std::string Descriptor::path() const
+{
+    return "/proc/self/fd/" + std::to_string(m_number);
+}
+
+std::optional<Index> Descriptor::size() const
+{
+    struct stat status{};
+    checked(::fstat(m_number, &status));
+    return S_ISREG(status.st_mode) ? std::optional(status.st_size) : std::nullopt;
+}
+
+Index Descriptor::read(std::span<std::uint8_t> into, std::optional<Index> offset) const
+{
+    return checked(TEMP_FAILURE_RETRY(offset ? ::pread(m_number, into.data(), into.size(), *offset)
+                                             : ::read(m_number, into.data(), into.size())));
+}
+
+std::string Descriptor::readRest() const
+{
+    std::string content;
+    std::array<std::uint8_t, 1 << 16> piece{};
+    while (const Index count = read(piece)) {
+        if (content.size() + count > std::size_t{4} << 30)
+            throw std::length_error("the stream does not end");
+        content += asText(std::span(piece).first(count));
+    }
+    return content;
+}
+
+void Descriptor::write(std::string_view content) const
+{
+    while (!content.empty())
+        content.remove_prefix(
+            checked(TEMP_FAILURE_RETRY(::write(m_number, content.data(), content.size()))));
+}
+
+void Descriptor::close()
+{
+    checked(::close(std::exchange(m_number, -1)));
+}
+
+FolderLock::FolderLock(const std::filesystem::path& folder)
+try : m_folder(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
+    checked(TEMP_FAILURE_RETRY(::flock(m_folder.number(), LOCK_EX)));
+} catch (const std::system_error& error) {
+    throw Error(folder.string(), "cannot be locked: " + error.code().message(),
+                "Check the path and its permissions");
+}
+
+void writeFile(const fs::path& path, std::string_view content, Flush flush)
+try {
+    if (fs::exists(path) && !fs::is_regular_file(path))
+        writeInPlace(path, content);
+    else
+        replace(fs::weakly_canonical(fs::absolute(path)), content, flush);
+} catch (const std::system_error& error) {
+    throw Error(path.string(), "cannot be written: " + error.code().message(),
+                "Choose a file in a writable folder with free space");
+}
+
+void finishWrites()
+{
+    drafting.lock();
+}
+
+std::optional<fs::path> pathWithin(const fs::path& folder, const fs::path& path)
+{
+    const fs::path way = absolute(path).lexically_normal().lexically_relative(
+        absolute(folder / ".").lexically_normal());
+    return way.empty() || *way.begin() == ".." ? std::nullopt : std::optional(way);
+}
+
+std::string extensionOf(const fs::path& path)
+{
+    std::string extension = path.extension().string();
+    std::ranges::transform(extension, extension.begin(),
+                           [](unsigned char letter) { return std::tolower(letter); });
+    return extension;
+}
+
+bool matchesGlob(const std::string& glob, const std::string& name, LetterCase letterCase)
+{
+    return ::fnmatch(glob.c_str(), name.c_str(),
+                     letterCase == LetterCase::Ignored ? FNM_CASEFOLD : 0) == 0;
+}
+
+} // namespace deltascope::core

@@ -1,0 +1,68 @@
+#include "core/engine/loaded_pair.h"
+
+#include "core/engine/kinds.h"
+#include "core/image/read/read_image.h"
+#include "core/trace/read/read_trace.h"
+
+namespace deltascope::core {
+
+std::optional<PairResult> LoadedPair::newOrMissing(const Options& options) const
+{
+    if (!reference.empty() && !test.empty())
+        return std::nullopt;
+    PairResult result = resultFor(kind(), reference, test, options);
+    result.verdict = reference.empty() ? Verdict::New : Verdict::Missing;
+    result.reasons = {reference.empty() ? "There is no reference." : "There is no test file."};
+    return result;
+}
+
+LoadedPair LoadedPair::withBothSides() const
+{
+    return {content, reference.empty() ? test : reference, test.empty() ? reference : test,
+            referenceHash, testHash};
+}
+
+LoadedPair LoadedPair::withAccepted(const std::vector<std::filesystem::path>& accepted) const
+{
+    LoadedPair other = *this;
+    if (images() && images()->accepted != accepted)
+        other.content = alignImages(images()->reference, images()->test, readAll(accepted));
+    return other;
+}
+
+LoadedPair loadPair(Input reference, Input test, const Options& options, LoadSettings settings)
+{
+    if (reference.isNothing() && test.isNothing())
+        throw Error(noFileName, "neither side has a file", "Name a reference or a test");
+    const bool alone = reference.isNothing() || test.isNothing();
+    const Input& first = reference.isNothing() ? test : reference;
+    const Input& second = test.isNothing() ? reference : test;
+    const PairKind kind = kindOfPair(first, second, options);
+    if (kind == PairKind::Image || !settings.onlyOnce) {
+        reference = reference.inMemory();
+        test = test.inMemory();
+    }
+
+    LoadedPair pair{{}, reference.name(), test.name()};
+    // Hashed first: a file that changes during the comparison then no longer matches its result.
+    if (settings.hashes) {
+        pair.referenceHash = reference.hash();
+        pair.testHash = test.hash();
+    }
+    // A file without a partner is read in full too, or a damaged one could be approved as new.
+    if (kind == PairKind::Trace) {
+        const Trace expected = readTrace(first, options);
+        pair.content = TracePair{expected, alone ? expected : readTrace(second, options)};
+    } else if (const auto same = settings.onlyOnce && !alone && options.alsoAccept.empty()
+                                     ? SameBytes::of(first, second)
+                                     : std::nullopt) {
+        pair.content = *same;
+    } else {
+        auto [expected, actual] = readImages(first, second);
+        pair.content = alignImages(std::move(expected), std::move(actual),
+                                   alone ? std::vector<Image>() : readAll(options.alsoAccept));
+    }
+    return pair;
+}
+
+} // namespace deltascope::core

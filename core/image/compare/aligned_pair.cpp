@@ -1,0 +1,188 @@
+#include "core/image/compare/aligned_pair.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/image/compare/channel_pairing.h"
+#include "core/image/compare/envelope.h"
+
+#include <fmt/core.h>
+
+namespace deltascope::core {
+
+namespace {
+
+using Names = std::vector<std::string>;
+
+bool hasNamedPages(const Image& image)
+{
+    return std::ranges::none_of(image.pages, &std::string::empty, &Page::name);
+}
+
+/// Pages pair by name where both files name them all, and else by position.
+const Page* partnerOf(const Image& image, std::size_t index, const Image& other)
+{
+    if (!hasNamedPages(image) || !hasNamedPages(other))
+        return index < other.pages.size() ? &other.pages[index] : nullptr;
+    const std::string& name = image.pages[index].name;
+    auto earlier = std::ranges::count(std::span(image.pages).first(index), name, &Page::name);
+    for (const Page& page : other.pages) {
+        if (page.name == name && earlier-- == 0)
+            return &page;
+    }
+    return nullptr;
+}
+
+std::string pageName(const Image& image, std::size_t index)
+{
+    const std::string& name = image.pages[index].name;
+    return name.empty() ? fmt::format("page {}", index + 1) : name;
+}
+
+void listLonePages(const Image& image, const Image& other, std::string_view side, Names& mismatches)
+{
+    constexpr std::size_t longestList = 5;
+    Names lone;
+    for (std::size_t i = 0; i < image.pages.size(); ++i) {
+        if (!partnerOf(image, i, other))
+            lone.push_back(pageName(image, i));
+    }
+    if (const std::size_t count = lone.size(); count > longestList) {
+        lone.resize(longestList);
+        lone.back() = fmt::format("and {} more", count - longestList + 1);
+    }
+    if (!lone.empty())
+        mismatches.push_back(fmt::format("Only the {} has {}.", side, joined(lone)));
+}
+
+std::string layerName(const Names& channels)
+{
+    if (const std::string_view prefix = layerPrefix(channels.front()); prefix.size() > 1)
+        return std::string(prefix.substr(0, prefix.size() - 1));
+    const bool letters =
+        std::ranges::all_of(channels, [](const std::string& name) { return name.size() == 1; });
+    return joined(channels, letters ? "" : ", ");
+}
+
+/// The group's pages are the reference, the test, and then the accepted images.
+Layer makeLayer(PairedChannels group, Size overlap)
+{
+    Layer layer;
+    layer.name = layerName(group.names);
+    layer.channels = group.names;
+    const std::string alpha = std::string(layerPrefix(group.names.front())) + "A";
+    if (const auto found = std::ranges::find(group.names, alpha); found != group.names.end())
+        layer.alpha = static_cast<int>(found - group.names.begin());
+    layer.colour = group.colour;
+    layer.reference = group.pixels[0];
+    layer.test = group.pixels[1];
+    if (group.pixels.size() > 2) {
+        group.pixels.erase(group.pixels.begin() + 1);
+        layer.nearest = nearestInEnvelope(layer.test, group.pixels, overlap);
+    }
+    layer.referenceType = group.storedTypes[0];
+    layer.testType = group.storedTypes[1];
+    layer.white = fullScale(group.type);
+    // An accepted image of another depth must not change what a tolerance means.
+    layer.errorWhite = layer.referenceType == layer.testType ? fullScale(layer.testType) : 1;
+    layer.integer = isInteger(group.type);
+    return layer;
+}
+
+[[noreturn]] void throwUnfit(const Image& accepted, std::string_view cause)
+{
+    throw Error(accepted.name, cause,
+                "Accept only images with the reference's size, pages and channels");
+}
+
+AlignedPage alignPage(const Image& reference, std::size_t index, const Page& test,
+                      std::span<const Image> accepted)
+{
+    std::vector<const Page*> sides{&reference.pages[index], &test};
+    for (const Image& other : accepted) {
+        sides.push_back(partnerOf(reference, index, other));
+        if (!sides.back())
+            throwUnfit(other, "it lacks " + pageName(reference, index));
+        if (sides.back()->size != sides.front()->size)
+            throwUnfit(other, fmt::format("it is {}, and the reference is {}",
+                                          toText(sides.back()->size), toText(sides.front()->size)));
+    }
+    Pairing pairing = pairChannels(sides);
+    for (std::size_t i = 0; i < accepted.size(); ++i) {
+        if (pairing.lacking[i + 2] != pairing.lacking[0])
+            throwUnfit(accepted[i], "its channels are not the reference's");
+    }
+
+    AlignedPage page{{}, sides[0]->size, test.size, {}, pairing.lacking[1], pairing.lacking[0]};
+    for (PairedChannels& group : pairing.groups)
+        page.layers.push_back(makeLayer(std::move(group), page.overlap()));
+    return page;
+}
+
+Names notesOn(const AlignedPair& pair)
+{
+    Names notes;
+    for (const Image* image : {&pair.reference, &pair.test}) {
+        for (const std::string& note : image->notes)
+            addOnce(notes, fmt::format("{}: {}", image->name, note));
+    }
+    if (pair.reference.colourTags != pair.test.colourTags) {
+        const auto tags = [](const Image& image) {
+            return image.colourTags.empty() ? "none" : image.colourTags;
+        };
+        notes.push_back(
+            fmt::format("Colour tags differ ({} against {}). Samples are compared as stored.",
+                        tags(pair.reference), tags(pair.test)));
+    }
+    for (const AlignedPage& page : pair.pages) {
+        for (const Layer& layer : page.layers) {
+            if (fullScale(layer.referenceType) != fullScale(layer.testType))
+                addOnce(notes, fmt::format("The samples are {} against {}, so errors and --abs "
+                                           "are on a scale where white is 1.",
+                                           nameOf(layer.referenceType), nameOf(layer.testType)));
+        }
+    }
+    return notes;
+}
+
+std::string channelList(const Image& image)
+{
+    Names names;
+    for (const ChannelGroup& group : image.pages.front().groups)
+        names.insert(names.end(), group.names.begin(), group.names.end());
+    return joined(names);
+}
+
+} // namespace
+
+AlignedPair alignImages(Image reference, Image test, std::span<const Image> accepted)
+{
+    AlignedPair pair;
+    for (const Image& image : accepted)
+        pair.accepted.emplace_back(image.name);
+    listLonePages(reference, test, "reference", pair.mismatches);
+    listLonePages(test, reference, "test", pair.mismatches);
+
+    for (std::size_t i = 0; i < reference.pages.size(); ++i) {
+        const Page* partner = partnerOf(reference, i, test);
+        if (!partner)
+            continue;
+        AlignedPage page = alignPage(reference, i, *partner, accepted);
+        if (reference.pages.size() > 1 || test.pages.size() > 1)
+            page.name = pageName(reference, i);
+        if (page.layers.empty())
+            pair.mismatches.push_back(fmt::format("No channel of {} is in both files.", page.name));
+        else
+            pair.pages.push_back(std::move(page));
+    }
+    if (pair.pages.empty())
+        throw Error(test.name,
+                    fmt::format("it shares no part or channel with {} ({} against {})",
+                                reference.name, channelList(test), channelList(reference)),
+                    "Compare images of one colour model, with the same names");
+    pair.reference = std::move(reference);
+    pair.test = std::move(test);
+    pair.notes = notesOn(pair);
+    return pair;
+}
+
+} // namespace deltascope::core

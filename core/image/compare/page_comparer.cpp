@@ -1,0 +1,232 @@
+#include "core/image/compare/page_comparer.h"
+
+#include "core/image/compare/verdict.h"
+#include "deltascope/kernels/arithmetic.h"
+#include "deltascope/kernels/norms.h"
+
+namespace deltascope::core {
+
+namespace {
+
+using kernels::View;
+
+/// Leaves the larger of each two bytes in `kept`. The first group only copies.
+template <class T, Memory M>
+void keepLarger(kernels::Context<M>& context, View<const T, M> latest, kernels::Buffer<T, M>& kept,
+                bool first)
+{
+    if (first) {
+        kept.reshape(latest.size());
+        return copy(context, latest, kept.view());
+    }
+    const auto [width, height] = latest.size();
+    kernels::maxEvery<std::uint8_t, M>(
+        context,
+        {reinterpret_cast<const std::uint8_t*>(latest.data), width, height, 1, latest.step},
+        {reinterpret_cast<std::uint8_t*>(kept.view().data), width, height, 1, width});
+}
+
+/// Files with equal bytes share their samples.
+bool isOneImage(const AlignedPage& page)
+{
+    return std::ranges::all_of(page.layers, [](const Layer& layer) {
+        return layer.integer && layer.reference.bytes().data == layer.test.bytes().data;
+    });
+}
+
+} // namespace
+
+template <Memory M>
+PageComparer<M>::PageComparer(kernels::Context<M>& context, const AlignedPage& page)
+    : m_context(context), m_page(page), m_layers(page.layers.size())
+{
+    for (std::size_t i = 0; i < m_layers.size(); ++i) {
+        const Layer& layer = page.layers[i];
+        m_layers[i].views = {hold(layer.reference), hold(layer.test), {}};
+        if (!layer.nearest.empty())
+            m_layers[i].views.nearest = hold(layer.nearest);
+    }
+}
+
+template <Memory M>
+kernels::AnyView<M> PageComparer<M>::hold(const Pixels& pixels)
+{
+    return m_storage.emplace_back(m_context, pixels).view();
+}
+
+template <Memory M>
+void PageComparer<M>::measure(const ResidentMask<M>& mask, const Options& options,
+                              const std::stop_token& stop)
+{
+    m_evidence.reset();
+    m_mask = withBoxes(m_context, mask.viewFor(m_page), options, m_page.overlap(), m_boxes);
+    for (std::size_t i = 0; i < m_layers.size(); ++i) {
+        throwIfStopped(stop);
+        MeasuredLayer& layer = m_layers[i];
+        layer.channels = comparedChannels(m_page.layers[i], options);
+        layer.figures = {};
+        layer.unequal = false;
+        if (layer.channels.none())
+            continue;
+        if (m_mask.empty() && isOneImage(m_page))
+            layer.figures.compared = m_page.overlap().area();
+        else
+            measureLayer(layer);
+    }
+}
+
+template <Memory M>
+void PageComparer<M>::measureLayer(MeasuredLayer& layer)
+{
+    const auto against = [&](const kernels::AnyView<M>& expected, kernels::TileFigures<M>& tiles) {
+        return std::visit(
+            [&]<class T>(View<const T, M> view) {
+                const Rect overlap = rectOf(m_page.overlap());
+                const auto test = std::get<View<const T, M>>(layer.views.test);
+                return kernels::compare<T, M>(m_context, view.region(overlap), test.region(overlap),
+                                              tiles, layer.channels, m_mask);
+            },
+            expected);
+    };
+
+    const kernels::Figures plain = against(layer.views.reference, layer.tiles);
+    layer.unequal = plain.differing > 0;
+    layer.figures = plain;
+    if (layer.views.nearest && layer.unequal) {
+        layer.figures = against(*layer.views.nearest, layer.envelopeTiles);
+        for (int c = 0; c < kernels::maxChannels; ++c)
+            layer.figures.channels[c].maxReference = plain.channels[c].maxReference;
+    }
+}
+
+template <Memory M>
+kernels::StateCounts PageComparer<M>::classify(const Options& options, const std::stop_token& stop)
+{
+    m_evidence.reset();
+    m_classified = m_joined = false;
+    if (std::ranges::none_of(m_layers, &MeasuredLayer::unequal))
+        return {};
+
+    // Equal layers stay in the list, because a shifted pixel must match in them too.
+    std::vector<kernels::AnyComparedLayer<M>> compared;
+    for (std::size_t i = 0; i < m_layers.size(); ++i) {
+        const MeasuredLayer& layer = m_layers[i];
+        if (layer.channels.none())
+            continue;
+        std::visit(
+            [&]<class T>(View<const T, M> reference) {
+                using Typed = View<const T, M>;
+                compared.emplace_back(kernels::ComparedLayer<T, M>{
+                    reference, std::get<Typed>(layer.views.test),
+                    std::get<Typed>(layer.views.nearest.value_or(Typed{})), layer.tiles.view(),
+                    rulesFor(m_page.layers[i], layer.figures, options)});
+            },
+            layer.views.reference);
+    }
+    std::ignore = states();
+    m_statesAreStale = true;
+    const kernels::StateCounts counts =
+        kernels::classify<M>(m_context, compared, m_mask, options.shift, m_states.view(), stop);
+    throwIfStopped(stop);
+    return counts;
+}
+
+template <Memory M>
+View<const kernels::PixelState, M> PageComparer<M>::states()
+{
+    if (m_joined)
+        return m_keptStates.view();
+    if (!m_classified) {
+        m_states.reshape(m_page.overlap());
+        if (m_statesAreStale)
+            fill(m_context, m_states.view(), kernels::PixelState::Same);
+        m_statesAreStale = false;
+        m_classified = true;
+    }
+    return m_states.view();
+}
+
+template <Memory M>
+void PageComparer<M>::keepGroup(std::size_t number)
+{
+    keepLarger(m_context, states(), m_keptStates, number == 0);
+    if (m_mask.empty())
+        m_keptMask = {};
+    else if (number == 0 || m_keptMask.size() == m_mask.size())
+        keepLarger(m_context, m_mask, m_keptMask, number == 0);
+    for (MeasuredLayer& layer : m_layers)
+        layer.keptChannels = number == 0 ? layer.channels : layer.keptChannels | layer.channels;
+}
+
+template <Memory M>
+void PageComparer<M>::joinGroups()
+{
+    m_evidence.reset();
+    m_joined = true;
+}
+
+template <Memory M>
+std::optional<kernels::PerChannel<double>>
+PageComparer<M>::measureMetric(const Metric& metric, std::size_t layer, const Options& options)
+{
+    if (std::min(m_page.overlap().width, m_page.overlap().height) < metric.smallestSide)
+        return std::nullopt;
+    const MeasuredLayer& measured = m_layers.at(layer);
+    kernels::ChannelSet unequal;
+    for (int c = 0; c < kernels::maxChannels; ++c)
+        unequal[c] = measured.figures.channels[c].maxError > 0;
+    kernels::PerChannel<double> figures{};
+    if (unequal.any())
+        figures = metric.measure(measured.views.metricInput(m_context, m_mask, unequal,
+                                                            m_page.layers[layer].white, options));
+    for (int c = 0; c < kernels::maxChannels; ++c)
+        figures[c] = unequal[c] ? figures[c] : metric.ideal;
+    return figures;
+}
+
+template <Memory M>
+void PageComparer<M>::raiseNorms(Lifted lifted, std::optional<Norms>& norms)
+{
+    const Rect overlap = rectOf(m_page.overlap());
+    const kernels::MaskView<M> within = lifted == Lifted::Masking ? kernels::MaskView<M>() : mask();
+    for (std::size_t i = 0; i < m_layers.size(); ++i) {
+        const MeasuredLayer& layer = m_layers[i];
+        const auto against = [&]<class T>(View<const T, M> expected) {
+            return kernels::normRelInf<T, M>(
+                m_context, expected.region(overlap),
+                std::get<View<const T, M>>(layer.views.test).region(overlap), within);
+        };
+        const auto plain = std::visit(against, layer.views.reference);
+        const auto errors = layer.views.nearest ? std::visit(against, *layer.views.nearest) : plain;
+        for (int c = 0; c < kernels::maxChannels; ++c) {
+            if (lifted == Lifted::Masking && !(m_joined ? layer.keptChannels : layer.channels)[c])
+                continue;
+            const Norms before = norms.value_or(Norms());
+            norms = {
+                std::max(before.maxError, m_page.layers[i].reported(errors[c].maxError)),
+                std::max(before.relativeInfNorm,
+                         kernels::RelativeError{errors[c].maxError, plain[c].maxReference}.norm())};
+        }
+    }
+}
+
+template <Memory M>
+const Evidence& PageComparer<M>::evidence()
+{
+    if (!m_evidence) {
+        std::vector<kernels::ChannelSet> channels;
+        channels.reserve(m_layers.size());
+        for (const MeasuredLayer& layer : m_layers)
+            channels.push_back(m_joined ? layer.keptChannels : layer.channels);
+        m_evidence = Evidence{&m_page, onHost(m_context, states(), m_hostStates),
+                              onHost(m_context, mask(), m_hostMask), std::move(channels)};
+    }
+    return *m_evidence;
+}
+
+template class PageComparer<Memory::Host>;
+#if DELTASCOPE_HAS_CUDA
+template class PageComparer<Memory::Device>;
+#endif
+
+} // namespace deltascope::core

@@ -1,0 +1,93 @@
+#pragma once
+
+#include "core/image/compare/image_comparer.h"
+#include "core/image/compare/masking.h"
+#include "core/image/compare/resident.h"
+#include "core/image/explain/evidence.h"
+#include "deltascope/kernels/classify.h"
+
+namespace deltascope::core {
+
+/// ImageComparer's work on one page: its resident layers, and what the last comparison left.
+template <Memory M>
+class PageComparer {
+public:
+    /// The context and the page must outlive this object.
+    PageComparer(kernels::Context<M>& context, const AlignedPage& page);
+
+    /// The comparison pass, which depends only on the mask, the boxes and the channels.
+    void measure(const ResidentMask<M>& mask, const Options& options, const std::stop_token& stop);
+
+    /// Applies the tolerances to what measure() found.
+    [[nodiscard]] kernels::StateCounts classify(const Options& options,
+                                                const std::stop_token& stop);
+
+    /// Adds the latest states, mask and channels to those of the groups before.
+    void keepGroup(std::size_t number);
+    /// Until the next classify(), states(), mask() and evidence() are those of all kept groups.
+    void joinGroups();
+
+    /// Of the channels that measure() selected. Nothing if the page is too small for the metric.
+    [[nodiscard]] std::optional<kernels::PerChannel<double>>
+    measureMetric(const Metric& metric, std::size_t layer, const Options& options);
+
+    /// Raises `norms` to this page's, as they are with one kind of selection lifted.
+    enum class Lifted { Masking, Channels };
+    void raiseNorms(Lifted lifted, std::optional<Norms>& norms);
+
+    /// Valid until the next measure() or classify(). On the device it costs a download.
+    [[nodiscard]] const Evidence& evidence();
+
+    [[nodiscard]] const ResidentLayer<M>& layer(std::size_t index) const
+    {
+        return m_layers.at(index).views;
+    }
+    [[nodiscard]] const kernels::Figures& figures(std::size_t layer) const
+    {
+        return m_layers.at(layer).figures;
+    }
+    [[nodiscard]] kernels::ChannelSet channels(std::size_t layer) const
+    {
+        return m_layers.at(layer).channels;
+    }
+    [[nodiscard]] kernels::MaskView<M> mask() const
+    {
+        return m_joined ? m_keptMask.view() : m_mask;
+    }
+    [[nodiscard]] kernels::View<const kernels::PixelState, M> states();
+
+private:
+    struct MeasuredLayer {
+        ResidentLayer<M> views;
+        kernels::ChannelSet channels;
+        kernels::ChannelSet keptChannels; ///< Of all kept groups.
+        kernels::Figures figures;
+        kernels::TileFigures<M> tiles;         ///< Of the test against the reference.
+        kernels::TileFigures<M> envelopeTiles; ///< Against the nearest accepted values.
+        bool unequal = false;
+    };
+
+    [[nodiscard]] kernels::AnyView<M> hold(const Pixels& pixels);
+    void measureLayer(MeasuredLayer& layer);
+
+    kernels::Context<M>& m_context;
+    const AlignedPage& m_page;
+    std::vector<Resident<M>> m_storage;
+    std::vector<MeasuredLayer> m_layers;
+
+    kernels::MaskView<M> m_mask;
+    kernels::Buffer<std::uint8_t, M> m_boxes;
+    kernels::Buffer<kernels::PixelState, M> m_states;
+    bool m_statesAreStale = M == Memory::Device; ///< They must be cleared before they are used.
+    bool m_classified = false;                   ///< m_states are the latest comparison's.
+
+    kernels::Buffer<kernels::PixelState, M> m_keptStates;
+    kernels::Buffer<std::uint8_t, M> m_keptMask; ///< Empty if any group has no mask.
+    bool m_joined = false;
+
+    std::optional<Evidence> m_evidence;
+    Mask m_hostMask;
+    kernels::HostBuffer<kernels::PixelState> m_hostStates;
+};
+
+} // namespace deltascope::core

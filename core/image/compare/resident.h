@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/image/image.h"
+#include "core/model/options.h"
+
+namespace deltascope::core {
+
+/// Samples where a back end can read them: uploaded to the device, or shared on the host.
+template <Memory M>
+class Resident {
+public:
+    Resident(kernels::Context<M>& context, const Pixels& pixels)
+    {
+        if constexpr (M == Memory::Host) {
+            m_storage = pixels;
+        } else {
+            std::visit(
+                [&]<class T>(kernels::HostView<const T> source) {
+                    kernels::Buffer<T, M> buffer(source.size(), source.channels);
+                    copy(context, source, buffer.view());
+                    m_storage = std::move(buffer);
+                },
+                pixels.view());
+        }
+    }
+
+    /// Stays valid when this object is moved.
+    [[nodiscard]] kernels::AnyView<M> view() const
+    {
+        if constexpr (M == Memory::Host)
+            return m_storage.view();
+        else
+            return viewOf(m_storage);
+    }
+
+private:
+    std::conditional_t<M == Memory::Host, Pixels, kernels::AnyBuffer<M>> m_storage;
+};
+
+/// `view` on the host: itself, or its download into `storage`.
+template <class T, Memory M>
+[[nodiscard]] kernels::HostView<const T> onHost(kernels::Context<M>& context,
+                                                kernels::View<const T, M> view,
+                                                kernels::HostBuffer<T>& storage)
+{
+    if constexpr (M == Memory::Host) {
+        return view;
+    } else {
+        storage.reshape(view.size(), view.channels);
+        copy(context, view, storage.view());
+        return storage.view();
+    }
+}
+
+} // namespace deltascope::core

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/image/compare/aligned_pair.h"
+#include "core/model/result.h"
+#include "deltascope/kernels/classify.h"
+
+/// What the options mean: the part of a comparison that needs no pixels.
+namespace deltascope::core {
+
+/// Throws Error if the options name a channel that neither image has.
+void checkChannels(const AlignedPair& pair, const Options& options);
+
+[[nodiscard]] kernels::ChannelSet comparedChannels(const Layer& layer, const Options& options);
+
+/// The tolerances in the layer's sample units.
+[[nodiscard]] kernels::PixelRules rulesFor(const Layer& layer, const kernels::Figures& figures,
+                                           const Options& options);
+
+/// Adds a layer's compared channels to the result, and raises the pair's figures to theirs.
+void addChannels(PairResult& result, const AlignedPair& pair, std::size_t page, std::size_t layer,
+                 const kernels::Figures& figures);
+
+/// Gives the pair its worst channel's figure, unless some channel has none.
+void setWorstOfChannels(const Metric& metric, PairResult& result);
+
+/// The pages, and the channels of interest, that only one image has. No tolerance excuses them.
+[[nodiscard]] std::vector<std::string> structuralFaults(const AlignedPair& pair,
+                                                        const Options& options);
+
+/// The --size-slack that the pair needs.
+[[nodiscard]] Index sizeDifference(const AlignedPair& pair);
+
+/// Sets the verdict, the reasons and the notes from the figures. Throws Error if nothing was
+/// compared and nothing else fails the pair.
+void judge(const AlignedPair& pair, PairResult& result);
+
+} // namespace deltascope::core

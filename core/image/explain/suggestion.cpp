@@ -1,0 +1,89 @@
+#include "core/image/explain/suggestion.h"
+
+#include "core/image/compare/verdict.h"
+#include "core/model/verdict.h"
+
+#include <cmath>
+
+namespace deltascope::core {
+
+namespace {
+
+/// Rules that excuse only the diagnosed kind of change, narrowest first.
+std::vector<Options> narrowCandidates(Options options, Diagnosis::Kind kind)
+{
+    switch (kind) {
+    case Diagnosis::Kind::HiddenColour:
+        options.ignoreHidden = true;
+        return {options};
+    case Diagnosis::Kind::Antialiasing:
+        options.ignoreAntialiasing = true;
+        return {options};
+    case Diagnosis::Kind::Moved: {
+        std::vector<Options> candidates;
+        while (++options.shift <= 2)
+            candidates.push_back(options);
+        return candidates;
+    }
+    default:
+        return {};
+    }
+}
+
+/// Whether allowing `error` everywhere gives away less than allowing the differing pixels any
+/// error.
+bool isErrorTheSmallerGrant(const AlignedPair& pair, const PairResult& result, double error)
+{
+    constexpr double slightError = 0.01;
+    double white = std::numeric_limits<double>::max();
+    for (const ChannelResult& channel : result.channels)
+        white = std::min(white, pair.pages[channel.page].layers[channel.layer].errorWhite);
+    const double differingShare = static_cast<double>(result.differing) / result.compared;
+    return std::isfinite(error) &&
+           (error / white <= std::max(slightError, differingShare) || differingShare == 1);
+}
+
+} // namespace
+
+std::optional<Options> suggest(const AlignedPair& pair, const PairResult& result,
+                               std::span<const Region> regions,
+                               const std::optional<Diagnosis>& diagnosis,
+                               const std::function<bool(const Options&)>& passes)
+{
+    Options options = result.options;
+    if (result.nonFinite > 0 || !structuralFaults(pair, options).empty())
+        return std::nullopt;
+    options.sizeSlack = std::max(options.sizeSlack, sizeDifference(pair));
+    if (samplesPass(result))
+        return options;
+
+    for (const auto& [metric, limit] : missedLimits(result)) {
+        const std::string name(metric->name);
+        const double figure = result.metrics.at(name);
+        const double rounded = metric->rounded(figure, 4);
+        const double wider = options.limits[name] =
+            metric->isWorse(figure, rounded) ? figure : rounded;
+        if (!(wider >= 0 && wider <= metric->highest))
+            return std::nullopt;
+    }
+    if (!options.limits.empty())
+        return options;
+    if (diagnosis) {
+        for (const Options& candidate : narrowCandidates(options, diagnosis->kind)) {
+            if (passes(candidate))
+                return candidate;
+        }
+    }
+    if (const double error = regions.front().maxError;
+        isErrorTheSmallerGrant(pair, result, error)) {
+        Options candidate = options;
+        candidate.abs = {roundedUp(error), false};
+        // A percentage may have been wider in another layer, and an envelope's units may round.
+        if ((!options.abs.percent && options.alsoAccept.empty()) || passes(candidate))
+            return candidate;
+    }
+    options.maxDiffering = {static_cast<double>(result.differing), false};
+    return options;
+}
+
+} // namespace deltascope::core

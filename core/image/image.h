@@ -1,0 +1,114 @@
+#pragma once
+
+#include "core/base/geometry.h"
+#include "deltascope/kernels/buffer.h"
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace deltascope::core {
+
+/// How a file stores its samples. In memory half is widened to float, Int8 to 16 bits and the
+/// 32-bit integers to double, all without changing a value.
+enum class SampleType { UInt8, Int8, UInt16, Int16, UInt32, Int32, Half, Float, Double };
+
+/// Such as "8-bit" or "half".
+[[nodiscard]] std::string_view nameOf(SampleType type);
+[[nodiscard]] bool isInteger(SampleType type);
+/// The value that stands for white: 255, 65535, 2^(bits-1) for signed types, and 1 for floats.
+[[nodiscard]] double fullScale(SampleType type);
+
+/// Calls `work` with a value of the type in which samples of `type` are held in memory.
+template <class Work>
+auto withHeldType(SampleType type, const Work& work)
+{
+    switch (type) {
+    case SampleType::UInt8:
+        return work(std::uint8_t{});
+    case SampleType::UInt16:
+        return work(std::uint16_t{});
+    case SampleType::Int8:
+    case SampleType::Int16:
+        return work(std::int16_t{});
+    case SampleType::Half:
+    case SampleType::Float:
+        return work(float{});
+    default:
+        return work(double{});
+    }
+}
+
+/// Immutable interleaved samples in host memory. Copies share them.
+class Pixels {
+public:
+    Pixels() = default;
+
+    template <kernels::ImageSample T>
+    explicit Pixels(kernels::HostBuffer<T> buffer) : Pixels(std::move(buffer), buffer.view())
+    {
+    }
+
+    /// `part` lies in `buffer`, as a decoder's padded rows do.
+    template <kernels::ImageSample T>
+    Pixels(kernels::HostBuffer<T>&& buffer, kernels::Input<T, Memory::Host> part)
+        : m_storage(std::make_shared<kernels::AnyBuffer<Memory::Host>>(std::move(buffer))),
+          m_view(part)
+    {
+    }
+
+    [[nodiscard]] const kernels::AnyView<Memory::Host>& view() const { return m_view; }
+    [[nodiscard]] kernels::HostView<const std::byte> bytes() const;
+    [[nodiscard]] Size size() const;
+    [[nodiscard]] int channels() const;
+    [[nodiscard]] bool empty() const { return !m_storage; }
+    /// For single look-ups; loops should visit view().
+    [[nodiscard]] double sample(Point at, int channel) const;
+
+private:
+    std::shared_ptr<const kernels::AnyBuffer<Memory::Host>> m_storage;
+    kernels::AnyView<Memory::Host> m_view;
+};
+
+/// One to four channels of one type.
+struct ChannelGroup {
+    std::vector<std::string> names;
+    SampleType type = SampleType::UInt8;
+    Pixels pixels;
+};
+
+/// Y; Y, A; R, G, B; or R, G, B, A.
+[[nodiscard]] std::vector<std::string> usualChannelNames(int channels);
+
+/// "diffuse." for the channel "diffuse.R", and nothing for "R".
+[[nodiscard]] std::string_view layerPrefix(std::string_view channel);
+
+/// A page, part, frame or level of a file, upright. All its groups have its size.
+struct Page {
+    std::string name; ///< Empty unless the file names it.
+    Size size;
+    std::vector<ChannelGroup> groups;
+};
+
+/// A page of one group with the usual channel names.
+[[nodiscard]] Page pageOf(Pixels pixels, SampleType type);
+
+namespace png {
+class PackedRows;
+}
+
+/// Reports show a larger picture scaled down.
+inline constexpr Index mostShownPixels = 2'500'000;
+
+struct Image {
+    std::string name;   ///< The path as the user gave it, for messages.
+    std::string format; ///< Such as "PNG".
+    std::vector<Page> pages;
+    std::string colourTags; ///< Gamma and profile, in words. They are never applied.
+    std::vector<std::string> notes;
+    /// The file's own compressed rows, where a report can embed them in place of a new picture.
+    std::shared_ptr<const png::PackedRows> packedRows{};
+};
+
+} // namespace deltascope::core

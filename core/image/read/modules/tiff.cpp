@@ -1,0 +1,153 @@
+#include "core/image/read/modules/codecs.h"
+#include "core/image/read/modules/tiff_samples.h"
+#include "core/image/read/orientation.h"
+
+#include <array>
+#include <deque>
+
+namespace deltascope::core {
+
+namespace {
+
+using Names = std::vector<std::string>;
+
+Names colourNames(const TiffLayout& layout)
+{
+    switch (layout.photometric) {
+    case PHOTOMETRIC_RGB:
+    case PHOTOMETRIC_PALETTE:
+    case PHOTOMETRIC_YCBCR:
+        return {"R", "G", "B"};
+    case PHOTOMETRIC_SEPARATED:
+        return {"C", "M", "Y", "K"};
+    case PHOTOMETRIC_CIELAB:
+    case PHOTOMETRIC_ICCLAB:
+    case PHOTOMETRIC_ITULAB:
+        return {"L", "a", "b"};
+    default:
+        return {"Y"};
+    }
+}
+
+/// A lone extra channel is alpha, since many writers do not say so.
+void nameChannels(const TiffFile& file, const TiffLayout& layout, Page& page)
+{
+    const auto extras = file.list<std::uint16_t, std::uint16_t>(TIFFTAG_EXTRASAMPLES);
+    const Names colours = colourNames(layout);
+    std::size_t index = 0;
+    bool hasAlpha = false;
+    for (ChannelGroup& group : page.groups) {
+        for (int c = 0; c < group.pixels.channels(); ++c, ++index) {
+            const std::size_t extra = index - colours.size();
+            if (index < colours.size()) {
+                group.names.push_back(colours[index]);
+            } else if (!hasAlpha &&
+                       (extras.size() <= 1 || (extra < extras.size() && extras[extra] != 0))) {
+                group.names.emplace_back("A");
+                hasAlpha = true;
+            } else {
+                group.names.push_back("channel" + std::to_string(index));
+            }
+        }
+    }
+}
+
+using ColourMap = std::array<const std::uint16_t*, 3>;
+
+template <class T>
+Pixels lookUp(const Pixels& indices, const ColourMap& map, int shift)
+{
+    kernels::HostBuffer<T> colours(indices.size(), 3);
+    T* to = colours.view().data;
+    for (Point at; at.y < indices.size().height; ++at.y) {
+        for (at.x = 0; at.x < indices.size().width; ++at.x) {
+            const auto index = static_cast<std::size_t>(indices.sample(at, 0));
+            for (const std::uint16_t* channel : map)
+                *to++ = channel[index] >> shift;
+        }
+    }
+    return Pixels(std::move(colours));
+}
+
+/// A colour map has 16 bits. Writers put 8-bit colours into it times 257, times 256 or as they are.
+ChannelGroup expandPalette(const TiffFile& file, const TiffLayout& layout, const Pixels& indices)
+{
+    ColourMap map{};
+    file.check(TIFFGetField(file.handle(), TIFFTAG_COLORMAP, map.data(), &map[1], &map[2]));
+    const auto all = [&](auto holds) {
+        return std::ranges::all_of(map, [&](const std::uint16_t* channel) {
+            return std::all_of(channel, channel + (1 << layout.bits), holds);
+        });
+    };
+    if (all([](int entry) { return entry % 257 == 0; }) ||
+        all([](int entry) { return entry % 256 == 0; }))
+        return {{}, SampleType::UInt8, lookUp<std::uint8_t>(indices, map, 8)};
+    if (all([](int entry) { return entry < 256; }))
+        return {{}, SampleType::UInt8, lookUp<std::uint8_t>(indices, map, 0)};
+    return {{}, SampleType::UInt16, lookUp<std::uint16_t>(indices, map, 0)};
+}
+
+/// YCbCr may be subsampled, so libtiff turns it into RGB, as libjpeg does for a JPEG file.
+ChannelGroup readYCbCr(const TiffFile& file, const TiffLayout& layout)
+{
+    file.check(layout.channels == 3);
+    std::vector<std::uint32_t> packed(layout.size.area());
+    file.check(TIFFReadRGBAImageOriented(file.handle(), layout.size.width, layout.size.height,
+                                         packed.data(),
+                                         file.field<std::uint16_t>(TIFFTAG_ORIENTATION), 1));
+    kernels::HostBuffer<std::uint8_t> colours(layout.size, 3);
+    std::uint8_t* to = colours.view().data;
+    for (const std::uint32_t pixel : packed) {
+        for (const std::uint32_t sample : {TIFFGetR(pixel), TIFFGetG(pixel), TIFFGetB(pixel)})
+            *to++ = sample;
+    }
+    return {{}, SampleType::UInt8, Pixels(std::move(colours))};
+}
+
+void readDirectory(const TiffFile& file, DecodeBudget& budget, Image& image)
+{
+    const TiffLayout layout(file);
+    const Index slices = std::max<Index>(1, file.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH));
+    const bool luma = layout.photometric == PHOTOMETRIC_YCBCR;
+    if (slices > 1 &&
+        (luma || !TIFFIsTiled(file.handle()) || file.field<std::uint32_t>(TIFFTAG_TILEDEPTH) > 1))
+        throw DecodeError("a volume is read only from tiles one slice deep", "Save it as pages");
+    for (Index slice = 0; slice < slices; ++slice) {
+        budget.claim(layout.size, layout.channels * (layout.hasPalette() ? 3 : 1),
+                     layout.sampleBytes());
+        file.checkRoomFor(layout.size, layout.channels * layout.bits);
+        Page page{{}, layout.size, {}};
+        page.groups =
+            luma ? std::vector{readYCbCr(file, layout)} : readTiffSamples(file, layout, slice);
+        if (layout.hasPalette())
+            page.groups.front() = expandPalette(file, layout, page.groups.front().pixels);
+        nameChannels(file, layout, page);
+        applyOrientation(page, file.field<std::uint16_t>(TIFFTAG_ORIENTATION));
+        image.pages.push_back(std::move(page));
+    }
+    if (const Bytes profile = file.list<std::uint32_t, std::uint8_t>(TIFFTAG_ICCPROFILE);
+        !profile.empty())
+        image.colourTags = profileTag(profile);
+}
+
+} // namespace
+
+Image decodeTiff(Bytes bytes)
+{
+    TiffFile file(bytes);
+    DecodeBudget budget;
+    Image image;
+    const std::vector<std::uint64_t> chain = file.directories();
+    // The budget ends a loop among subdirectories.
+    for (std::deque pending(chain.begin(), chain.end()); !pending.empty();) {
+        file.select(pending.front());
+        pending.pop_front();
+        const auto children = file.list<std::uint16_t, std::uint64_t>(TIFFTAG_SUBIFD);
+        pending.insert(pending.begin(), children.begin(), children.end());
+        readDirectory(file, budget, image);
+    }
+    file.check(!image.pages.empty());
+    return image;
+}
+
+} // namespace deltascope::core

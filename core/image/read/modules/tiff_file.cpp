@@ -1,0 +1,107 @@
+#include "core/image/read/modules/tiff_file.h"
+
+#include <array>
+#include <cstdio>
+#include <cstring>
+
+namespace deltascope::core {
+
+struct TiffFile::Callbacks {
+    static TiffFile& of(thandle_t file) { return *static_cast<TiffFile*>(file); }
+
+    static tmsize_t read(thandle_t file, tdata_t into, tmsize_t wanted)
+    {
+        TiffFile& self = of(file);
+        const Bytes rest = self.m_bytes.subspan(std::min<toff_t>(self.m_position, size(file)));
+        const tmsize_t count = std::min<tmsize_t>(wanted, std::ssize(rest));
+        std::memcpy(into, rest.data(), count);
+        self.m_position += count;
+        return count;
+    }
+
+    static toff_t seek(thandle_t file, toff_t offset, int whence)
+    {
+        std::uint64_t& position = of(file).m_position;
+        position = offset + (whence == SEEK_CUR ? position : whence == SEEK_END ? size(file) : 0);
+        return position;
+    }
+
+    static toff_t size(thandle_t file) { return of(file).m_bytes.size(); }
+    static int close(thandle_t /*file*/) { return 0; }
+
+    static int error(TIFF* /*tiff*/, thandle_t file, const char* /*module*/, const char* format,
+                     va_list arguments)
+    {
+        std::array<char, 256> message{};
+        std::vsnprintf(message.data(), message.size(), format, arguments);
+        if (!of(file).m_lostData)
+            of(file).m_message = message.data();
+        return 1;
+    }
+
+    /// Most warnings are about harmless tags. After these, libtiff makes up what is missing.
+    static int warning(TIFF* tiff, thandle_t file, const char* module, const char* format,
+                       va_list arguments)
+    {
+        const std::string_view source = module ? module : "";
+        if (source == "JPEGLib" || source.starts_with("Fax") || source == "PackBitsDecode" ||
+            std::string_view(format).starts_with("IO error")) {
+            error(tiff, file, module, format, arguments);
+            of(file).m_lostData = true;
+        }
+        return 1;
+    }
+};
+
+TiffFile::TiffFile(Bytes bytes) : m_bytes(bytes)
+{
+    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(
+        TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
+    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), Callbacks::error, this);
+    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), Callbacks::warning, this);
+    m_tiff.reset(TIFFClientOpenExt("TIFF", "rm", this, Callbacks::read, Callbacks::read,
+                                   Callbacks::seek, Callbacks::close, Callbacks::size, nullptr,
+                                   nullptr, options.get()));
+    check(m_tiff != nullptr);
+}
+
+std::vector<std::uint64_t> TiffFile::directories() const
+{
+    const auto read = m_bytes[0] == 'I' ? littleEndian : bigEndian;
+    const bool big = TIFFIsBigTIFF(handle());
+    const int offsetBytes = big ? 8 : 4;
+    const int countBytes = big ? 8 : 2;
+    const int entryBytes = big ? 20 : 12;
+
+    std::vector<std::uint64_t> offsets;
+    for (std::uint64_t at = read(m_bytes, offsetBytes, offsetBytes); at != 0;) {
+        offsets.push_back(at);
+        const std::uint64_t entries = read(m_bytes, at, countBytes);
+        if (offsets.size() > maxPages || entries > m_bytes.size())
+            throwDamaged("its list of pages does not end");
+        at = read(m_bytes, at + countBytes + entries * entryBytes, offsetBytes);
+    }
+    return offsets;
+}
+
+void TiffFile::select(std::uint64_t offset)
+{
+    check(offset != 0 && TIFFSetSubDirectory(handle(), offset));
+}
+
+void TiffFile::checkRoomFor(Size size, int bitsPerPixel) const
+{
+    // These shrink data no more than 4096 times. Others, such as Zstandard, have no useful bound.
+    constexpr std::array bounded{COMPRESSION_NONE, COMPRESSION_PACKBITS, COMPRESSION_LZW,
+                                 COMPRESSION_JPEG, COMPRESSION_DEFLATE,  COMPRESSION_ADOBE_DEFLATE};
+    if (std::ranges::count(bounded, field<std::uint16_t>(TIFFTAG_COMPRESSION)) > 0)
+        checkRoom(size, 4096.0 * 8 / bitsPerPixel, m_bytes.size());
+}
+
+void TiffFile::check(bool succeeded) const
+{
+    if (!succeeded || m_lostData)
+        throwDamaged(m_message.empty() ? "it cannot be decoded" : m_message);
+}
+
+} // namespace deltascope::core

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/image/read/png/chunks.h"
+
+#include <optional>
+
+namespace deltascope::core::png {
+
+/// Every frame of a PNG file. Throws DecodeError.
+[[nodiscard]] Image decode(Bytes bytes);
+
+/// The header of an upright still picture that decode() would accept, checked in about half the
+/// time. Nothing for every other file, sound or not.
+[[nodiscard]] std::optional<Header> checkedHeader(Bytes bytes);
+
+/// Whether this is a PNG file that decodes in less time than threads take to start.
+[[nodiscard]] bool isSmall(Bytes bytes);
+
+} // namespace deltascope::core::png

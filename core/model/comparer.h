@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/base/error.h"
+#include "core/model/result.h"
+
+namespace deltascope::core {
+
+/// What the engine needs of each kind of pair. One thread at a time. Every call may throw Cancelled
+/// and kernels::CudaError, and both leave the object usable.
+class Comparer {
+public:
+    virtual ~Comparer() = default;
+
+    /// The verdict and the figures. Throws Error if the options do not fit the pair.
+    [[nodiscard]] virtual PairResult compare(const Options& options,
+                                             const std::stop_token& stop) = 0;
+
+    /// Whether the pair would pass under other options.
+    using Trial = std::function<bool(const Options&)>;
+    /// Adds the extras that this kind has to `result`, which must be the latest comparison's.
+    virtual void explain(PairResult& result, const Extras& extras, const Trial& passes,
+                         const std::stop_token& stop) = 0;
+
+    /// Whether compare() can apply these rules itself. If not, it is called once for each group of
+    /// channels, without rules.
+    [[nodiscard]] virtual bool applies(std::span<const ChannelRule> rules) const
+    {
+        return rules.empty();
+    }
+    /// Keeps what the latest compare() found, as the group with this number. Group 0 starts anew.
+    virtual void keepGroup(std::size_t number) = 0;
+    /// From now on the kept groups together are the latest comparison. In its result, the channels
+    /// of the group `leading` come first.
+    virtual void joinGroups(std::size_t leading) = 0;
+};
+
+} // namespace deltascope::core

@@ -1,0 +1,149 @@
+#pragma once
+
+#include "core/model/metrics.h"
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <span>
+
+namespace deltascope::core {
+
+/// A plain number, or a percentage of some whole.
+struct Amount {
+    double value = 0;
+    bool percent = false;
+
+    [[nodiscard]] double of(double whole) const { return percent ? value * whole / 100 : value; }
+    friend bool operator==(const Amount&, const Amount&) = default;
+};
+
+/// One byte a pixel; 0 leaves the pixel out.
+using Mask = kernels::HostBuffer<std::uint8_t>;
+
+enum class PairKind { Image, Trace };
+
+/// What a kind of pair and its parts are called.
+struct KindWords {
+    std::string_view name;    ///< As in the JSON result.
+    std::string_view counted; ///< What PairResult::compared counts.
+    std::string_view channel;
+    std::string_view place; ///< A stretch of neighbouring differences.
+};
+
+inline constexpr std::array allKinds{PairKind::Image, PairKind::Trace};
+[[nodiscard]] const KindWords& wordsOf(PairKind kind);
+
+/// What Options::raw takes, in NPP's spelling.
+inline constexpr auto rawTypeNames =
+    std::to_array<std::string_view>({"8u", "8s", "16u", "16s", "32u", "32s", "64u", "64s", "32f",
+                                     "64f", "16sc", "32sc", "64sc", "32fc", "64fc"});
+
+/// At which times traces with different axes are compared.
+enum class Alignment { Union, Reference, Test };
+enum class Interpolation { Linear, Hold };
+/// The decimal sign of numbers in text.
+enum class Decimal { Auto, Point, Comma };
+
+/// One option's value for the channels or signals whose names match a glob.
+struct ChannelRule {
+    std::string channel;
+    std::string option; ///< Its name in optionSpecs().
+    std::string value;
+
+    friend bool operator==(const ChannelRule&, const ChannelRule&) = default;
+};
+
+/// Everything that can change a verdict. The defaults compare exactly.
+struct Options {
+    Amount abs;          ///< In the units of the errors, or a percentage of full scale.
+    double rel = 0;      ///< Times each |reference| sample.
+    double relInf = 0;   ///< Times the channel's largest |reference|.
+    Amount maxDiffering; ///< Pixels or rows, or a percentage of the compared ones.
+
+    std::vector<std::string> channels; ///< Empty for all.
+    std::filesystem::path mask;
+    /// A painted mask, used in place of the file. Only its address is compared, so an edit in place
+    /// must be announced with ImageComparer::maskPixelsChanged().
+    std::shared_ptr<const Mask> maskPixels;
+    std::vector<Rect> roi;
+    std::vector<Rect> ignore;
+
+    bool ignoreHidden = false;
+    std::optional<double> yiq;
+    bool ignoreAntialiasing = false;
+    MetricValues limits; ///< If there are any, they judge in place of the differing count.
+    int shift = 0;
+    Index sizeSlack = 0;
+    std::vector<std::filesystem::path> alsoAccept;
+
+    std::string axis; ///< A column's name, its number from 1, or "none". Empty to detect it.
+    std::string span; ///< "A:B", where either end may be left out. Empty for everything.
+    Alignment align = Alignment::Union;
+    Interpolation interpolate = Interpolation::Linear;
+    Amount timeTol;      ///< In the units of the axis, or a percentage of the reference's span.
+    double rangeTol = 0; ///< Times the reference signal's max - min.
+    std::string raw;     ///< The type of headerless samples, such as "16sc".
+    std::string encoding;
+    Decimal decimal = Decimal::Auto;
+
+    std::vector<ChannelRule> channelRules; ///< See groupsOfChannels().
+
+    friend bool operator==(const Options&, const Options&) = default;
+};
+
+inline constexpr int maxShift = 64;
+
+enum class AppliesTo { Both, Images, Traces };
+
+/// One member of Options as users spell it. Whatever parses or prints options works from these.
+struct OptionSpec {
+    std::string_view name;      ///< Without dashes.
+    std::string_view valueName; ///< Empty for a flag.
+    std::string_view help;
+    bool repeatable = false;
+    /// Sets or appends a value; a flag ignores the text. Throws Error.
+    std::function<void(Options& options, std::string_view text)> apply;
+    /// Nothing at the default, and one empty string for a flag that is set.
+    std::function<std::vector<std::string>(const Options& options)> values;
+    AppliesTo appliesTo = AppliesTo::Both;
+    bool affectsReading = false; ///< It changes what is read from a file.
+
+    [[nodiscard]] bool fits(PairKind kind) const
+    {
+        return appliesTo != (kind == PairKind::Image ? AppliesTo::Traces : AppliesTo::Images);
+    }
+};
+
+[[nodiscard]] std::span<const OptionSpec> optionSpecs();
+/// Null if there is no such option.
+[[nodiscard]] const OptionSpec* optionNamed(std::string_view name);
+
+/// Whether files read under `before` must be read again for `after`.
+[[nodiscard]] bool needsRereading(const Options& before, const Options& after);
+
+/// A note for each given option that pairs of this kind have no use for. Ignoring one is mostly
+/// safe, as it makes the comparison stricter. The exception is an option that selects a part,
+/// beside a tolerance that is a share of that part: that throws Error, which names `subject`.
+[[nodiscard]] std::vector<std::string> unusedOptions(const Options& options, PairKind kind,
+                                                     std::string_view subject);
+
+/// The arguments that give these options, such as {"--abs", "5%"}. Painted maskPixels have no
+/// spelling: save them and set `mask`.
+[[nodiscard]] std::vector<std::string> toArguments(const Options& options);
+
+/// Joins words with blanks, quoting those that a POSIX shell would change.
+[[nodiscard]] std::string shellLine(std::span<const std::string> words);
+
+/// "2" or "5%", finite and not negative. Throws Error, which names `option`.
+[[nodiscard]] Amount parseAmount(std::string_view text, std::string_view option);
+/// "X,Y,W,H", with X and Y from 0, and W and H from 1. Throws Error, which names `option`.
+[[nodiscard]] Rect parseBox(std::string_view text, std::string_view option);
+
+[[nodiscard]] std::string toText(Amount amount);
+[[nodiscard]] std::string toText(Rect box);
+
+/// The least number of three significant digits that is not below `value`; whole numbers stay.
+[[nodiscard]] double roundedUp(double value);
+
+} // namespace deltascope::core

@@ -1,0 +1,112 @@
+#include "core/model/result.h"
+
+#include "core/base/text.h"
+
+#include <array>
+#include <numeric>
+
+namespace deltascope::core {
+
+std::string_view nameOf(Verdict verdict)
+{
+    constexpr std::array names{"pass", "fail", "new", "missing", "error"};
+    return names.at(static_cast<std::size_t>(verdict));
+}
+
+std::string_view nameOf(PairKind kind)
+{
+    return wordsOf(kind).name;
+}
+
+std::string_view nameOf(Memory backend)
+{
+    return backend == Memory::Host ? "cpu" : "cuda";
+}
+
+std::string_view nameOf(Decision decision)
+{
+    constexpr std::array names{"undecided", "approved", "rejected"};
+    return names.at(static_cast<std::size_t>(decision));
+}
+
+const ImageDetails& PairResult::image() const
+{
+    static const ImageDetails none;
+    return std::holds_alternative<ImageDetails>(details) ? std::get<ImageDetails>(details) : none;
+}
+
+const TraceDetails& PairResult::trace() const
+{
+    static const TraceDetails none;
+    return std::holds_alternative<TraceDetails>(details) ? std::get<TraceDetails>(details) : none;
+}
+
+PairResult resultFor(PairKind kind, const std::string& reference, const std::string& test,
+                     const Options& options)
+{
+    PairResult result;
+    result.name = std::filesystem::path(test.empty() ? reference : test).filename();
+    result.reference = reference;
+    result.test = test;
+    result.kind = kind;
+    result.options = options;
+    return result;
+}
+
+int exitCode(std::span<const PairResult> results)
+{
+    int code = 0;
+    for (const PairResult& result : results) {
+        if (result.verdict != Verdict::Pass)
+            code = std::max(code, result.verdict == Verdict::Error ? 2 : 1);
+    }
+    return code;
+}
+
+Memory backendOf(std::span<const PairResult> results)
+{
+    const bool device = std::ranges::count(results, Memory::Device, &PairResult::backend) > 0;
+    return device ? Memory::Device : Memory::Host;
+}
+
+std::size_t worstPage(const PairResult& result)
+{
+    return std::ranges::max_element(result.pages, {}, &PageSummary::differing) -
+           result.pages.begin();
+}
+
+std::string_view countedNoun(const PairResult& result)
+{
+    return wordsOf(result.kind).counted;
+}
+
+std::string worstPlaceText(const PairResult& result, const ChannelResult& channel)
+{
+    if (!channel.signal)
+        return toText(channel.at);
+    const Place worst = channel.signal->worst;
+    const std::string row = "row " + std::to_string(worst.row);
+    return result.trace().axis.kind == Axis::Kind::Rows
+               ? row
+               : row + ", " + positionText(result.trace().axis, worst.position);
+}
+
+std::vector<std::size_t> signalsWorstFirst(const PairResult& result)
+{
+    std::vector<std::size_t> order(result.channels.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, std::greater{}, [&](std::size_t index) {
+        const ChannelResult& channel = result.channels[index];
+        return std::tuple(channel.signal->differing > 0, channel.relativeInfNorm,
+                          -static_cast<Index>(index));
+    });
+    return order;
+}
+
+std::string labelOf(const PairResult& result, const ChannelResult& channel)
+{
+    const std::string& page = result.pages.at(channel.page).name;
+    return page.empty() ? channel.name : page + "/" + channel.name;
+}
+
+} // namespace deltascope::core

@@ -1,0 +1,259 @@
+#pragma once
+
+#include "core/model/axis.h"
+#include "core/model/options.h"
+
+#include <array>
+#include <set>
+
+namespace deltascope::core {
+
+enum class Verdict { Pass, Fail, New, Missing, Error };
+inline constexpr std::array allVerdicts{Verdict::Pass, Verdict::Fail, Verdict::New,
+                                        Verdict::Missing, Verdict::Error};
+
+/// The words of the JSON result: "pass", "image", "cpu" and so on.
+[[nodiscard]] std::string_view nameOf(Verdict verdict);
+[[nodiscard]] std::string_view nameOf(PairKind kind);
+[[nodiscard]] std::string_view nameOf(Memory backend);
+
+/// A row of the compared grid, from 0, and its position on TraceDetails::axis.
+struct Place {
+    Index row = 0;
+    double position = 0;
+};
+
+/// The first place of a signal's least or greatest compared sample; for complex ones, by magnitude.
+struct Extreme {
+    double value = 0; ///< NaN if there is nothing else.
+    Place at;
+};
+
+/// What a trace's signal has beyond the figures of any channel.
+struct SignalFigures {
+    std::string unit;
+    bool complex = false;
+    Index differing = 0;
+    Place worst; ///< The first place of the largest error.
+    Extreme referenceMin;
+    Extreme referenceMax;
+    Extreme testMin;
+    Extreme testMax;
+};
+
+/// Consecutive rows in which one signal is outside its tolerance.
+struct Interval {
+    std::size_t channel = 0; ///< An index into PairResult::channels.
+    Place first;
+    Place last; ///< Included.
+    double maxError = 0;
+    Place worst;
+};
+
+inline constexpr std::size_t maxIntervals = 1000;
+
+/// A signal as a picture: SVG Tiny with no XML declaration, which HTML can inline.
+struct Plot {
+    std::size_t channel = 0;
+    std::string caption; ///< Plain text, not escaped.
+    Size size;
+    std::string svg;
+};
+
+/// Errors are in reported units, and no tolerance reduces them.
+struct ChannelResult {
+    std::string name;
+    std::size_t page = 0; ///< Where the channel is in the AlignedPair.
+    std::size_t layer = 0;
+    int channel = 0;
+
+    double maxError = 0;
+    Point at; ///< The first position of maxError. For a signal, x is its row.
+    double maxReference = 0;
+    double relativeInfNorm = 0;
+    double meanError = 0;
+    double rmsError = 0;
+    double psnr = 0; ///< In dB against full scale; infinite with no error.
+    MetricValues metrics;
+    std::optional<SignalFigures> signal; ///< For traces only.
+};
+
+/// A box around differing pixels that lie close together.
+struct Region {
+    Rect box;
+    std::size_t page = 0;
+    Index differing = 0;
+    double maxError = 0;
+    Point at; ///< A position of maxError.
+};
+
+/// What the samples prove about a difference. It never changes a verdict.
+struct Diagnosis {
+    enum class Kind {
+        NonFinite,
+        RowsInserted,
+        RowsRemoved,
+        SizeChange,
+        HiddenColour,
+        AlphaOnly,
+        Offset,
+        Rounding,
+        Gain,
+        ChannelsSwapped,
+        Flipped,
+        Moved,
+        Antialiasing,
+        Delay,
+        SignFlip,
+        EndedEarly,
+    };
+
+    Kind kind = Kind::NonFinite;
+    std::string sentence;
+};
+
+/// Unequal pixels by their largest error, in equal bins over (0, limit]. Infinite errors are left
+/// out.
+struct ErrorHistogram {
+    double limit = 0;
+    std::vector<Index> counts;
+};
+
+/// A part of a page as three files of one size, for reports: PNG, or JPEG where room is short.
+struct Pictures {
+    std::size_t page = 0;
+    Rect area;
+    Size size; ///< Smaller than the area if it had to be scaled down.
+    std::string reference;
+    std::string test;
+    std::string difference;
+};
+
+[[nodiscard]] inline bool isJpeg(std::string_view picture)
+{
+    return picture.starts_with("\xff\xd8");
+}
+
+/// The bytes that all pictures of a report may take together. Base64 adds a third, and with the
+/// rows of 5,000 pairs the report then stays under 20 MB.
+inline constexpr Index reportPictureBytes = 12'000'000;
+
+struct PageSummary {
+    std::string name;
+    Size referenceSize;
+    Size testSize;
+    Index differing = 0;
+};
+
+enum class Decision { Undecided, Approved, Rejected };
+
+/// The words of the JSON result: "undecided", "approved" and "rejected".
+[[nodiscard]] std::string_view nameOf(Decision decision);
+
+/// What a person made of a result. It never changes a verdict.
+struct Review {
+    Decision decision = Decision::Undecided;
+    std::string comment;
+
+    friend bool operator==(const Review&, const Review&) = default;
+};
+
+/// A pair's two headline errors, had more of it been compared.
+struct Norms {
+    double maxError = 0;
+    double relativeInfNorm = 0;
+};
+
+/// What only a pair of images has. Each is present if its Extra was asked for.
+struct ImageDetails {
+    std::vector<Region> regions; ///< Worst first.
+    std::optional<ErrorHistogram> histogram;
+    std::vector<Pictures> pictures;   ///< The worst page, then crops of the worst regions.
+    std::string difference;           ///< A PNG file of the worst page at full size.
+    std::optional<Norms> unmasked;    ///< Only if something is masked.
+    std::optional<Norms> allChannels; ///< Only if there are channels of interest.
+};
+
+/// What only a pair of traces has.
+struct TraceDetails {
+    Axis axis;
+    std::vector<Interval> intervals; ///< The worst maxIntervals, worst first.
+    Index intervalCount = 0;         ///< Of all intervals, listed or not.
+    std::vector<Plot> plots;         ///< For Extra::Pictures: the worst signals, and a close-up.
+};
+
+/// The outcome for one pair of files: a plain value that refers to no pixels.
+struct PairResult {
+    std::string name;
+    std::string reference; ///< Empty for a new pair.
+    std::string test;      ///< Empty for a missing one.
+    PairKind kind = PairKind::Image;
+    Memory backend = Memory::Host;
+    Options options;
+
+    // Empty for an absent file and for a pipe, and unless hashes were asked for.
+    std::string referenceHash;
+    std::string testHash;
+    std::string baseline; ///< See Entry::baseline.
+    Review review;
+
+    Verdict verdict = Verdict::Error;
+    std::vector<std::string> reasons; ///< Why it did not pass, in sentences.
+    std::vector<std::string> notes;
+
+    Index compared = 0;
+    Index differing = 0; ///< Includes the non-finite pixels and not the excused ones.
+    Index excused = 0;
+    Index nonFinite = 0;
+    double maxError = 0;
+    double relativeInfNorm = 0;
+    std::vector<PageSummary> pages; ///< Traces have one, of rows by signals.
+    std::vector<ChannelResult> channels;
+
+    std::variant<ImageDetails, TraceDetails> details;
+
+    // Present only where Extras or a limit asked for them.
+    MetricValues metrics; ///< Each is its worst channel's.
+    std::optional<Diagnosis> diagnosis;
+    std::optional<Options> suggestion; ///< The options, widened just enough for a pass.
+
+    // The details of the other kind read as empty.
+    [[nodiscard]] const ImageDetails& image() const;
+    [[nodiscard]] const TraceDetails& trace() const;
+};
+
+/// A result with no figures yet. A side that has no file has an empty path.
+[[nodiscard]] PairResult resultFor(PairKind kind, const std::string& reference,
+                                   const std::string& test, const Options& options);
+
+/// The costly parts of a result, each computed only on request.
+enum class Extra { Regions, Diagnosis, Suggestion, Histogram, Pictures, Difference, Norms };
+
+struct Extras {
+    std::set<Extra> parts;
+    std::vector<const Metric*> metrics{};
+    Index pictureBytes = reportPictureBytes; ///< About how much Extra::Pictures may take.
+};
+
+/// 0 if all passed, 2 if any could not be compared, and 1 otherwise.
+[[nodiscard]] int exitCode(std::span<const PairResult> results);
+
+/// The device if any pair was compared on it.
+[[nodiscard]] Memory backendOf(std::span<const PairResult> results);
+
+/// The index of the first page with the most differing pixels.
+[[nodiscard]] std::size_t worstPage(const PairResult& result);
+
+/// "pixel" or "row".
+[[nodiscard]] std::string_view countedNoun(const PairResult& result);
+
+/// Where a channel's largest error is: "(3, 1)", "row 40" or "row 40, 125 ms".
+[[nodiscard]] std::string worstPlaceText(const PairResult& result, const ChannelResult& channel);
+
+/// The indices of a trace's channels: those that fail first, then by relative infinity norm.
+[[nodiscard]] std::vector<std::size_t> signalsWorstFirst(const PairResult& result);
+
+/// A channel's name for tables, led by its page's if there are several.
+[[nodiscard]] std::string labelOf(const PairResult& result, const ChannelResult& channel);
+
+} // namespace deltascope::core

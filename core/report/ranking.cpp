@@ -1,0 +1,69 @@
+#include "core/report/ranking.h"
+
+#include "core/base/text.h"
+#include "core/model/input.h"
+
+#include <fmt/core.h>
+
+namespace deltascope::core {
+
+namespace {
+
+bool sizesDiffer(const PairResult& result)
+{
+    return result.kind == PairKind::Image &&
+           std::ranges::any_of(result.pages, [](const PageSummary& page) {
+               return page.referenceSize != page.testSize;
+           });
+}
+
+auto severityOf(const PairResult& result)
+{
+    using enum Verdict;
+    constexpr std::array mildestFirst{Pass, New, Missing, Fail, Error};
+    const double share =
+        static_cast<double>(result.differing) / std::max<Index>(1, result.compared);
+    return std::tuple(std::ranges::find(mildestFirst, result.verdict) - mildestFirst.begin(),
+                      result.nonFinite > 0, share, sizesDiffer(result), result.relativeInfNorm);
+}
+
+} // namespace
+
+bool isWorse(const PairResult& first, const PairResult& second)
+{
+    const auto order = severityOf(first) <=> severityOf(second);
+    return order == 0 ? first.name < second.name : order > 0;
+}
+
+std::vector<const PairResult*> worstFirst(std::span<const PairResult> results)
+{
+    std::vector<const PairResult*> order;
+    order.reserve(results.size());
+    for (const PairResult& result : results)
+        order.push_back(&result);
+    std::ranges::stable_sort(order, [](auto* a, auto* b) { return isWorse(*a, *b); });
+    return order;
+}
+
+std::string changeSignature(const PairResult& result)
+{
+    if (result.verdict != Verdict::Fail)
+        return {};
+    std::string text = fmt::format("{} {}", nameOf(result.kind), result.differing);
+    // With no differing sample, the reasons are all that there is to the change.
+    if (result.differing == 0)
+        text += joined(result.reasons);
+    for (const PageSummary& page : result.pages)
+        text += fmt::format(" {},{}", page.testSize.width - page.referenceSize.width,
+                            page.testSize.height - page.referenceSize.height);
+    for (const ChannelResult& channel : result.channels) {
+        if (channel.maxError > 0)
+            text += fmt::format(" {}={:.6g}/{:.6g}", channel.name, channel.maxError,
+                                channel.meanError * result.compared);
+    }
+    for (const Region& region : result.image().regions)
+        text += fmt::format(" {}/{}", toText(region.box.size()), region.differing);
+    return hashOf(asBytes(text)).substr(0, 16);
+}
+
+} // namespace deltascope::core

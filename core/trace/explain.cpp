@@ -1,0 +1,266 @@
+#include "core/trace/explain.h"
+
+#include "core/base/error.h"
+#include "core/base/units.h"
+#include "core/trace/compare/signal_rows.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <complex>
+
+namespace deltascope::core {
+
+namespace {
+
+using Kind = Diagnosis::Kind;
+using Number = std::complex<double>;
+
+std::vector<Number> numbersOf(const Samples& samples, Index first, Index count)
+{
+    Values real(count);
+    Values imaginary(isComplex(samples.type()) ? count : 0);
+    samples.read(first, real);
+    samples.read(first, imaginary, Part::Imaginary);
+    std::vector<Number> numbers(real.begin(), real.end());
+    for (std::size_t i = 0; i < imaginary.size(); ++i)
+        numbers[i].imag(imaginary[i]);
+    return numbers;
+}
+
+bool isFinite(Number number)
+{
+    return std::isfinite(number.real()) && std::isfinite(number.imag());
+}
+
+/// Tests what may have become of one signal against all its compared samples.
+class Prover {
+public:
+    Prover(const AlignedTraces& traces, const ChannelResult& channel, const std::stop_token& stop)
+        : m_traces(traces), m_channel(channel), m_figures(*channel.signal),
+          m_signal(traces.channels.at(channel.channel)), m_stop(stop)
+    {
+    }
+
+    [[nodiscard]] Number reference(Index row) const
+    {
+        return numbersOf(m_signal.reference, row, 1)[0];
+    }
+    [[nodiscard]] Number test(Index row) const { return numbersOf(m_signal.test, row, 1)[0]; }
+
+    /// Whether test = gain * reference + offset leaves no more than a thousandth of the error.
+    [[nodiscard]] bool isLinear(double gain, Number offset) const
+    {
+        return everyBlock([&](Index first, Index count) {
+            const auto expected = numbersOf(m_signal.reference, first, count);
+            const auto actual = numbersOf(m_signal.test, first, count);
+            for (Index i = 0; i < count; ++i) {
+                if (m_traces.isCompared(first + i) && isFinite(actual[i]) &&
+                    !(std::abs(actual[i] - gain * expected[i] - offset) <=
+                      m_channel.maxError / 1000))
+                    return false;
+            }
+            return true;
+        });
+    }
+
+    [[nodiscard]] std::optional<double> findDelay() const
+    {
+        const Grid& grid = m_traces.grid;
+        const Index row = m_figures.worst.row;
+        Values delays{m_figures.testMax.at.position - m_figures.referenceMax.at.position,
+                      m_figures.testMin.at.position - m_figures.referenceMin.at.position,
+                      delayBySlope()};
+        constexpr Index nearRows = 32;
+        for (Index other = std::max<Index>(row - nearRows, 0);
+             other < std::min(row + nearRows, grid.size()); ++other)
+            delays.push_back(grid[row] - grid[other]);
+        std::erase_if(delays, [&](double delay) {
+            return !std::isnormal(delay) ||
+                   std::abs(delay) >= (grid[m_traces.end - 1] - grid[m_traces.first]) / 2;
+        });
+        std::ranges::sort(delays, {}, [](double delay) { return std::abs(delay); });
+        // An exact fit is preferred to one that leaves what interpolation cannot know.
+        for (const double share : {1e-3, 0.05}) {
+            for (const double delay : delays) {
+                if (isDelayed(delay, share * m_channel.maxError))
+                    return delay;
+            }
+        }
+        return std::nullopt;
+    }
+
+private:
+    /// The worst row goes first, since it rules most guesses out.
+    [[nodiscard]] bool everyBlock(const std::function<bool(Index, Index)>& holds) const
+    {
+        bool held = holds(m_figures.worst.row, 1);
+        for (Index first = m_traces.first, count = 64; held && first < m_traces.end;
+             first += count, count = std::min(2 * count, blockRows)) {
+            throwIfStopped(m_stop);
+            held = holds(first, std::min(count, m_traces.end - first));
+        }
+        return held;
+    }
+
+    /// A delay much shorter than the signal's features makes an error in proportion to its slope.
+    [[nodiscard]] double delayBySlope() const
+    {
+        const Index first = std::max(m_figures.worst.row - 1, m_traces.first);
+        const Index last = std::min(m_figures.worst.row + 1, m_traces.end - 1);
+        const Number change = reference(last) - reference(first) + test(last) - test(first);
+        const Number error = test(m_figures.worst.row) - reference(m_figures.worst.row);
+        return -(error / change).real() * 2 * (m_traces.grid[last] - m_traces.grid[first]);
+    }
+
+    [[nodiscard]] bool isDelayed(double delay, double limit) const
+    {
+        const Grid& grid = m_traces.grid;
+        const double slack = std::abs(delay) * 1e-6;
+        double explained = 0;
+        const bool held = everyBlock([&](Index first, Index count) {
+            const Index from = std::max<Index>(grid.firstFrom(grid[first] - delay - slack) - 1, 0);
+            const Index to =
+                std::min(grid.firstAfter(grid[first + count - 1] - delay + slack) + 1, grid.size());
+            const auto earlier = numbersOf(m_signal.reference, from, to - from);
+            const auto expected = numbersOf(m_signal.reference, first, count);
+            const auto actual = numbersOf(m_signal.test, first, count);
+            for (Index i = 0, next = from; i < count; ++i) {
+                const double at = grid[first + i] - delay;
+                while (next < to && grid[next] < at - slack)
+                    ++next;
+                if (!m_traces.isCompared(first + i) || next == to || at + slack < grid[0])
+                    continue;
+                // At an event, either side of the jump will do.
+                double miss = std::numeric_limits<double>::infinity();
+                for (Index row = next; row < to && grid[row] <= at + slack; ++row)
+                    miss = std::min(miss, std::abs(actual[i] - earlier[row - from]));
+                if (grid[next] > at + slack) {
+                    const Number before = earlier[next - 1 - from];
+                    const double fraction = (at - grid[next - 1]) / (grid[next] - grid[next - 1]);
+                    miss =
+                        std::abs(actual[i] - before - (earlier[next - from] - before) * fraction);
+                }
+                if (miss > limit)
+                    return false;
+                explained =
+                    std::max(explained, std::isnan(miss) ? 0 : std::abs(actual[i] - expected[i]));
+            }
+            return true;
+        });
+        return held && explained >= m_channel.maxError / 2;
+    }
+
+    const AlignedTraces& m_traces;
+    const ChannelResult& m_channel;
+    const SignalFigures& m_figures;
+    const AlignedSignal& m_signal;
+    const std::stop_token& m_stop;
+};
+
+TraceDiagnosis nonFinite(const Prover& prover, const ChannelResult& channel, const Axis& axis)
+{
+    const auto text = [&](Number number) {
+        const double value = std::isfinite(number.imag()) ? number.real() : number.imag();
+        return std::isnan(value)   ? "NaN"
+               : std::isinf(value) ? (value > 0 ? "Inf" : "-Inf")
+                                   : "a number";
+    };
+    const Place place = channel.signal->worst;
+    return {{Kind::NonFinite,
+             fmt::format("In {}, the test has {} where the reference has {}, first at {}.",
+                         channel.name, text(prover.test(place.row)),
+                         text(prover.reference(place.row)), positionText(axis, place.position))}};
+}
+
+std::optional<TraceDiagnosis> changeOf(const Prover& prover, const ChannelResult& channel,
+                                       const Axis& axis)
+{
+    const auto found = [&](Kind kind, const std::string& change, double delay = 0) {
+        return TraceDiagnosis{
+            {kind, fmt::format("In {}, the test is the reference {}.", channel.name, change)},
+            delay};
+    };
+    const SignalFigures& figures = *channel.signal;
+    const Number expected = prover.reference(figures.worst.row);
+    const Number actual = prover.test(figures.worst.row);
+    if (prover.isLinear(-1, 0))
+        return found(Kind::SignFlip, "with its sign flipped");
+    if (const double offset = (actual - expected).real(); prover.isLinear(1, offset))
+        return found(Kind::Offset, fmt::format("{} {}", offset < 0 ? "minus" : "plus",
+                                               quantityText(std::abs(offset), figures.unit)));
+    if (const double gain = (actual / expected).real();
+        figures.differing > 1 && prover.isLinear(gain, 0))
+        return found(Kind::Gain, gain == 0 || std::abs(gain - 1) > 1e-5
+                                     ? fmt::format("times {:.6g}", gain + 0.0)
+                                     : fmt::format("times 1{:+.3g}", gain - 1));
+    if (const auto delay = prover.findDelay())
+        return found(Kind::Delay,
+                     fmt::format("{} by {}", *delay > 0 ? "delayed" : "advanced",
+                                 distanceText(axis, std::abs(*delay))),
+                     *delay);
+    return std::nullopt;
+}
+
+} // namespace
+
+std::optional<TraceDiagnosis> diagnose(const AlignedTraces& traces, const PairResult& result,
+                                       const std::stop_token& stop)
+{
+    if (result.differing == 0 && traces.earlyEnd && traces.faults.size() == 1)
+        return {
+            {{Kind::EndedEarly, fmt::format("The test ends early, at {}. Up to there it passes.",
+                                            positionText(traces.axis, *traces.earlyEnd))}}};
+    if (result.differing == 0)
+        return std::nullopt;
+    const ChannelResult& channel =
+        result.nonFinite > 0
+            ? *std::ranges::max_element(result.channels, {}, &ChannelResult::maxError)
+            : result.channels[signalsWorstFirst(result)[0]];
+    const Prover prover(traces, channel, stop);
+    const Index row = channel.signal->worst.row;
+    if (!isFinite(prover.reference(row)) || !isFinite(prover.test(row)))
+        return nonFinite(prover, channel, traces.axis);
+    // Two samples fit any line.
+    if (result.compared < 3 || std::isinf(channel.maxError))
+        return std::nullopt;
+    return changeOf(prover, channel, traces.axis);
+}
+
+std::optional<Options> suggest(const AlignedTraces& traces, const PairResult& result,
+                               const Values& needed, double delay,
+                               const std::function<bool(const Options&)>& passes)
+{
+    if (result.nonFinite > 0 || !traces.faults.empty())
+        return std::nullopt;
+    Options options = result.options;
+    // Sums of positions leave a delay of 0.002 a hair above that.
+    options.timeTol = {roundedUp(std::abs(delay) * (1 - 1e-9)), false};
+    if (delay != 0 && passes(options))
+        return options;
+
+    double error = 0;
+    double share = 0;
+    for (std::size_t i = 0; i < needed.size(); ++i) {
+        error = std::max({error, needed[i], traces.channels[i].tolerance.abs});
+        if (needed[i] > 0)
+            share = std::max(share, needed[i] / result.channels[i].maxReference);
+    }
+    constexpr double slightShare = 0.01;
+    const double differingShare = static_cast<double>(result.differing) / result.compared;
+    options = result.options;
+    // Signals have their own units, so several are better served by a share than by one figure.
+    if (needed.size() > 1 && std::isfinite(share))
+        options.relInf = roundedUp(share * (1 + 1e-15));
+    else
+        options.abs = {roundedUp(error), false};
+    // Only a few large outliers are better allowed by their number.
+    const bool smallerGrant = share <= slightShare || differingShare > slightShare;
+    if (smallerGrant && (options.channelRules.empty() || passes(options)))
+        return options;
+    options = result.options;
+    options.maxDiffering = {static_cast<double>(result.differing), false};
+    return options;
+}
+
+} // namespace deltascope::core

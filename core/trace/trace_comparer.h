@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/model/comparer.h"
+#include "core/trace/compare/reducer.h"
+#include "core/trace/plot/plot_model.h"
+
+namespace deltascope::core {
+
+/// Aligns and compares two traces, anew for each set of options.
+class TraceComparer final : public Comparer {
+public:
+    TraceComparer(TracePair traces, Memory backend)
+        : m_traces(std::move(traces)), m_reducer(backend)
+    {
+    }
+
+    /// Reads the files of Options::mask and Options::alsoAccept.
+    [[nodiscard]] PairResult compare(const Options& options, const std::stop_token& stop) override;
+    /// Only a failing pair has extras: Diagnosis, Suggestion and Pictures.
+    void explain(PairResult& result, const Extras& extras, const Trial& passes,
+                 const std::stop_token& stop) override;
+    /// Every signal has tolerances of its own, so rules about those need no groups.
+    [[nodiscard]] bool applies(std::span<const ChannelRule> rules) const override;
+    void keepGroup(std::size_t number) override;
+    void joinGroups(std::size_t leading) override;
+
+    /// The latest comparison, whose result is given, for plotting.
+    [[nodiscard]] ComparedTraces compared(const PairResult& result) const
+    {
+        return {m_aligned, result};
+    }
+
+private:
+    TracePair m_traces;
+    Reducer m_reducer;
+    std::shared_ptr<const AlignedTraces> m_aligned;
+    Values m_needed; ///< From measure(). Empty for joined groups.
+    std::vector<std::shared_ptr<const AlignedTraces>> m_groups;
+};
+
+} // namespace deltascope::core

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ui/session/pair_paths.h"
+
+#include <QScrollArea>
+
+class QVBoxLayout;
+
+namespace deltascope::ui {
+
+/// What the window shows while nothing is open.
+class WelcomeScreen final : public QScrollArea {
+    Q_OBJECT
+public:
+    WelcomeScreen();
+
+signals:
+    void sideChosen(Side side);
+    void pairChosen(const PairPaths& paths);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    QWidget* makeDropZone(Side side, const QString& text);
+    QWidget* makeLink(const QString& text, const PairPaths& paths);
+
+    QVBoxLayout* m_recent;
+};
+
+} // namespace deltascope::ui

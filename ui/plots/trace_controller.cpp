@@ -1,0 +1,59 @@
+#include "ui/plots/trace_controller.h"
+
+#include "core/engine/comparison.h"
+
+namespace deltascope::ui {
+
+void TraceController::setPair(std::shared_ptr<const core::LoadedPair> traces)
+{
+    m_traces = std::move(traces);
+    compare();
+    if (!m_traces) {
+        cancelJobs();
+        m_model.reset();
+        emit modelChanged();
+    }
+}
+
+void TraceController::compare()
+{
+    if (!m_traces)
+        return;
+    startComparison([this, traces = m_traces, options = criteria().options,
+                     backend = chosenBackend()](const Lane::Job& job) {
+        try {
+            core::Comparison comparison(*traces, backend);
+            core::PairResult result = comparison.evaluate(options, job.stop());
+            const auto model = std::make_shared<const core::PlotModel>(comparison.traces(result));
+            job.reply([this, model] {
+                show(model, {model->pair().result(), {}, Outcome::Stage::Regions});
+            });
+            comparison.explain(result, {{core::Extra::Diagnosis, core::Extra::Suggestion}},
+                               job.stop());
+            job.reply([this, result] { publish({result, {}}); });
+        } catch (const core::Error& error) {
+            job.reply([this, outcome = failedOutcome(error.what())] { show({}, outcome); });
+        }
+    });
+}
+
+void TraceController::show(std::shared_ptr<const core::PlotModel> model, Outcome outcome)
+{
+    cancelFrames();
+    m_model = std::move(model);
+    setOutcome(std::move(outcome));
+    emit modelChanged();
+    emit outcomeChanged();
+}
+
+void TraceController::draw(const PlotOrder& order)
+{
+    startFrame([this, model = m_model, order](const Lane::Job& job) {
+        const Plotted plotted{
+            model, order,
+            model->frame(order.signal, order.component, order.range, order.width, job.stop())};
+        job.reply([this, plotted] { emit frameReady(plotted); });
+    });
+}
+
+} // namespace deltascope::ui

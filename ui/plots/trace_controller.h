@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/trace/plot/plot_model.h"
+#include "ui/session/controller.h"
+#include "ui/session/pair_loader.h"
+
+namespace deltascope::ui {
+
+struct PlotOrder {
+    std::size_t signal = 0; ///< An index into the result's channels.
+    core::Component component = core::Component::Real;
+    core::AxisRange range;
+    int width = 0; ///< In device pixels.
+    friend bool operator==(const PlotOrder&, const PlotOrder&) = default;
+};
+
+/// A finished plot frame, with all that it was made from.
+struct Plotted {
+    std::shared_ptr<const core::PlotModel> model; ///< Null before the first frame.
+    PlotOrder order;
+    core::PlotFrame frame;
+};
+
+/// The Controller of a pair of traces.
+class TraceController final : public Controller {
+    Q_OBJECT
+public:
+    TraceController(const CriteriaModel& criteria, BackendChoice& backend)
+        : Controller(criteria, backend)
+    {
+    }
+
+    /// Null closes the pair.
+    void setPair(std::shared_ptr<const core::LoadedPair> traces);
+    /// That of the outcome, or null if the pair could not be compared.
+    [[nodiscard]] const core::PlotModel* model() const { return m_model.get(); }
+
+    void compare() override;
+    void draw(const PlotOrder& order);
+
+signals:
+    void modelChanged();
+    void frameReady(const Plotted& plotted);
+
+private:
+    void show(std::shared_ptr<const core::PlotModel> model, Outcome outcome);
+
+    std::shared_ptr<const core::LoadedPair> m_traces;
+    std::shared_ptr<const core::PlotModel> m_model;
+};
+
+} // namespace deltascope::ui

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "ui/plots/trace_plot.h"
+#include "ui/window/pair_screen.h"
+
+namespace deltascope::ui {
+
+class CursorReadout;
+
+/// The plots of a pair of traces with their toolbar and cursors.
+class TraceScreen final : public PairScreen {
+    Q_OBJECT
+public:
+    TraceScreen(const CriteriaModel& criteria, BackendChoice& backend);
+    ~TraceScreen() override;
+
+    [[nodiscard]] TraceController& controller() override { return m_controller; }
+    [[nodiscard]] TracePlot& plot() { return *m_plot; }
+
+    void setPair(const OpenPair& pair) override;
+    void goToRegion(std::size_t region) override;
+    void goToChannel(std::size_t channel) override;
+    [[nodiscard]] QImage snapshot() override { return m_plot->grab().toImage(); }
+    [[nodiscard]] QString status() override;
+    [[nodiscard]] ShortcutSheet::Gestures gestures() const override;
+
+private:
+    void addCommands(QToolBar& bar);
+    void addComponentCommands(QMenu& menu, QToolBar& bar);
+    void stepSignal(int by);
+
+    TraceController m_controller;
+    TracePlot* m_plot;
+    CursorReadout* m_readout;
+};
+
+} // namespace deltascope::ui
