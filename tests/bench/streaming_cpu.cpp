@@ -43,7 +43,7 @@ void readOnCpu(const std::byte* first, const std::byte* second, Index bytes)
     const Parts parts(HostView<const std::byte>{first, bytes, 1});
     std::atomic<int> zeroParts = 0; // Keeps the reads from being optimised away.
     parts.inParallel([&](Index part) {
-        const RunResult run = parts.first(part);
+        const PixelRun run = parts.first(part);
         if (allZero(reinterpret_cast<const std::uint8_t*>(first) + run.x,
                     reinterpret_cast<const std::uint8_t*>(second) + run.x, run.pixels))
             ++zeroParts;

@@ -188,7 +188,7 @@ void addInteropRows()
             return Times{medianTime([&](int round) {
                              edit(criteria, round);
                              std::ignore = inspection.compare(criteria, {});
-                             inspection.showMarks(0, {});
+                             inspection.showMarks(0);
                          }),
                          budget};
         });

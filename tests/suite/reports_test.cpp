@@ -1,6 +1,7 @@
 #include "core/image/write/write_image.h"
 #include "core/report/report.h"
 #include "core/suite/decisions.h"
+#include "core/suite/write_report.h"
 #include "tests/suite/project.h"
 
 #include <pugixml.hpp>
@@ -207,5 +208,4 @@ private:
 };
 
 QTEST_GUILESS_MAIN(ReportsTest)
-#include "core/suite/write_report.h"
 #include "reports_test.moc"

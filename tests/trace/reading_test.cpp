@@ -263,5 +263,4 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(ReadingTest)
-#include "core/engine/kinds.h"
 #include "reading_test.moc"

@@ -274,8 +274,7 @@ private slots:
     {
         open(write("a.png", flat({1500, 1200})), write("b.png", flat({1500, 1200}, qRgb(1, 2, 3))));
         auto exporter = std::make_unique<ui::Exporter>();
-        const auto pair =
-            std::make_shared<core::AlignedPair>(*window().imageScreen().controller().pair());
+        const auto pair = std::make_shared<core::LoadedPair>(ui::loadFiles(window().paths(), {}));
         exporter->saveReport(path("late.json"), {window().paths(), pair}, {});
         core::Options slow;
         slow.shift = 3;

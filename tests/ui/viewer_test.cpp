@@ -1,3 +1,4 @@
+#include "tests/support/loaded.h"
 #include "tests/ui/window_driver.h"
 #include "ui/panels/histogram_view.h"
 #include "ui/panels/legend.h"
@@ -390,5 +391,4 @@ private slots:
 };
 
 QTEST_MAIN(ViewerTest)
-#include "tests/support/loaded.h"
 #include "viewer_test.moc"
