@@ -5,7 +5,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(TBB REQUIRED)
 find_library(BASE64_LIBRARY b64 REQUIRED)
-pkg_check_modules(IMAGE_IO REQUIRED IMPORTED_TARGET libdeflate libexif libjpeg libpng zlib)
+pkg_check_modules(IMAGE_IO REQUIRED IMPORTED_TARGET libdeflate libexif libpng libturbojpeg zlib)
 pkg_check_modules(TOML REQUIRED IMPORTED_TARGET tomlplusplus)
 
 # From the bottom up. Each layer sees only those that it names, and those below them.

@@ -15,22 +15,10 @@ int wholeNumber(std::string_view option, std::string_view text, int low, int hig
     return static_cast<int>(*number);
 }
 
-std::size_t chooseWord(std::string_view option, const std::string& text,
-                       const std::vector<std::string>& words)
-{
-    const auto found = std::ranges::find(words, text);
-    if (found == words.end())
-        core::rejectValue(option, text, "one of " + core::joined(words));
-    return found - words.begin();
-}
-
 Argument backendArgument(core::Backend& target)
 {
     return {"--backend", "auto|cpu|cuda", "Where to compute; auto takes the faster for the job",
-            [&target](const std::string& text) {
-                target = static_cast<core::Backend>(
-                    chooseWord("--backend", text, {"auto", "cpu", "cuda"}));
-            }};
+            [&target](const std::string& text) { target = core::parseBackend(text); }};
 }
 
 Argument jsonArgument(std::filesystem::path& target)

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/text.h"
 #include "core/model/backend.h"
 #include "core/model/options.h"
+#include "core/suite/runner.h"
 
 #include <filesystem>
 #include <functional>
@@ -48,10 +48,6 @@ struct Command {
 /// Throws core::Error.
 [[nodiscard]] int wholeNumber(std::string_view option, std::string_view text, int low, int high);
 
-/// The position of `text` among the words that an option takes. Throws core::Error.
-[[nodiscard]] std::size_t chooseWord(std::string_view option, const std::string& text,
-                                     const std::vector<std::string>& words);
-
 // The targets must outlive the argument.
 [[nodiscard]] Argument backendArgument(core::Backend& target);
 [[nodiscard]] Argument jsonArgument(std::filesystem::path& target);
@@ -66,5 +62,9 @@ void addReadingArguments(std::vector<Argument>& arguments, core::Options& target
 /// Throws core::Error if writing `output` would destroy one of the inputs.
 void protectInputs(const std::filesystem::path& output,
                    std::span<const std::filesystem::path> inputs);
+
+/// Adds what decides a suite's verdicts and how it is run: the config, the tolerances, the back end
+/// and the limits. The targets must outlive the command.
+void addSuiteArguments(Command& command, core::Search& search, core::RunSettings& settings);
 
 } // namespace deltascope::cli

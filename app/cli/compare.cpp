@@ -1,10 +1,9 @@
+#include "app/cli/command.h"
 #include "app/cli/outputs.h"
 #include "app/cli/result_text.h"
-#include "app/cli/suite_arguments.h"
-#include "app/cli/suite_text.h"
 #include "app/cli/terminal.h"
 #include "core/model/input.h"
-#include "core/suite/shards.h"
+#include "core/suite/stored_results.h"
 
 namespace deltascope::cli {
 

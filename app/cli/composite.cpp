@@ -25,13 +25,13 @@ struct CompositeArguments {
     void takeOperation(const std::string& text)
     {
         how.operation =
-            static_cast<Operation>(chooseWord("composite", text, {"min", "max", "ratio"}));
+            static_cast<Operation>(core::chooseWord("composite", text, {"min", "max", "ratio"}));
     }
 
     void takeRounding(const std::string& text)
     {
-        how.scaling.rounding =
-            static_cast<kernels::Rounding>(chooseWord("--round", text, {"even", "away", "zero"}));
+        how.scaling.rounding = static_cast<kernels::Rounding>(
+            core::chooseWord("--round", text, {"even", "away", "zero"}));
         scaled = true;
     }
 

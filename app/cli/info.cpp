@@ -1,7 +1,6 @@
 #include "app/cli/command.h"
 #include "app/cli/terminal.h"
 #include "core/image/read/format.h"
-#include "core/report/report.h"
 #include "core/trace/read/read_trace.h"
 
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 #include "app/cli/outputs.h"
-#include "app/cli/suite_text.h"
+#include "app/cli/result_text.h"
 #include "app/cli/terminal.h"
-#include "core/suite/shards.h"
+#include "core/suite/stored_results.h"
 
 namespace deltascope::cli {
 

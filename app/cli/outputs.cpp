@@ -1,7 +1,6 @@
 #include "app/cli/outputs.h"
 
 #include "app/cli/terminal.h"
-#include "core/base/file.h"
 #include "core/report/report.h"
 #include "core/suite/decisions.h"
 #include "core/suite/write_report.h"

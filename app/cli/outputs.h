@@ -2,8 +2,8 @@
 
 #include "app/cli/command.h"
 #include "core/base/process.h"
-#include "core/suite/relocation.h"
 #include "core/suite/runner.h"
+#include "core/suite/stored_results.h"
 
 namespace deltascope::cli {
 

@@ -1,6 +1,5 @@
 #include "app/cli/command.h"
 #include "app/cli/terminal.h"
-#include "core/report/report.h"
 
 #include <CLI/CLI.hpp>
 

@@ -2,8 +2,8 @@
 
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
-#include "core/base/units.h"
 #include "core/model/input.h"
+#include "core/report/wording.h"
 
 #include <fmt/core.h>
 
@@ -55,10 +55,7 @@ std::string channelTable(const PairResult& result)
     std::vector<Row> rows{{"channel", "max error", "at", "rel. inf norm", "mean", "RMS", "PSNR"}};
     for (const ChannelResult& channel : result.channels) {
         if (channel.maxError > 0 || result.channels.size() <= shortList)
-            rows.push_back({labelOf(result, channel), figureText(channel.maxError),
-                            channel.maxError > 0 ? toText(channel.at) : "-",
-                            figureText(channel.relativeInfNorm), figureText(channel.meanError),
-                            figureText(channel.rmsError), figureText(channel.psnr)});
+            rows.emplace_back(channelCells(result, channel))[2] += channel.maxError > 0 ? "" : "-";
     }
     const Index equal = std::ssize(result.channels) - std::ssize(rows) + 1;
     return table(rows) + (equal > 0 ? line("and " + countText(equal, "equal channel")) : "");
@@ -68,50 +65,36 @@ std::string channelTable(const PairResult& result)
 std::string signalTable(const PairResult& result)
 {
     constexpr std::size_t longestList = 20;
-    std::vector<Row> rows{{"signal", "max error", "at", "rel. inf norm", "RMS", "differing"}};
+    std::vector<Row> rows{
+        {"signal", "max error", "at", "rel. inf norm", "mean", "RMS", "differing"}};
     Index equal = 0;
     for (const std::size_t index : signalsWorstFirst(result)) {
         const ChannelResult& channel = result.channels[index];
-        const std::string& unit = channel.signal->unit;
+
         if (channel.maxError == 0)
             ++equal;
         else if (rows.size() <= longestList)
-            rows.push_back({channel.name, quantityText(channel.maxError, unit),
-                            worstPlaceText(result, channel), figureText(channel.relativeInfNorm),
-                            quantityText(channel.rmsError, unit),
-                            countText(channel.signal->differing)});
+            rows.push_back(channelCells(result, channel));
     }
     const Index more = std::ssize(result.channels) - equal - std::ssize(rows) + 1;
     return table(rows) + (more > 0 ? line(fmt::format("and {} more", more)) : "") +
            (equal > 0 ? line("and " + countText(equal, "equal signal")) : "");
 }
 
-std::string intervalTable(const PairResult& result)
+/// The first of the reports' regions or intervals, under headings of the terminal's own.
+std::string placeTable(const PairResult& result)
 {
-    const Index shown = std::min<Index>(std::ssize(result.trace().intervals), 5);
-    std::vector<Row> rows{{"outside tolerance", "from", "to", "rows", "max error"}};
-    for (const Interval& interval : std::span(result.trace().intervals).first(shown)) {
-        const ChannelResult& channel = result.channels[interval.channel];
-        rows.push_back({channel.name, positionText(result.trace().axis, interval.first.position),
-                        positionText(result.trace().axis, interval.last.position),
-                        countText(interval.last.row - interval.first.row + 1),
-                        quantityText(interval.maxError, channel.signal->unit)});
-    }
-    const Index more = result.trace().intervalCount - shown;
-    return table(rows) + (more > 0 ? line(fmt::format("and {} more", countText(more))) : "");
-}
-
-std::string regionTable(const PairResult& result)
-{
-    const std::size_t shown = std::min<std::size_t>(result.image().regions.size(), 5);
-    std::vector<Row> rows{{"region (X,Y,W,H)", "differing", "max error"}};
-    for (const Region& region : std::span(result.image().regions).first(shown)) {
-        const std::string& page = result.pages[region.page].name;
-        rows.push_back({toText(region.box) + (page.empty() ? "" : " in " + page),
-                        countText(region.differing), figureText(region.maxError)});
-    }
-    const std::size_t more = result.image().regions.size() - shown;
-    return table(rows) + (more > 0 ? line(fmt::format("and {} more", more)) : "");
+    Table rows = placeTableOf(result, 5);
+    if (rows.empty())
+        return {};
+    const bool trace = result.kind == PairKind::Trace;
+    rows.front() = trace ? Row{"outside tolerance", "from", "to", "rows", "max error"}
+                         : Row{"", "region (X,Y,W,H)", "differing", "max error"};
+    const std::string more = rows.size() > 6 ? line(rows.back().front()) : "";
+    rows.resize(std::min<std::size_t>(rows.size(), 6));
+    for (Row& row : rows)
+        row.erase(row.begin(), row.begin() + (trace ? 0 : 1));
+    return '\n' + table(rows) + more;
 }
 
 } // namespace
@@ -132,10 +115,7 @@ std::string describe(const PairResult& result)
     if (result.maxError > 0)
         text +=
             '\n' + (result.kind == PairKind::Trace ? signalTable(result) : channelTable(result));
-    if (!result.trace().intervals.empty())
-        text += '\n' + intervalTable(result);
-    if (!result.image().regions.empty())
-        text += '\n' + regionTable(result);
+    text += placeTable(result);
     if (result.suggestion)
         text += '\n' + line("It would pass with: " + shellLine(toArguments(*result.suggestion)));
     return text;

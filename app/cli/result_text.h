@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/model/result.h"
+#include "core/report/report.h"
+#include "core/suite/runner.h"
 
 namespace deltascope::cli {
 
@@ -9,5 +11,19 @@ namespace deltascope::cli {
 
 /// One pair's verdict, reasons, channels and worst regions, for a terminal.
 [[nodiscard]] std::string describe(const core::PairResult& result);
+
+/// Runs the suite, and tells standard error how far it is: with a bar on a terminal, and elsewhere
+/// with a line every ten seconds.
+[[nodiscard]] core::RunResult runWithProgress(const core::Suite& suite,
+                                              const core::RunSettings& settings);
+
+/// Which configs apply, and which files are skipped.
+[[nodiscard]] std::string describeInputs(const core::Suite& suite);
+
+/// The pairs that did not pass, worst first, and then the counts.
+[[nodiscard]] std::string summarise(const core::RunResult& run);
+
+/// Each pair that could not be compared, on standard error.
+void printErrors(const core::RunResult& run);
 
 } // namespace deltascope::cli

@@ -1,4 +1,4 @@
-#include "app/cli/suite_arguments.h"
+#include "app/cli/command.h"
 
 #include "core/base/error.h"
 

@@ -1,10 +1,7 @@
-#include "app/cli/suite_text.h"
-
 #include "app/cli/result_text.h"
 #include "app/cli/terminal.h"
 #include "core/base/process.h"
 #include "core/base/text.h"
-#include "core/report/ranking.h"
 #include "core/report/wording.h"
 
 #include <fmt/core.h>

@@ -1,7 +1,6 @@
 #include "app/gui/arguments.h"
 
 #include "core/base/error.h"
-#include "core/report/report.h"
 #include "ui/session/text.h"
 
 #include <QCommandLineParser>
@@ -11,38 +10,12 @@ namespace {
 
 using ui::toQt;
 
-template <class T>
-using Choices = std::vector<std::pair<QString, T>>;
-
-template <class T>
-QString namesIn(const Choices<T>& choices)
+std::vector<std::string> viewNames()
 {
-    QStringList names;
-    for (const auto& choice : choices)
-        names << choice.first;
-    return names.join(", ");
-}
-
-/// The first choice is the default.
-template <class T>
-T chosen(const QCommandLineParser& parser, const QString& option, const Choices<T>& choices)
-{
-    for (const auto& [name, value] : choices) {
-        if (!parser.isSet(option) || name == parser.value(option))
-            return value;
-    }
-    throw core::Error("--" + option.toStdString(),
-                      "there is no \"" + parser.value(option).toStdString() + '"',
-                      "Use one of " + namesIn(choices).toStdString());
-}
-
-Choices<ui::View> viewChoices()
-{
-    Choices<ui::View> choices;
+    std::vector<std::string> names;
     for (const ui::ViewInfo& info : ui::allViews())
-        choices.emplace(info.view == ui::WindowOptions().view ? choices.begin() : choices.end(),
-                        info.name, info.view);
-    return choices;
+        names.push_back(info.name.toStdString());
+    return names;
 }
 
 QSize sizeFrom(const QString& text)
@@ -63,9 +36,9 @@ void describeOptions(QCommandLineParser& parser)
     parser.addOptions(
         {{{"h", "help"}, "Print this text."},
          {"version", "Print the version."},
-         {"view", "The first view: " + namesIn(viewChoices()) + '.', "NAME"},
-         {"presenter", "How frames reach the screen: auto, gl or raster.", "NAME"},
-         {"backend", "Where to compute: auto, cpu or cuda.", "NAME"},
+         {"view", "The first view: " + toQt(core::joined(viewNames())) + '.', "NAME", "difference"},
+         {"presenter", "How frames reach the screen: auto, gl or raster.", "NAME", "auto"},
+         {"backend", "Where to compute: auto, cpu or cuda.", "NAME", "auto"},
          {"config", "Use this deltascope.toml, not the nearest one.", "FILE"},
          {"no-config", "Use no deltascope.toml."},
          {"size", "The window's size, such as 1280x720.", "WxH"},
@@ -94,14 +67,13 @@ Arguments parseArguments(const QStringList& words)
     arguments.screenshot = parser.value("screenshot");
     if (parser.isSet("size"))
         arguments.size = sizeFrom(parser.value("size"));
-    arguments.presenter = chosen<std::optional<ui::PresenterKind>>(
-        parser, "presenter",
-        {{"auto", {}}, {"gl", ui::PresenterKind::OpenGl}, {"raster", ui::PresenterKind::Raster}});
-    arguments.window.backend = chosen<ui::BackendWish>(parser, "backend",
-                                                       {{"auto", ui::BackendWish::Auto},
-                                                        {"cpu", ui::BackendWish::Cpu},
-                                                        {"cuda", ui::BackendWish::Cuda}});
-    arguments.window.view = chosen(parser, "view", viewChoices());
+    const auto word = [&](const char* option) { return parser.value(option).toStdString(); };
+    if (const auto kind =
+            core::chooseWord("--presenter", word("presenter"), {"auto", "gl", "raster"}))
+        arguments.presenter = kind == 1 ? ui::PresenterKind::OpenGl : ui::PresenterKind::Raster;
+    arguments.window.backend = core::parseBackend(word("backend"));
+    arguments.window.view =
+        static_cast<ui::View>(core::chooseWord("--view", word("view"), viewNames()));
     core::Search& rules = arguments.window.rules;
     rules.config = ui::toPath(parser.value("config"));
     rules.ignoreConfigs = parser.isSet("no-config");

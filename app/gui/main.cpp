@@ -1,6 +1,8 @@
 #include "app/gui/arguments.h"
-#include "app/gui/pdf_filter.h"
 #include "core/base/error.h"
+#include "core/suite/stored_results.h"
+#include "core/suite/write_report.h"
+#include "ui/export/exporter.h"
 #include "ui/style/icons.h"
 #include "ui/style/theme.h"
 
@@ -68,12 +70,27 @@ int takeScreenshot(ui::MainWindow& window, const QString& path)
     return couldNotCompare;
 }
 
+/// For the command line, which starts us with core::pdfFilterArgument.
+int runPdfFilter(int argc, char** argv)
+{
+    // The minimal platform would embed no font. This one warns of all that it ignores.
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    qunsetenv("QT_QPA_PLATFORMTHEME");
+    QLoggingCategory::setFilterRules("default.warning=false");
+    const QGuiApplication application(argc, argv);
+
+    const core::RunResult run = core::readResult("/dev/stdin");
+    core::Descriptor(fileno(stdout))
+        .write(ui::pdfReport(core::illustrated(run.pairs, run.info), run.info));
+    return 0;
+}
+
 int run(int argc, char** argv)
 {
     gui::Arguments arguments = readArguments(argc, argv);
     if (!arguments.answer.isEmpty())
         return std::fputs(qUtf8Printable(arguments.answer), stdout) < 0 ? couldNotCompare : 0;
-    if (arguments.window.backend == ui::BackendWish::Cuda)
+    if (arguments.window.backend == core::Backend::Cuda)
         std::ignore = kernels::probeDevice();
     ensureDisplay(arguments);
 
@@ -104,7 +121,8 @@ int run(int argc, char** argv)
 int main(int argc, char** argv)
 {
     try {
-        return gui::isPdfFilter(argc, argv) ? gui::runPdfFilter(argc, argv) : run(argc, argv);
+        return argc == 2 && argv[1] == core::pdfFilterArgument ? runPdfFilter(argc, argv)
+                                                               : run(argc, argv);
     } catch (const std::exception& error) {
         complain(error.what());
         return couldNotCompare;

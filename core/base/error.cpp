@@ -1,5 +1,7 @@
 #include "core/base/error.h"
 
+#include "core/base/text.h"
+
 #include <fmt/core.h>
 
 namespace deltascope::core {
@@ -24,6 +26,15 @@ void throwDamaged(std::string_view detail)
 {
     detail = detail.substr(0, detail.find('\n'));
     throw DecodeError(fmt::format("the file is damaged or truncated ({})", detail));
+}
+
+std::size_t chooseWord(std::string_view option, std::string_view text,
+                       const std::vector<std::string>& words)
+{
+    const auto found = std::ranges::find(words, text);
+    if (found == words.end())
+        rejectValue(option, text, "one of " + joined(words));
+    return found - words.begin();
 }
 
 } // namespace deltascope::core

@@ -4,6 +4,7 @@
 #include <stop_token>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace deltascope::core {
 
@@ -49,5 +50,9 @@ inline void throwIfStopped(const std::stop_token& stop)
 // These throw DecodeError. `detail` is a library's message or a few words of ours.
 [[noreturn]] void throwTruncated();
 [[noreturn]] void throwDamaged(std::string_view detail);
+
+/// The position of `text` among the words that an option takes. Throws Error.
+[[nodiscard]] std::size_t chooseWord(std::string_view option, std::string_view text,
+                                     const std::vector<std::string>& words);
 
 } // namespace deltascope::core

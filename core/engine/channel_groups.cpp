@@ -1,7 +1,7 @@
-#include "core/engine/channel_groups.h"
+#include "core/engine/comparison.h"
 
 #include "core/base/text.h"
-#include "core/model/channel_rules.h"
+#include "core/model/verdict.h"
 
 #include <fmt/core.h>
 

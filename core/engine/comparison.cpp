@@ -1,7 +1,6 @@
 #include "core/engine/comparison.h"
 
-#include "core/engine/channel_groups.h"
-#include "core/image/explain/pictures.h"
+#include "core/image/explain/explain.h"
 #include "core/trace/trace_comparer.h"
 
 namespace deltascope::core {

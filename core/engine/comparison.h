@@ -2,6 +2,7 @@
 
 #include "core/engine/loaded_pair.h"
 #include "core/image/compare/image_comparer.h"
+#include "core/model/comparer.h"
 #include "core/trace/plot/plot_model.h"
 
 namespace deltascope::core {
@@ -40,5 +41,11 @@ private:
     Memory m_backend;
     std::unique_ptr<Comparer> m_comparer;
 };
+
+/// Judges a pair under Options::channelRules. Each group of channels is compared once, by its own
+/// options, and the pair passes if every group does. Its counts are the largest over the groups,
+/// and the worst group's channels come first. The comparer is left with all groups joined.
+[[nodiscard]] PairResult compareInGroups(Comparer& comparer, const Options& options,
+                                         const std::stop_token& stop);
 
 } // namespace deltascope::core

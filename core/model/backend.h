@@ -7,6 +7,11 @@ namespace deltascope::core {
 
 enum class Backend { Auto, Cpu, Cuda };
 
+[[nodiscard]] inline Backend parseBackend(std::string_view text)
+{
+    return static_cast<Backend>(chooseWord("--backend", text, {"auto", "cpu", "cuda"}));
+}
+
 /// Returns `work(context)` on the CPU, or with `cuda` on the device. Throws kernels::CudaError.
 template <class Work>
 [[nodiscard]] auto runOn(bool cuda, const Work& work)

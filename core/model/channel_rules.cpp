@@ -1,4 +1,4 @@
-#include "core/model/channel_rules.h"
+#include "core/model/verdict.h"
 
 #include "core/base/file.h"
 #include "core/base/text.h"

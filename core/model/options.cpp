@@ -15,6 +15,7 @@ namespace deltascope::core {
 
 namespace {
 
+using Text = std::string_view;
 using Texts = std::vector<std::string>;
 
 constexpr double largest = std::numeric_limits<double>::max();
@@ -33,18 +34,16 @@ std::optional<T> numberIn(std::string_view text, T low, T high)
     return std::nullopt;
 }
 
+/// A parser of numbers from 0 to `high`. `wanted` says so in its errors.
 template <class T>
-T parseNumber(std::string_view text, std::string_view option, T high, std::string_view wanted)
+auto upTo(T high, const std::string& wanted)
 {
-    const std::optional<T> value = numberIn<T>(text, 0, high);
-    if (!value)
-        rejectValue(option, text, wanted);
-    return *value;
-}
-
-double parseFactor(std::string_view text, std::string_view option)
-{
-    return parseNumber(text, option, largest, "a fraction of 0 or more, such as 0.01 for 1%");
+    return [high, wanted](Text text, Text option) {
+        const std::optional<T> value = numberIn<T>(text, 0, high);
+        if (!value)
+            rejectValue(option, text, wanted);
+        return *value;
+    };
 }
 
 Amount parseCount(std::string_view text, std::string_view option)
@@ -64,39 +63,40 @@ std::string_view parseName(std::string_view text, std::string_view option)
     return text;
 }
 
-constexpr std::array<std::string_view, 3> alignmentWords{"union", "reference", "test"};
-constexpr std::array<std::string_view, 2> interpolationWords{"linear", "hold"};
-constexpr std::array<std::string_view, 3> decimalWords{"auto", "point", "comma"};
-
-template <class Enum>
-Enum parseWord(std::string_view text, std::string_view option,
-               std::span<const std::string_view> words)
+Texts wordsFor(Alignment /*type*/)
 {
-    const auto found = std::ranges::find(words, text);
-    if (found == words.end())
-        rejectValue(option, text, "one of " + joined(Texts(words.begin(), words.end())));
-    return static_cast<Enum>(found - words.begin());
+    return {"union", "reference", "test"};
+}
+Texts wordsFor(Interpolation /*type*/)
+{
+    return {"linear", "hold"};
+}
+Texts wordsFor(Decimal /*type*/)
+{
+    return {"auto", "point", "comma"};
 }
 
-std::string_view checkedSpan(std::string_view text)
+template <class Enum>
+Enum parseWord(Text text, Text option)
+{
+    return static_cast<Enum>(chooseWord(option, text, wordsFor(Enum{})));
+}
+
+Text checkedSpan(Text text, Text option)
 {
     if (!parseSpan(text))
-        rejectValue("--span", text,
+        rejectValue(option, text,
                     "A:B with A up to B, as numbers or ISO dates, such as 0.5:2 or 10:");
     return text;
 }
 
-std::string_view checkedType(std::string_view text)
+Text checkedType(Text text, Text option)
 {
-    if (std::ranges::count(rawTypeNames, text) == 0)
-        rejectValue("--raw", text,
-                    "one of 8u, 8s, 16u, 16s, 32u, 32s, 64u, 64s, 32f, 64f, or for complex samples "
-                    "16sc, 32sc, 64sc, 32fc, 64fc");
-    return text;
+    return rawTypeNames.at(chooseWord(option, text, {rawTypeNames.begin(), rawTypeNames.end()}));
 }
 
 /// Names may hold colons too, so the split is at the first one that an option's name follows.
-ChannelRule parseChannelRule(std::string_view text)
+ChannelRule parseChannelRule(Text text, Text option)
 {
     for (auto colon = text.find(':', 1); colon < text.size(); colon = text.find(':', colon + 1)) {
         const std::string_view rest = text.substr(colon + 1);
@@ -115,170 +115,121 @@ ChannelRule parseChannelRule(std::string_view text)
         spec->apply(trial, value);
         return {std::string(text.substr(0, colon)), std::string(spec->name), std::string(value)};
     }
-    rejectValue("--per-channel", text, "NAME:OPTION=VALUE or NAME:FLAG, such as Z:abs=0.5");
+    rejectValue(option, text, "NAME:OPTION=VALUE or NAME:FLAG, such as Z:abs=0.5");
 }
 
-std::string spelling(const ChannelRule& rule)
-{
-    return rule.channel + ':' + rule.option + (rule.value.empty() ? "" : '=' + rule.value);
-}
-std::string spelling(Alignment alignment)
-{
-    return std::string(alignmentWords.at(static_cast<std::size_t>(alignment)));
-}
-std::string spelling(Interpolation interpolation)
-{
-    return std::string(interpolationWords.at(static_cast<std::size_t>(interpolation)));
-}
-std::string spelling(Decimal decimal)
-{
-    return std::string(decimalWords.at(static_cast<std::size_t>(decimal)));
-}
-std::string spelling(Amount amount)
-{
-    return toText(amount);
-}
-std::string spelling(Rect box)
-{
-    return toText(box);
-}
-std::string spelling(bool /*flag*/)
-{
-    return {};
-}
-std::string spelling(const std::filesystem::path& path)
-{
-    return path.string();
-}
-std::string spelling(std::optional<double> value)
-{
-    return fmt::format("{}", *value);
-}
 template <class T>
 std::string spelling(const T& value)
 {
-    return fmt::format("{}", value);
+    if constexpr (std::is_same_v<T, ChannelRule>)
+        return value.channel + ':' + value.option + (value.value.empty() ? "" : '=' + value.value);
+    else if constexpr (std::is_enum_v<T>)
+        return wordsFor(value).at(static_cast<std::size_t>(value));
+    else if constexpr (std::is_same_v<T, std::optional<double>>)
+        return spelling(*value);
+    else if constexpr (std::is_arithmetic_v<T>)
+        return std::is_same_v<T, bool> ? "" : fmt::format("{}", value);
+    else if constexpr (std::is_convertible_v<T, std::string>)
+        return value;
+    else
+        return toText(value);
 }
 
-template <auto Member>
-Texts single(const Options& options)
+/// The row of the option that sets `member` to `parse(text, "--name")`, or adds that to a list.
+template <class T, class Parse>
+OptionSpec row(T Options::* member, Text name, Text valueName, Parse parse, Text help,
+               AppliesTo appliesTo = AppliesTo::Both)
 {
-    return options.*Member == Options{}.*Member ? Texts{} : Texts{spelling(options.*Member)};
+    constexpr bool isList = requires(T list) { list.emplace_back(); };
+    const auto apply = [=](Options& options, Text text) {
+        if constexpr (isList)
+            (options.*member).emplace_back(parse(text, fmt::format("--{}", name)));
+        else
+            options.*member = parse(text, fmt::format("--{}", name));
+    };
+    const auto values = [member](const Options& options) {
+        static const Options defaults;
+        Texts texts;
+        if constexpr (isList)
+            std::ranges::transform(options.*member, std::back_inserter(texts),
+                                   spelling<typename T::value_type>);
+        else if (options.*member != defaults.*member)
+            texts.push_back(spelling(options.*member));
+        return texts;
+    };
+    return {name, valueName, help, isList, apply, values, appliesTo};
 }
 
-template <auto Member>
-Texts each(const Options& options)
+OptionSpec forReading(OptionSpec spec)
 {
-    Texts texts;
-    for (const auto& value : options.*Member)
-        texts.push_back(spelling(value));
-    return texts;
+    spec.appliesTo = AppliesTo::Traces;
+    spec.affectsReading = true;
+    return spec;
 }
-
-using Text = std::string_view;
-constexpr AppliesTo images = AppliesTo::Images;
-constexpr AppliesTo traces = AppliesTo::Traces;
-
-const std::vector<OptionSpec> plainSpecs{
-    {"abs", "X|P%", "Allow this error, in the errors' units or as a share of full scale", false,
-     [](Options& to, Text text) { to.abs = parseAmount(text, "--abs"); }, single<&Options::abs>},
-    {"rel", "X", "Allow this fraction of each reference sample", false,
-     [](Options& to, Text text) { to.rel = parseFactor(text, "--rel"); }, single<&Options::rel>},
-    {"rel-inf", "X", "Allow this fraction of the channel's largest reference sample", false,
-     [](Options& to, Text text) { to.relInf = parseFactor(text, "--rel-inf"); },
-     single<&Options::relInf>},
-    {"max-differing", "N|P%", "Allow this many pixels or rows to differ", false,
-     [](Options& to, Text text) { to.maxDiffering = parseCount(text, "--max-differing"); },
-     single<&Options::maxDiffering>},
-    {"channel", "NAME", "Compare only this channel or signal", true,
-     [](Options& to, Text text) { to.channels.emplace_back(parseName(text, "--channel")); },
-     each<&Options::channels>},
-    {"mask", "FILE", "Compare only where this file is not black, transparent or zero", false,
-     [](Options& to, Text text) { to.mask = parseName(text, "--mask"); }, single<&Options::mask>},
-    {"roi", "X,Y,W,H", "Compare only inside this box", true,
-     [](Options& to, Text text) { to.roi.push_back(parseBox(text, "--roi")); }, each<&Options::roi>,
-     images},
-    {"ignore", "X,Y,W,H", "Do not compare inside this box", true,
-     [](Options& to, Text text) { to.ignore.push_back(parseBox(text, "--ignore")); },
-     each<&Options::ignore>, images},
-    {"ignore-hidden", "", "Excuse colour where both images are fully transparent", false,
-     [](Options& to, Text) { to.ignoreHidden = true; }, single<&Options::ignoreHidden>, images},
-    {"yiq", "T", "Excuse colours within pixelmatch's perceptual threshold, 0 to 1", false,
-     [](Options& to, Text text) {
-         to.yiq = parseNumber(text, "--yiq", 1.0, "a number from 0 to 1");
-     },
-     single<&Options::yiq>, images},
-    {"ignore-antialiasing", "", "Excuse anti-aliased edges, as pixelmatch does", false,
-     [](Options& to, Text) { to.ignoreAntialiasing = true; }, single<&Options::ignoreAntialiasing>,
-     images},
-
-    {"shift", "N", "Excuse pixels that have a match within N pixels, both ways round", false,
-     [](Options& to, Text text) {
-         to.shift = parseNumber(text, "--shift", maxShift, fmt::format("0 to {} pixels", maxShift));
-     },
-     single<&Options::shift>, images},
-    {"size-slack", "N", "Allow width and height to differ by N pixels", false,
-     [](Options& to, Text text) {
-         to.sizeSlack = parseNumber(text, "--size-slack", largestCoordinate, "a number of pixels");
-     },
-     single<&Options::sizeSlack>, images},
-    {"also-accept", "FILE", "Accept values between the reference and this file", true,
-     [](Options& to, Text text) { to.alsoAccept.emplace_back(parseName(text, "--also-accept")); },
-     each<&Options::alsoAccept>},
-    {"per-channel", "NAME:OPTION=VALUE", "Give an option to the matching channels or signals only",
-     true, [](Options& to, Text text) { to.channelRules.push_back(parseChannelRule(text)); },
-     each<&Options::channelRules>},
-    {"time-tol", "X|P%",
-     "Allow this distance along the axis, or this share of the reference's span", false,
-     [](Options& to, Text text) { to.timeTol = parseAmount(text, "--time-tol"); },
-     single<&Options::timeTol>, traces},
-    {"range-tol", "X", "Allow this fraction of the reference signal's max - min", false,
-     [](Options& to, Text text) { to.rangeTol = parseFactor(text, "--range-tol"); },
-     single<&Options::rangeTol>, traces},
-    {"span", "A:B", "Compare only this part of the axis", false,
-     [](Options& to, Text text) { to.span = checkedSpan(text); }, single<&Options::span>, traces},
-    {"align", "union|reference|test", "At whose times traces are compared; union by default", false,
-     [](Options& to, Text text) {
-         to.align = parseWord<Alignment>(text, "--align", alignmentWords);
-     },
-     single<&Options::align>, traces},
-    {"interpolate", "linear|hold", "How a trace runs between its samples; linear by default", false,
-     [](Options& to, Text text) {
-         to.interpolate = parseWord<Interpolation>(text, "--interpolate", interpolationWords);
-     },
-     single<&Options::interpolate>, traces},
-    {"axis", "NAME|NUMBER|none", "The column that holds a trace's axis, counted from 1", false,
-     [](Options& to, Text text) { to.axis = parseName(text, "--axis"); }, single<&Options::axis>,
-     traces, true},
-    {"raw", "TYPE", "Read headerless little-endian samples, such as 16s, 32f or 16sc", false,
-     [](Options& to, Text text) { to.raw = checkedType(text); }, single<&Options::raw>, traces,
-     true},
-    {"encoding", "NAME", "The encoding of text that is not Unicode, such as windows-1252", false,
-     [](Options& to, Text text) { to.encoding = parseName(text, "--encoding"); },
-     single<&Options::encoding>, traces, true},
-    {"decimal", "auto|point|comma", "The decimal sign in text, where the file leaves doubt", false,
-     [](Options& to, Text text) {
-         to.decimal = parseWord<Decimal>(text, "--decimal", decimalWords);
-     },
-     single<&Options::decimal>, traces, true},
-};
 
 OptionSpec limitSpec(const Metric& metric)
 {
-    const auto apply = [&metric](Options& to, Text text) {
-        to.limits[std::string(metric.name)] =
-            parseNumber(text, fmt::format("--{}", metric.limitOption), metric.highest,
-                        fmt::format("a number from 0 to {}", metric.highest));
+    const auto parse = upTo(metric.highest, fmt::format("a number from 0 to {}", metric.highest));
+    const auto apply = [&metric, parse](Options& to, Text text) {
+        to.limits[std::string(metric.name)] = parse(text, fmt::format("--{}", metric.limitOption));
     };
     const auto values = [&metric](const Options& options) {
         const auto limit = options.limits.find(metric.name);
         return limit == options.limits.end() ? Texts{} : Texts{spelling(limit->second)};
     };
-    return {metric.limitOption, "X", metric.limitHelp, false, apply, values, images};
+    return {metric.limitOption, "X", metric.limitHelp, false, apply, values, AppliesTo::Images};
 }
 
 const std::vector<OptionSpec> specs = [] {
-    std::vector<OptionSpec> all = plainSpecs;
+    using enum AppliesTo;
+    using O = Options;
+    const auto flag = [](Text, Text) { return true; };
+    const auto factor = upTo(largest, "a fraction of 0 or more, such as 0.01 for 1%");
+    std::vector<OptionSpec> all{
+        row(&O::abs, "abs", "X|P%", parseAmount,
+            "Allow this error, in the errors' units or as a share of full scale"),
+        row(&O::rel, "rel", "X", factor, "Allow this fraction of each reference sample"),
+        row(&O::relInf, "rel-inf", "X", factor,
+            "Allow this fraction of the channel's largest reference sample"),
+        row(&O::maxDiffering, "max-differing", "N|P%", parseCount,
+            "Allow this many pixels or rows to differ"),
+        row(&O::channels, "channel", "NAME", parseName, "Compare only this channel or signal"),
+        row(&O::mask, "mask", "FILE", parseName,
+            "Compare only where this file is not black, transparent or zero"),
+        row(&O::roi, "roi", "X,Y,W,H", parseBox, "Compare only inside this box", Images),
+        row(&O::ignore, "ignore", "X,Y,W,H", parseBox, "Do not compare inside this box", Images),
+        row(&O::ignoreHidden, "ignore-hidden", "", flag,
+            "Excuse colour where both images are fully transparent", Images),
+        row(&O::yiq, "yiq", "T", upTo(1.0, "a number from 0 to 1"),
+            "Excuse colours within pixelmatch's perceptual threshold, 0 to 1", Images),
+        row(&O::ignoreAntialiasing, "ignore-antialiasing", "", flag,
+            "Excuse anti-aliased edges, as pixelmatch does", Images),
+        row(&O::shift, "shift", "N", upTo(maxShift, fmt::format("0 to {} pixels", maxShift)),
+            "Excuse pixels that have a match within N pixels, both ways round", Images),
+        row(&O::sizeSlack, "size-slack", "N", upTo(largestCoordinate, "a number of pixels"),
+            "Allow width and height to differ by N pixels", Images),
+        row(&O::alsoAccept, "also-accept", "FILE", parseName,
+            "Accept values between the reference and this file"),
+        row(&O::channelRules, "per-channel", "NAME:OPTION=VALUE", parseChannelRule,
+            "Give an option to the matching channels or signals only"),
+        row(&O::timeTol, "time-tol", "X|P%", parseAmount,
+            "Allow this distance along the axis, or this share of the reference's span", Traces),
+        row(&O::rangeTol, "range-tol", "X", factor,
+            "Allow this fraction of the reference signal's max - min", Traces),
+        row(&O::span, "span", "A:B", checkedSpan, "Compare only this part of the axis", Traces),
+        row(&O::align, "align", "union|reference|test", parseWord<Alignment>,
+            "At whose times traces are compared; union by default", Traces),
+        row(&O::interpolate, "interpolate", "linear|hold", parseWord<Interpolation>,
+            "How a trace runs between its samples; linear by default", Traces),
+        forReading(row(&O::axis, "axis", "NAME|NUMBER|none", parseName,
+                       "The column that holds a trace's axis, counted from 1")),
+        forReading(row(&O::raw, "raw", "TYPE", checkedType,
+                       "Read headerless little-endian samples, such as 16s, 32f or 16sc")),
+        forReading(row(&O::encoding, "encoding", "NAME", parseName,
+                       "The encoding of text that is not Unicode, such as windows-1252")),
+        forReading(row(&O::decimal, "decimal", "auto|point|comma", parseWord<Decimal>,
+                       "The decimal sign in text, where the file leaves doubt"))};
+
     const auto place = std::ranges::find(all, "shift", &OptionSpec::name);
     std::ranges::transform(allMetrics(), std::inserter(all, place), limitSpec);
     return all;
@@ -349,12 +300,10 @@ std::vector<std::string> unusedOptions(const Options& options, PairKind kind,
 std::vector<std::string> toArguments(const Options& options)
 {
     Texts arguments;
-    for (const OptionSpec& spec : specs) {
-        for (std::string& value : spec.values(options)) {
-            arguments.push_back(fmt::format("--{}", spec.name));
-            if (!spec.valueName.empty())
-                arguments.push_back(std::move(value));
-        }
+    for (auto& [name, value] : settingsOf(options)) {
+        arguments.push_back("--" + name);
+        if (!optionNamed(name)->valueName.empty())
+            arguments.push_back(std::move(value));
     }
     return arguments;
 }
@@ -412,6 +361,22 @@ double roundedUp(double value)
     const double nearest = rounded(value);
     return nearest >= value ? nearest
                             : rounded(nearest + std::pow(10.0, std::floor(std::log10(value)) - 2));
+}
+
+std::vector<Setting> settingsOf(const Options& options)
+{
+    std::vector<Setting> settings;
+    for (const OptionSpec& spec : optionSpecs()) {
+        for (std::string& value : spec.values(options))
+            settings.push_back({std::string(spec.name), std::move(value)});
+    }
+    return settings;
+}
+
+void applySettings(Options& options, std::span<const Setting> settings)
+{
+    for (const Setting& setting : settings)
+        optionNamed(setting.name)->apply(options, setting.value);
 }
 
 } // namespace deltascope::core

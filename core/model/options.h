@@ -119,6 +119,16 @@ struct OptionSpec {
 /// Null if there is no such option.
 [[nodiscard]] const OptionSpec* optionNamed(std::string_view name);
 
+/// One value of one option, by its name in optionSpecs().
+struct Setting {
+    std::string name;
+    std::string value;
+};
+
+[[nodiscard]] std::vector<Setting> settingsOf(const Options& options);
+/// Later settings replace earlier ones, or add to them where the option is repeatable.
+void applySettings(Options& options, std::span<const Setting> settings);
+
 /// Whether files read under `before` must be read again for `after`.
 [[nodiscard]] bool needsRereading(const Options& before, const Options& after);
 

@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 
-#include <array>
 #include <numeric>
 
 namespace deltascope::core {

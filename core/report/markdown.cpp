@@ -1,5 +1,4 @@
 #include "core/base/text.h"
-#include "core/report/ranking.h"
 #include "core/report/report.h"
 #include "core/report/wording.h"
 

@@ -1,4 +1,4 @@
-#include "core/report/ranking.h"
+#include "core/report/wording.h"
 
 #include "core/base/text.h"
 #include "core/model/input.h"

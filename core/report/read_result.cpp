@@ -1,4 +1,4 @@
-#include "core/report/read_result.h"
+#include "core/report/report.h"
 
 #include "core/report/json_value.h"
 

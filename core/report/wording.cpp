@@ -3,7 +3,6 @@
 #include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/report/json_value.h"
-#include "core/report/report.h"
 
 #include <fmt/core.h>
 
@@ -14,27 +13,6 @@ namespace deltascope::core {
 namespace {
 
 using Texts = std::vector<std::string>;
-
-Texts channelRow(const PairResult& result, const ChannelResult& channel)
-{
-    const std::string place = channel.maxError > 0 ? worstPlaceText(result, channel) : "";
-    if (!channel.signal)
-        return {labelOf(result, channel),
-                figureText(channel.maxError),
-                place,
-                figureText(channel.relativeInfNorm),
-                figureText(channel.meanError),
-                figureText(channel.rmsError),
-                figureText(channel.psnr)};
-    const std::string& unit = channel.signal->unit;
-    return {channel.name,
-            quantityText(channel.maxError, unit),
-            place,
-            figureText(channel.relativeInfNorm),
-            quantityText(channel.meanError, unit),
-            quantityText(channel.rmsError, unit),
-            countText(channel.signal->differing)};
-}
 
 std::string placeText(const PairResult& result, const Region& region)
 {
@@ -182,7 +160,7 @@ Table channelTableOf(const PairResult& result, std::size_t most)
     Table table{{trace ? "Signal" : "Channel", "Largest error", "First at", "Rel. inf. norm",
                  "Mean error", "RMS error", trace ? "Differing" : "PSNR (dB)"}};
     for (const std::size_t index : std::span(order).first(std::min(most, order.size())))
-        table.push_back(channelRow(result, result.channels[index]));
+        table.push_back(channelCells(result, result.channels[index]));
     noteOmitted(table, std::ssize(order));
     return table;
 }
@@ -200,13 +178,8 @@ Table placeTableOf(const PairResult& result, std::size_t most)
                              countText(region.differing), figureText(region.maxError)});
     }
     for (const Interval& interval : result.trace().intervals) {
-        const ChannelResult& channel = result.channels[interval.channel];
         if (table.size() <= most)
-            table.push_back({channel.name,
-                             positionText(result.trace().axis, interval.first.position),
-                             positionText(result.trace().axis, interval.last.position),
-                             countText(interval.last.row - interval.first.row + 1),
-                             quantityText(interval.maxError, channel.signal->unit)});
+            table.push_back(intervalCells(result, interval));
     }
     noteOmitted(table, std::ssize(result.image().regions) + result.trace().intervalCount);
     return table;
@@ -220,6 +193,36 @@ std::string cropCaption(const PairResult& result, std::size_t index)
     return fmt::format("Region {} at {}: {} differing, largest error {}", index,
                        placeText(result, region), countText(region.differing),
                        figureText(region.maxError));
+}
+
+std::vector<std::string> channelCells(const PairResult& result, const ChannelResult& channel)
+{
+    const std::string place = channel.maxError > 0 ? worstPlaceText(result, channel) : "";
+    if (!channel.signal)
+        return {labelOf(result, channel),
+                figureText(channel.maxError),
+                place,
+                figureText(channel.relativeInfNorm),
+                figureText(channel.meanError),
+                figureText(channel.rmsError),
+                figureText(channel.psnr)};
+    const std::string& unit = channel.signal->unit;
+    return {channel.name,
+            quantityText(channel.maxError, unit),
+            place,
+            figureText(channel.relativeInfNorm),
+            quantityText(channel.meanError, unit),
+            quantityText(channel.rmsError, unit),
+            countText(channel.signal->differing)};
+}
+
+std::vector<std::string> intervalCells(const PairResult& result, const Interval& interval)
+{
+    const ChannelResult& channel = result.channels[interval.channel];
+    return {channel.name, positionText(result.trace().axis, interval.first.position),
+            positionText(result.trace().axis, interval.last.position),
+            countText(interval.last.row - interval.first.row + 1),
+            quantityText(interval.maxError, channel.signal->unit)};
 }
 
 } // namespace deltascope::core

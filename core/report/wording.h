@@ -34,11 +34,27 @@ using Table = std::vector<std::vector<std::string>>;
 [[nodiscard]] std::vector<Fact> fileFacts(const PairResult& result);
 /// The headline figures. Empty for a pair that was not compared.
 [[nodiscard]] std::vector<Fact> figureFacts(const PairResult& result);
+/// Name, largest error, its place, relative norm, mean, RMS, and PSNR or a signal's differing rows.
+[[nodiscard]] std::vector<std::string> channelCells(const PairResult& result,
+                                                    const ChannelResult& channel);
+/// Signal, from, to, rows and largest error.
+[[nodiscard]] std::vector<std::string> intervalCells(const PairResult& result,
+                                                     const Interval& interval);
 /// Of many channels or signals, only the `most` worst.
 [[nodiscard]] Table channelTableOf(const PairResult& result, std::size_t most);
 /// An image's regions, or a trace's intervals: the `most` worst.
 [[nodiscard]] Table placeTableOf(const PairResult& result, std::size_t most);
 /// For the pictures at this index, from 1, of PairResult::pictures.
 [[nodiscard]] std::string cropCaption(const PairResult& result, std::size_t index);
+
+/// Errors, then failures by the share that differs, then missing, new and passing pairs. Names
+/// break ties.
+[[nodiscard]] bool isWorse(const PairResult& first, const PairResult& second);
+
+[[nodiscard]] std::vector<const PairResult*> worstFirst(std::span<const PairResult> results);
+
+/// Equal for failing pairs with the same change, such as one logo on many pages, wherever on the
+/// page it lies. Empty for other verdicts. It rests on the regions, and survives the result JSON.
+[[nodiscard]] std::string changeSignature(const PairResult& result);
 
 } // namespace deltascope::core

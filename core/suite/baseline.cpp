@@ -69,7 +69,8 @@ bool fitsProject(const fs::path& original, const PairResult& result)
 
 fs::path findBaseline(const PairResult& result)
 {
-    const fs::path whole = fs::absolute(result.baseline.empty() ? result.test : result.baseline);
+    const fs::path whole =
+        currentFolder() / (result.baseline.empty() ? result.test : result.baseline);
     for (const fs::path& part : whole) {
         if (part.string().starts_with("git-blob-") || part.string().starts_with("git-difftool."))
             throw Error(result.name, "its reference is a temporary copy that Git made",

@@ -43,22 +43,6 @@ bool applies(const Config::Rule& rule, std::span<const std::string> names)
 
 } // namespace
 
-std::vector<Setting> settingsOf(const Options& options)
-{
-    std::vector<Setting> settings;
-    for (const OptionSpec& spec : optionSpecs()) {
-        for (std::string& value : spec.values(options))
-            settings.push_back({std::string(spec.name), std::move(value)});
-    }
-    return settings;
-}
-
-void applySettings(Options& options, std::span<const Setting> settings)
-{
-    for (const Setting& setting : settings)
-        optionNamed(setting.name)->apply(options, setting.value);
-}
-
 Setting withPath(Setting setting, const std::function<fs::path(const fs::path&)>& change)
 {
     Options options;

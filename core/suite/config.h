@@ -10,17 +10,6 @@ inline constexpr std::string_view configName = "deltascope.toml";
 /// Beside a config, the folder of the masks that saveRule() writes.
 inline constexpr std::string_view maskFolderName = "deltascope-masks";
 
-/// One value of one option, by its name in optionSpecs().
-struct Setting {
-    std::string name;
-    std::string value;
-};
-
-[[nodiscard]] std::vector<Setting> settingsOf(const Options& options);
-
-/// Later settings replace earlier ones, or add to them where the option is repeatable.
-void applySettings(Options& options, std::span<const Setting> settings);
-
 /// The setting with `change` applied to the path in it, if it holds one.
 [[nodiscard]] Setting
 withPath(Setting setting,

@@ -2,7 +2,7 @@
 #include "core/base/text.h"
 #include "core/model/input.h"
 #include "core/suite/config.h"
-#include "core/suite/state_folder.h"
+#include "core/suite/decisions.h"
 
 #include <fmt/core.h>
 #include <toml++/toml.h>

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "core/base/file.h"
 #include "core/model/result.h"
 
+#include <filesystem>
 #include <map>
 
 namespace deltascope::core {
@@ -29,5 +31,11 @@ private:
     std::filesystem::path m_file;
     std::map<std::string, Review> m_reviews;
 };
+
+/// Creates, if need be, the folder for decisions and undoing beside the references. Throws Error.
+[[nodiscard]] std::filesystem::path makeStateFolder(const std::filesystem::path& references);
+
+/// A file that is absent is no fault. Throws Error.
+void removeFile(const std::filesystem::path& path);
 
 } // namespace deltascope::core

@@ -4,8 +4,7 @@
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/engine/kinds.h"
-#include "core/report/report.h"
-#include "core/suite/layouts.h"
+#include "core/suite/listing.h"
 
 #include <set>
 

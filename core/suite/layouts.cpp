@@ -1,4 +1,4 @@
-#include "core/suite/layouts.h"
+#include "core/suite/listing.h"
 
 #include <array>
 #include <set>

@@ -1,4 +1,4 @@
-#include "core/suite/relocation.h"
+#include "core/suite/stored_results.h"
 
 #include "core/model/input.h"
 #include "core/suite/config.h"

@@ -1,4 +1,4 @@
-#include "core/suite/shards.h"
+#include "core/suite/stored_results.h"
 
 #include "core/base/error.h"
 #include "core/base/numbers.h"

@@ -5,7 +5,6 @@
 #include "core/base/numbers.h"
 #include "core/report/json_value.h"
 #include "core/suite/approval.h"
-#include "core/suite/decisions.h"
 
 #include <map>
 #include <set>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/suite/state_folder.h"
+#include "core/suite/decisions.h"
 
 #include <chrono>
 #include <span>

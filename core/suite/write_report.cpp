@@ -2,7 +2,7 @@
 
 #include "core/base/process.h"
 #include "core/engine/compare_files.h"
-#include "core/report/ranking.h"
+#include "core/report/wording.h"
 #include "core/suite/approval.h"
 
 namespace deltascope::core {

@@ -1,6 +1,6 @@
 #include "core/image/compare/envelope.h"
 #include "core/image/compare/resident.h"
-#include "core/report/read_result.h"
+#include "core/report/report.h"
 #include "tests/core/images.h"
 
 #include <QTemporaryDir>

@@ -2,7 +2,7 @@
 #include "core/report/report.h"
 #include "core/suite/config.h"
 #include "core/suite/decisions.h"
-#include "core/suite/relocation.h"
+#include "core/suite/stored_results.h"
 #include "core/trace/read/read_trace.h"
 #include "tests/fuzz/target.h"
 #include "tests/support/loaded.h"

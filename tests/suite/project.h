@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/file.h"
-#include "core/suite/relocation.h"
+#include "core/suite/stored_results.h"
 #include "tests/core/images.h"
 
 #include <QDir>

@@ -1,4 +1,4 @@
-#include "core/report/ranking.h"
+#include "core/report/wording.h"
 #include "core/suite/memory_budget.h"
 #include "core/suite/runner.h"
 #include "tests/suite/project.h"

@@ -105,7 +105,7 @@ private slots:
     {
         QFETCH(bool, atUpload);
         const ui::CriteriaModel criteria;
-        ui::BackendChoice backend(ui::BackendWish::Cuda, false,
+        ui::BackendChoice backend(core::Backend::Cuda, false,
                                   [] { return kernels::DeviceInfo{"Mock"}; });
         QTRY_COMPARE(backend.current(), Memory::Device);
         const QSignalSpy notices(&backend, &ui::BackendChoice::notice);

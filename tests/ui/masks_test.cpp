@@ -244,7 +244,7 @@ private slots:
                    QByteArray(reinterpret_cast<const char*>(image.constBits()), 2000 * 1500 * 3);
         };
         ui::WindowOptions onCpu = defaultOptions();
-        onCpu.backend = ui::BackendWish::Cpu;
+        onCpu.backend = core::Backend::Cpu;
         start(onCpu);
         open(write("a.ppm", ppm(reference)), write("b.ppm", ppm(test)));
         press(Qt::ALT | Qt::Key_4);

@@ -37,7 +37,7 @@ class TracesTest : public testing::WindowDriver {
 
     QPoint spotAt(double position, double value)
     {
-        const ui::PlotArea area = plot().plotLayout().values;
+        const core::PlotArea area = plot().plotLayout().values;
         return QPointF(area.x(position), area.y(value)).toPoint();
     }
 

@@ -51,7 +51,7 @@ ui::WindowOptions WindowDriver::defaultOptions()
 {
     const bool openGl = onCuda() || qgetenv("DELTASCOPE_TEST_PRESENTER") == "gl";
     return {openGl ? ui::PresenterKind::OpenGl : ui::PresenterKind::Raster,
-            onCuda() ? ui::BackendWish::Auto : ui::BackendWish::Cpu};
+            onCuda() ? core::Backend::Auto : core::Backend::Cpu};
 }
 
 void WindowDriver::start(const ui::WindowOptions& options)

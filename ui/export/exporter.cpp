@@ -2,7 +2,6 @@
 
 #include "core/engine/comparison.h"
 #include "core/suite/write_report.h"
-#include "ui/export/pdf_report.h"
 #include "ui/session/dropped_files.h"
 #include "ui/session/mask_canvas.h"
 #include "ui/session/text.h"

@@ -50,4 +50,7 @@ void writePng(const QString& path, const QImage& picture);
 /// For a file dialog.
 [[nodiscard]] QStringList reportFilters();
 
+/// The bytes of the sign-off document. It needs a QGuiApplication, and is safe on any thread.
+core::RenderReport pdfReport;
+
 } // namespace deltascope::ui

@@ -1,6 +1,6 @@
-#include "ui/export/pdf_report.h"
+#include "ui/export/exporter.h"
 
-#include "core/report/ranking.h"
+#include "core/report/wording.h"
 #include "ui/export/pdf_pages.h"
 #include "ui/session/text.h"
 

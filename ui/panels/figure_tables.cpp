@@ -1,6 +1,6 @@
 #include "ui/panels/figure_tables.h"
 
-#include "core/base/units.h"
+#include "core/report/wording.h"
 #include "ui/session/text.h"
 #include "ui/style/icons.h"
 
@@ -10,40 +10,13 @@ namespace deltascope::ui {
 
 namespace {
 
-FigureTable::Content signalFigures(const core::PairResult& result)
+/// Some of the cells that reports have, with those first that matter most in a narrow panel.
+QStringList picked(const std::vector<std::string>& cells, const std::vector<int>& columns)
 {
-    FigureTable::Content content{{QObject::tr("Signal"), QObject::tr("Max error"),
-                                  QObject::tr("Rel. ∞-norm"), QObject::tr("Failing"),
-                                  QObject::tr("At"), QObject::tr("RMS")},
-                                 {}};
-    for (const std::size_t index : core::signalsWorstFirst(result)) {
-        const core::ChannelResult& channel = result.channels[index];
-        const core::SignalFigures& signal = *channel.signal;
-        content.rows.push_back(
-            {index,
-             {toQt(channel.name), toQt(core::quantityText(channel.maxError, signal.unit)),
-              figure(channel.relativeInfNorm), toQt(core::countText(signal.differing)),
-              channel.maxError > 0 ? toQt(core::worstPlaceText(result, channel)) : QString(),
-              toQt(core::quantityText(channel.rmsError, signal.unit))},
-             signal.differing > 0});
-    }
-    return content;
-}
-
-FigureTable::Content intervalFigures(const core::PairResult& result)
-{
-    FigureTable::Content content{
-        {QObject::tr("Signal"), QObject::tr("Max error"), QObject::tr("From"), QObject::tr("To")},
-        {}};
-    for (const core::Interval& interval : result.trace().intervals) {
-        const core::ChannelResult& channel = result.channels[interval.channel];
-        content.rows.push_back(
-            {content.rows.size(),
-             {toQt(channel.name), toQt(core::quantityText(interval.maxError, channel.signal->unit)),
-              toQt(core::positionText(result.trace().axis, interval.first.position)),
-              toQt(core::positionText(result.trace().axis, interval.last.position))}});
-    }
-    return content;
+    QStringList texts;
+    for (const int column : columns)
+        texts << toQt(cells.at(column));
+    return texts;
 }
 
 } // namespace
@@ -111,30 +84,32 @@ void FigureTable::step(int by)
 
 FigureTable::Content channelFigures(const core::PairResult& result)
 {
-    if (result.kind == core::PairKind::Trace)
-        return signalFigures(result);
-    FigureTable::Content content{{QObject::tr("Channel"), QObject::tr("Max error"),
-                                  QObject::tr("Rel. ∞-norm"), QObject::tr("At"),
-                                  QObject::tr("Mean"), QObject::tr("RMS"), QObject::tr("PSNR")},
+    const bool trace = result.kind == core::PairKind::Trace;
+    const std::vector columns =
+        trace ? std::vector{0, 1, 3, 6, 2, 5} : std::vector{0, 1, 3, 2, 4, 5, 6};
+    FigureTable::Content content{picked({trace ? "Signal" : "Channel", "Max error", "At",
+                                         "Rel. ∞-norm", "Mean", "RMS", trace ? "Failing" : "PSNR"},
+                                        columns),
                                  {}};
-    for (const core::ChannelResult& channel : result.channels) {
-        content.rows.push_back(
-            {content.rows.size(),
-             {toQt(core::labelOf(result, channel)), figure(channel.maxError),
-              figure(channel.relativeInfNorm),
-              channel.maxError > 0 ? toQt(core::toText(channel.at)) : QString(),
-              figure(channel.meanError), figure(channel.rmsError), figure(channel.psnr)}});
+    const auto order = trace ? core::signalsWorstFirst(result) : std::vector<std::size_t>();
+    for (std::size_t row = 0; row < result.channels.size(); ++row) {
+        const std::size_t index = trace ? order[row] : row;
+        const core::ChannelResult& channel = result.channels[index];
+        content.rows.push_back({index, picked(core::channelCells(result, channel), columns),
+                                trace && channel.signal->differing > 0});
     }
     return content;
 }
 
 FigureTable::Content regionFigures(const core::PairResult& result)
 {
-    if (result.kind == core::PairKind::Trace)
-        return intervalFigures(result);
-    FigureTable::Content content{{"#", QObject::tr("Max error"), QObject::tr("Pixels"),
-                                  QObject::tr("Size"), QObject::tr("At")},
+    FigureTable::Content content{result.kind == core::PairKind::Trace
+                                     ? QStringList{"Signal", "Max error", "From", "To"}
+                                     : QStringList{"#", "Max error", "Pixels", "Size", "At"},
                                  {}};
+    for (const core::Interval& interval : result.trace().intervals)
+        content.rows.push_back(
+            {content.rows.size(), picked(core::intervalCells(result, interval), {0, 4, 1, 2})});
     for (const core::Region& region : result.image().regions) {
         QString at = toQt(core::toText(core::Point{region.box.x, region.box.y}));
         if (result.pages.size() > 1)

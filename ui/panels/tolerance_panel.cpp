@@ -133,17 +133,13 @@ void TolerancePanel::addBrowseButton(const core::OptionSpec& spec, QLineEdit& te
 
 void TolerancePanel::apply(const core::OptionSpec& edited, const QStringList& values)
 {
+    std::vector<core::Setting> settings = core::settingsOf(m_criteria.options());
+    std::erase_if(settings, [&](const core::Setting& old) { return old.name == edited.name; });
+    for (const QString& value : values)
+        settings.push_back({std::string(edited.name), value.toStdString()});
     core::Options options;
     try {
-        for (const core::OptionSpec& spec : core::optionSpecs()) {
-            if (&spec == &edited) {
-                for (const QString& value : values)
-                    spec.apply(options, value.toStdString());
-            } else {
-                for (const std::string& value : spec.values(m_criteria.options()))
-                    spec.apply(options, value);
-            }
-        }
+        core::applySettings(options, settings);
     } catch (const core::Error& error) {
         showText(*m_problem, toQt(error.what()));
         return;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/session/outcome.h"
+#include "ui/session/controller.h"
 
 #include <QScrollArea>
 

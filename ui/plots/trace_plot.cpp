@@ -1,7 +1,9 @@
 #include "ui/plots/trace_plot.h"
 
+#include "ui/plots/painter_canvas.h"
+#include "ui/session/text.h"
+
 #include <QMouseEvent>
-#include <QPainter>
 
 #include <cmath>
 #include <numeric>
@@ -79,8 +81,7 @@ void TracePlot::fit()
 
 void TracePlot::zoomBy(double factor)
 {
-    const bool onCursor = m_cursors[0] && m_cursors[0]->position >= range().from &&
-                          m_cursors[0]->position <= range().to;
+    const bool onCursor = m_cursors[0] && area().shows(m_cursors[0]->position);
     zoomAbout(onCursor ? m_cursors[0]->position : middleOf(range()), factor);
 }
 
@@ -142,7 +143,7 @@ void TracePlot::refresh()
 {
     if (channel())
         m_controller.draw({m_signal, component(), range(),
-                           std::max(1, qRound(area().box.width() * devicePixelRatioF()))});
+                           std::max(1, qRound(area().width() * devicePixelRatioF()))});
     update();
     emit changed();
 }
@@ -179,31 +180,42 @@ void TracePlot::placeCursor(std::size_t cursor, double x)
 void TracePlot::stepCursor(std::size_t cursor, int by)
 {
     const std::optional<core::Place> from = m_cursors.at(cursor);
-    placeCursor(cursor, from ? area().x(from->position) + by : area().box.center().x());
+    placeCursor(cursor, from ? area().x(from->position) + by : area().x(middleOf(range())));
     if (!from || !channel())
         return;
     if ((m_cursors.at(cursor)->row - from->row) * by <= 0)
         setCursorRow(cursor, std::max<core::Index>(from->row + by, 0));
-    if (const double at = m_cursors.at(cursor)->position; at < range().from || at > range().to)
+    if (const double at = m_cursors.at(cursor)->position; !area().shows(at))
         setRange(around(at, range().length()));
-}
-
-PlotArea TracePlot::area() const
-{
-    return PlotLayout(size(), fontMetrics(), range(), {}).values;
 }
 
 void TracePlot::paintEvent(QPaintEvent* /*event*/)
 {
     if (!m_plotted.model)
         return;
-    Cursors positions;
-    std::ranges::transform(m_cursors, positions.begin(),
-                           [](const std::optional<core::Place>& cursor) {
-                               return cursor ? std::optional(cursor->position) : std::nullopt;
-                           });
+    const auto& [model, order, frame] = m_plotted;
+    const core::PairResult& result = model->pair().result();
+    const core::ChannelResult& shown = result.channels.at(order.signal);
+    const core::PlotLayout layout = plotLayout();
     QPainter painter(this);
-    paintPlots(painter, plotLayout(), m_plotted, positions, palette());
+    PainterCanvas canvas(painter, palette());
+    const QRectF title =
+        toQt(core::drawPlots(canvas, layout, frame, result.trace().axis, shown, order.component));
+    painter.setPen(palette().text().color());
+    painter.drawText(
+        title, Qt::AlignLeft,
+        fontMetrics().elidedText(toQt(shown.name), Qt::ElideMiddle, qRound(title.width())));
+    for (std::size_t i = 0; i < m_cursors.size(); ++i) {
+        if (!m_cursors.at(i) || !layout.values.shows(m_cursors.at(i)->position))
+            continue;
+        const double x = std::round(layout.values.x(m_cursors.at(i)->position));
+        painter.setPen(QPen(palette().text(), 1, Qt::DashLine));
+        painter.drawLine(QLineF(x, layout.values.box.from.y, x, layout.errors.box.to.y));
+        const QRectF flag(x - 8, layout.values.box.to.y - 16, 17, 16);
+        painter.fillRect(flag, palette().text());
+        painter.setPen(palette().base().color());
+        painter.drawText(flag, Qt::AlignCenter, i == 0 ? "A" : "B");
+    }
 }
 
 void TracePlot::resizeEvent(QResizeEvent* /*event*/)
@@ -233,8 +245,7 @@ void TracePlot::mouseMoveEvent(QMouseEvent* event)
     if (m_drag->cursor)
         placeCursor(*m_drag->cursor, event->position().x());
     else if (m_drag->moved)
-        setRange(
-            around(middleOf(m_drag->startRange) - distance / area().box.width() * length, length));
+        setRange(around(middleOf(m_drag->startRange) - distance / area().width() * length, length));
 }
 
 void TracePlot::mouseReleaseEvent(QMouseEvent* event)

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/plots/plot_painter.h"
+#include "core/trace/plot/drawing.h"
+#include "ui/plots/trace_controller.h"
 
 #include <QWidget>
 
@@ -33,9 +34,9 @@ public:
     void setCursorRow(std::size_t cursor, core::Index row);
 
     [[nodiscard]] const Plotted& plotted() const { return m_plotted; }
-    [[nodiscard]] PlotLayout plotLayout() const
+    [[nodiscard]] core::PlotLayout plotLayout() const
     {
-        return {size(), fontMetrics(), m_plotted.order.range, m_plotted.frame};
+        return layoutOf(m_plotted.order.range, m_plotted.frame);
     }
 
 signals:
@@ -54,7 +55,7 @@ private:
     struct Drag {
         double startX;
         core::AxisRange startRange;
-        std::optional<std::size_t> cursor; ///< Nothing for a pan.
+        std::optional<std::size_t> cursor; ///< The one being dragged. Without one, the plot pans.
         bool moved = false;
     };
 
@@ -64,7 +65,12 @@ private:
     void zoomAbout(double position, double factor);
     void placeCursor(std::size_t cursor, double x);
     void stepCursor(std::size_t cursor, int by);
-    [[nodiscard]] PlotArea area() const;
+    [[nodiscard]] core::PlotLayout layoutOf(core::AxisRange shown,
+                                            const core::PlotFrame& frame) const
+    {
+        return {{width(), height()}, 1.0 * fontMetrics().height(), shown, frame};
+    }
+    [[nodiscard]] core::PlotArea area() const { return layoutOf(range(), {}).values; }
 
     TraceController& m_controller;
     std::size_t m_signal = 0;

@@ -1,6 +1,6 @@
 #include "ui/review/suite_model.h"
 
-#include "core/report/ranking.h"
+#include "core/report/wording.h"
 #include "ui/session/text.h"
 
 namespace deltascope::ui {

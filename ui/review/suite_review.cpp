@@ -3,8 +3,8 @@
 #include "core/report/report.h"
 #include "core/suite/approval.h"
 #include "core/suite/decisions.h"
-#include "core/suite/relocation.h"
 #include "core/suite/runner.h"
+#include "core/suite/stored_results.h"
 #include "ui/session/text.h"
 
 #include <mutex>

@@ -2,7 +2,7 @@
 
 #include "core/engine/comparison.h"
 #include "core/trace/plot/ticks.h"
-#include "ui/plots/plot_painter.h"
+#include "ui/plots/painter_canvas.h"
 #include "ui/session/inspection.h"
 #include "ui/session/pair_loader.h"
 #include "ui/session/text.h"
@@ -47,16 +47,17 @@ QImage sketchOf(const core::LoadedPair& pair, const core::PairResult& listed)
     const core::AxisRange range = model.pair().extent();
     const core::PlotFrame frame = model.frame(core::signalsWorstFirst(model.pair().result()).at(0),
                                               core::Component::Real, range, pixels.width());
-    const PlotArea area{QRect({}, pixels),
-                        {range.from, range.length() > 0 ? range.to : range.from + 1},
-                        core::withMargin(frame.values)};
+    const core::PlotArea area{{{}, {pixels.width(), pixels.height()}},
+                              {range.from, range.length() > 0 ? range.to : range.from + 1},
+                              core::withMargin(frame.values)};
 
     QImage image(pixels, QImage::Format_RGB32);
     image.fill(Qt::white);
     QPainter painter(&image);
     painter.setRenderHint(QPainter::Antialiasing);
-    paintCurve(painter, area, frame, &core::PlotColumn::test, QColor(kernels::differingColour), 3);
-    paintCurve(painter, area, frame, &core::PlotColumn::reference, QColor(0x4a6a90), 3);
+    PainterCanvas canvas(painter, QPalette(Qt::white));
+    core::drawCurve(canvas, area, frame, &core::PlotColumn::test, core::Ink::Test, 3);
+    core::drawCurve(canvas, area, frame, &core::PlotColumn::reference, core::Ink::Reference, 3);
     return image;
 }
 

@@ -4,12 +4,12 @@
 
 namespace deltascope::ui {
 
-BackendChoice::BackendChoice(BackendWish wish, bool acceleratedDisplay,
+BackendChoice::BackendChoice(core::Backend wish, bool acceleratedDisplay,
                              kernels::DeviceInfo (*probe)())
 {
-    if (wish == BackendWish::Cpu || (wish == BackendWish::Auto && !acceleratedDisplay)) {
-        m_detail = wish == BackendWish::Cpu ? tr("The CPU was asked for.")
-                                            : tr("The display has no hardware OpenGL.");
+    if (wish == core::Backend::Cpu || (wish == core::Backend::Auto && !acceleratedDisplay)) {
+        m_detail = wish == core::Backend::Cpu ? tr("The CPU was asked for.")
+                                              : tr("The display has no hardware OpenGL.");
         return;
     }
     connect(&m_lane, &Lane::busyChanged, this, &BackendChoice::startingChanged);

@@ -1,20 +1,18 @@
 #pragma once
 
-#include "deltascope/kernels/context.h"
+#include "core/model/backend.h"
 #include "ui/session/lane.h"
 
 namespace deltascope::ui {
-
-enum class BackendWish { Auto, Cpu, Cuda };
 
 /// Says where the window computes. That is the CPU until CUDA has started in the background, and
 /// again after CUDA has failed.
 class BackendChoice final : public QObject {
     Q_OBJECT
 public:
-    /// With BackendWish::Auto, CUDA is used only if `acceleratedDisplay`: otherwise every frame
+    /// With core::Backend::Auto, CUDA is used only if `acceleratedDisplay`: otherwise every frame
     /// would have to come back from the device.
-    BackendChoice(BackendWish wish, bool acceleratedDisplay,
+    BackendChoice(core::Backend wish, bool acceleratedDisplay,
                   kernels::DeviceInfo (*probe)() = kernels::probeDevice);
 
     [[nodiscard]] kernels::Memory current() const { return m_current; }

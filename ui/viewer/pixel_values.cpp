@@ -38,9 +38,9 @@ std::vector<SampleValues> valuesAt(const core::Layer& layer, core::Point at,
         if (inTest)
             values.test = storedText(layer.test.sample(at, c), layer.testType, layer, digits);
         if (inReference && inTest) {
-            const core::Pixels& baseline = layer.nearest.empty() ? layer.reference : layer.nearest;
-            const double error =
-                kernels::math::sampleError(baseline.sample(at, c), layer.test.sample(at, c));
+
+            const double error = kernels::math::sampleError(layer.expected().sample(at, c),
+                                                            layer.test.sample(at, c));
             values.error = figure(layer.reported(error));
             values.unequal = error > 0;
         }

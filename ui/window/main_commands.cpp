@@ -1,6 +1,5 @@
 #include "ui/window/main_window.h"
 
-#include "core/report/report.h"
 #include "ui/panels/file_bar.h"
 #include "ui/session/text.h"
 #include "ui/style/icons.h"

@@ -26,7 +26,7 @@ class WelcomeScreen;
 
 struct WindowOptions {
     PresenterKind presenter = PresenterKind::Raster;
-    BackendWish backend = BackendWish::Auto;
+    core::Backend backend = core::Backend::Auto;
     View view = View::Difference;
     QStringList paths{};  ///< Read while the window is being built.
     core::Search rules{}; ///< See Workspace.

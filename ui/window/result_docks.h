@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/session/controller.h"
 #include "ui/session/criteria.h"
-#include "ui/session/outcome.h"
 
 class QDockWidget;
 class QLineEdit;

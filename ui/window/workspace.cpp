@@ -1,6 +1,6 @@
 #include "ui/window/workspace.h"
 
-#include "core/report/read_result.h"
+#include "core/report/report.h"
 #include "ui/session/text.h"
 
 #include <QFileInfo>

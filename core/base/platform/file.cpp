@@ -152,6 +152,8 @@ void finishWrites()
 
 std::optional<fs::path> pathWithin(const fs::path& folder, const fs::path& path)
 {
+    if (path.empty())
+        return std::nullopt;
     const fs::path way = absolute(path).lexically_normal().lexically_relative(
         absolute(folder / ".").lexically_normal());
     return way.empty() || *way.begin() == ".." ? std::nullopt : std::optional(way);

@@ -1,7 +1,6 @@
 #include "core/image/compare/channel_pairing.h"
 
 #include "core/base/parallel.h"
-#include "core/image/image.h"
 
 #include <cstring>
 

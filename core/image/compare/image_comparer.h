@@ -1,36 +1,11 @@
 #pragma once
 
-#include "core/image/compare/aligned_pair.h"
+#include "core/image/compare/page_comparer.h"
 #include "core/model/comparer.h"
-#include "deltascope/kernels/pixel_state.h"
+
+#include <deque>
 
 namespace deltascope::core {
-
-/// A layer's samples on one back end, in the sizes of Layer's members.
-template <Memory M>
-struct ResidentLayer {
-    kernels::AnyView<M> reference;
-    kernels::AnyView<M> test;
-    std::optional<kernels::AnyView<M>> nearest;
-
-    /// For a metric over the overlap, measured from the nearest accepted values if there are any.
-    [[nodiscard]] MetricInput<M> metricInput(kernels::Context<M>& context,
-                                             kernels::MaskView<M> mask,
-                                             kernels::ChannelSet channels, double white,
-                                             const Options& options) const
-    {
-        const auto box = [](auto view) { return rectOf(view.size()); };
-        const Rect overlap = intersection(std::visit(box, reference), std::visit(box, test));
-        const auto cut = [&](auto view) { return kernels::AnyView<M>(view.region(overlap)); };
-        return {context,
-                std::visit(cut, nearest.value_or(reference)),
-                std::visit(cut, test),
-                mask,
-                channels,
-                white,
-                options};
-    }
-};
 
 /// Keeps a pair resident on one back end, and compares it under any options. What a change of
 /// options leaves valid is kept: a new tolerance repeats no upload and no comparison pass.
@@ -38,8 +13,7 @@ template <Memory M>
 class ImageComparer final : public Comparer {
 public:
     /// Uploads the pair, or on the host shares it.
-    explicit ImageComparer(AlignedPair pair);
-    ~ImageComparer() override;
+    explicit ImageComparer(AlignedPair aligned);
 
     /// Reads the mask file when its path changes. Options::alsoAccept must be pair().accepted.
     [[nodiscard]] PairResult compare(const Options& options, const std::stop_token& stop) override;
@@ -50,23 +24,57 @@ public:
 
     /// Says that the Options::maskPixels given last have changed in place within `area`. The next
     /// compare() measures anew, and uploads only the areas named since the one before.
-    void maskPixelsChanged(Rect area);
+    void maskPixelsChanged(Rect area) { m_mask.markChanged(area); }
 
     /// The mask, regions of interest and ignored boxes of the latest comparison as one mask over
     /// the page's overlap. Empty if there were none.
-    [[nodiscard]] kernels::MaskView<M> mask(std::size_t page) const;
+    [[nodiscard]] kernels::MaskView<M> mask(std::size_t page) const
+    {
+        // After a failed compare() a page's mask may be gone.
+        return m_measured ? m_pages.at(page).mask() : kernels::MaskView<M>{};
+    }
     /// What the latest comparison made of each pixel of the page's overlap.
-    [[nodiscard]] kernels::View<const kernels::PixelState, M> states(std::size_t page);
-    /// The work that fills those two is queued here.
-    [[nodiscard]] kernels::Context<M>& context();
+    [[nodiscard]] kernels::View<const kernels::PixelState, M> states(std::size_t page)
+    {
+        return m_pages.at(page).states();
+    }
+    /// Where the work that fills mask() and states() is queued.
+    [[nodiscard]] kernels::Context<M>& context() { return m_context; }
 
-    /// These two may be read from any thread.
-    [[nodiscard]] const AlignedPair& pair() const;
-    [[nodiscard]] const ResidentLayer<M>& layer(std::size_t page, std::size_t layer) const;
+    /// The pair and its layers may be read from any thread.
+    [[nodiscard]] const AlignedPair& pair() const { return m_pair; }
+    [[nodiscard]] const ResidentLayer<M>& layer(std::size_t page, std::size_t layer) const
+    {
+        return m_pages.at(page).layer(layer);
+    }
 
 private:
-    struct State;
-    std::unique_ptr<State> m_state;
+    /// What one comparison, or several groups together, have left for explain().
+    struct Findings {
+        std::vector<Options> groups;
+        std::set<std::size_t> unequalPages{};
+        std::optional<std::vector<Region>> regions{};
+        std::optional<std::optional<Diagnosis>> diagnosis{}; ///< Set once it has been looked for.
+    };
+
+    void measure(const Options& options, const std::stop_token& stop);
+    void addPage(std::size_t index, PairResult& result, const std::stop_token& stop);
+    void addMetric(const Metric& metric, PairResult& result, const std::stop_token& stop);
+    void addNorms(const PairResult& result, ImageDetails& details);
+    const std::vector<Region>& regionsOf(const PairResult& result, const std::stop_token& stop);
+    const std::optional<Diagnosis>& diagnosisOf(const PairResult& result,
+                                                const std::stop_token& stop);
+
+    kernels::Context<M> m_context;
+    const AlignedPair m_pair;
+    std::deque<PageComparer<M>> m_pages;
+    const EvidenceOf m_evidenceOf = [this](std::size_t page) -> auto& {
+        return m_pages[page].evidence();
+    };
+    ResidentMask<M> m_mask;
+    std::optional<Options> m_measured; ///< What the pages' figures are for.
+    Findings m_latest;
+    Findings m_kept;
 };
 
 } // namespace deltascope::core

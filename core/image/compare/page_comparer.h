@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/image/compare/image_comparer.h"
 #include "core/image/compare/masking.h"
 #include "core/image/compare/resident.h"
 #include "core/image/explain/evidence.h"
+#include "core/model/result.h"
 #include "deltascope/kernels/classify.h"
 
 namespace deltascope::core {

@@ -52,4 +52,30 @@ template <class T, Memory M>
     }
 }
 
+/// A layer's samples on one back end, in the sizes of Layer's members.
+template <Memory M>
+struct ResidentLayer {
+    kernels::AnyView<M> reference;
+    kernels::AnyView<M> test;
+    std::optional<kernels::AnyView<M>> nearest;
+
+    /// For a metric over the overlap, measured from the nearest accepted values if there are any.
+    [[nodiscard]] MetricInput<M> metricInput(kernels::Context<M>& context,
+                                             kernels::MaskView<M> mask,
+                                             kernels::ChannelSet channels, double white,
+                                             const Options& options) const
+    {
+        const auto box = [](auto view) { return rectOf(view.size()); };
+        const Rect overlap = intersection(std::visit(box, reference), std::visit(box, test));
+        const auto cut = [&](auto view) { return kernels::AnyView<M>(view.region(overlap)); };
+        return {context,
+                std::visit(cut, nearest.value_or(reference)),
+                std::visit(cut, test),
+                mask,
+                channels,
+                white,
+                options};
+    }
+};
+
 } // namespace deltascope::core

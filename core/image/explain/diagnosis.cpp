@@ -1,4 +1,4 @@
-#include "core/image/explain/diagnosis.h"
+#include "core/image/explain/explain.h"
 
 #include "core/base/parallel.h"
 #include "core/base/text.h"

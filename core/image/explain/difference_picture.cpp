@@ -1,6 +1,6 @@
-#include "core/image/explain/difference_picture.h"
+#include "core/image/explain/drawing.h"
 
-#include "core/image/explain/histogram.h"
+#include "core/image/explain/explain.h"
 #include "core/image/write/png_writer.h"
 #include "kernels/shapes.h"
 

@@ -1,4 +1,4 @@
-#include "core/image/explain/histogram.h"
+#include "core/image/explain/explain.h"
 
 #include "core/base/parallel.h"
 

@@ -1,8 +1,7 @@
-#include "core/image/explain/pictures.h"
+#include "core/image/explain/explain.h"
 
 #include "core/base/parallel.h"
-#include "core/image/explain/difference_picture.h"
-#include "core/image/explain/side_picture.h"
+#include "core/image/explain/drawing.h"
 #include "core/image/read/png/packed_rows.h"
 
 namespace deltascope::core {

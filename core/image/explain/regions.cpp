@@ -1,4 +1,4 @@
-#include "core/image/explain/regions.h"
+#include "core/image/explain/explain.h"
 
 #include "core/base/parallel.h"
 

@@ -1,4 +1,4 @@
-#include "core/image/explain/side_picture.h"
+#include "core/image/explain/drawing.h"
 
 #include "core/base/parallel.h"
 #include "core/image/write/jpeg_writer.h"

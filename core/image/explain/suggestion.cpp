@@ -1,4 +1,4 @@
-#include "core/image/explain/suggestion.h"
+#include "core/image/explain/explain.h"
 
 #include "core/image/compare/verdict.h"
 #include "core/model/verdict.h"

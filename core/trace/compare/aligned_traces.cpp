@@ -5,7 +5,7 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/base/units.h"
-#include "core/model/channel_rules.h"
+#include "core/model/verdict.h"
 #include "core/trace/read/read_trace.h"
 #include "core/trace/read/readers.h"
 #include "kernels/math/sample_error.h"

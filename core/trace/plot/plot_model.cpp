@@ -3,39 +3,25 @@
 #include "core/trace/plot/pyramid.h"
 
 #include <cmath>
-#include <deque>
-#include <mutex>
 
 namespace deltascope::core {
 
-/// The pyramids that were used last.
-class PlotModel::Cache {
-public:
-    std::shared_ptr<const Pyramid> pyramid(const AlignedTraces& traces, std::size_t signal,
-                                           Component component, const std::stop_token& stop)
-    {
-        constexpr std::size_t mostKept = 4;
-        const Key key(signal, component);
-        {
-            const std::scoped_lock lock(m_mutex);
-            const auto found = std::ranges::find(m_entries, key, &Entry::first);
-            if (found != m_entries.end())
-                return found->second;
-        }
-        auto built = std::make_shared<const Pyramid>(traces, signal, component, stop);
-        const std::scoped_lock lock(m_mutex);
-        m_entries.emplace_front(key, built);
-        m_entries.resize(std::min(m_entries.size(), mostKept));
-        return built;
-    }
-
-private:
-    using Key = std::pair<std::size_t, Component>;
-    using Entry = std::pair<Key, std::shared_ptr<const Pyramid>>;
-
-    std::mutex m_mutex;
-    std::deque<Entry> m_entries;
-};
+std::shared_ptr<const Pyramid> PlotModel::pyramidOf(Subject subject,
+                                                    const std::stop_token& stop) const
+{
+    constexpr std::size_t mostKept = 4;
+    std::unique_lock lock(m_mutex);
+    if (const auto found = std::ranges::find(m_pyramids, subject, &Kept::first);
+        found != m_pyramids.end())
+        return found->second;
+    lock.unlock();
+    auto built =
+        std::make_shared<const Pyramid>(m_pair.aligned(), subject.first, subject.second, stop);
+    lock.lock();
+    m_pyramids.emplace_front(subject, built);
+    m_pyramids.resize(std::min(m_pyramids.size(), mostKept));
+    return built;
+}
 
 void PlotColumn::include(const PlotColumn& other)
 {
@@ -48,13 +34,6 @@ void PlotColumn::include(const PlotColumn& other)
     fails |= other.fails;
     nonFinite |= other.nonFinite;
 }
-
-PlotModel::PlotModel(ComparedTraces pair)
-    : m_pair(std::move(pair)), m_cache(std::make_unique<Cache>())
-{
-}
-
-PlotModel::~PlotModel() = default;
 
 PlotFrame PlotModel::frame(std::size_t signal, Component component, AxisRange range, int width,
                            const std::stop_token& stop) const
@@ -80,7 +59,7 @@ PlotFrame PlotModel::frame(std::size_t signal, Component component, AxisRange ra
             addSample(row);
     } else {
         const auto pyramid = end - first > Pyramid::cellRows * width
-                                 ? m_cache->pyramid(traces, signal, component, stop)
+                                 ? pyramidOf({signal, component}, stop)
                                  : nullptr;
         const double pixel = range.length() / width;
         Index from = first;

@@ -3,7 +3,9 @@
 #include "core/model/result.h"
 #include "core/trace/compare/aligned_traces.h"
 
+#include <deque>
 #include <limits>
+#include <mutex>
 
 namespace deltascope::core {
 
@@ -88,10 +90,7 @@ struct CursorValues {
 /// thread.
 class PlotModel {
 public:
-    explicit PlotModel(ComparedTraces pair);
-    ~PlotModel();
-    PlotModel(const PlotModel&) = delete;
-    PlotModel& operator=(const PlotModel&) = delete;
+    explicit PlotModel(ComparedTraces pair) : m_pair(std::move(pair)) {}
 
     [[nodiscard]] const ComparedTraces& pair() const { return m_pair; }
 
@@ -109,10 +108,15 @@ public:
                                            Index row) const;
 
 private:
-    class Cache;
+    using Subject = std::pair<std::size_t, Component>;
+    using Kept = std::pair<Subject, std::shared_ptr<const class Pyramid>>;
+
+    [[nodiscard]] std::shared_ptr<const Pyramid> pyramidOf(Subject subject,
+                                                           const std::stop_token& stop) const;
 
     ComparedTraces m_pair;
-    std::unique_ptr<Cache> m_cache;
+    mutable std::mutex m_mutex;
+    mutable std::deque<Kept> m_pyramids; ///< The newest first.
 };
 
 } // namespace deltascope::core

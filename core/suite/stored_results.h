@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/report/report.h"
 #include "core/suite/discovery.h"
-#include "core/suite/relocation.h"
 
 namespace deltascope::core {
 
@@ -14,5 +14,10 @@ void keepShard(Suite& suite, Shard shard);
 /// One result from all the shards of a suite, or from whole results that share no name. Throws
 /// Error if a shard is missing, repeated or of another suite.
 [[nodiscard]] RunResult mergeResults(std::span<const std::filesystem::path> files);
+
+/// Reads a JSON result, and points its paths at where its files are now: near the result, as a CI
+/// job's artifacts are, near the current folder, or in their old place. Paths that still hold, and
+/// those of files that are nowhere, stay as they were written. Throws Error.
+[[nodiscard]] RunResult readResult(const std::filesystem::path& path);
 
 } // namespace deltascope::core

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/image/explain/evidence.h"
+#include "core/model/result.h"
+
+namespace deltascope::core {
+
+/// The first explanation that holds for every compared pixel, if any does. `unequalPages` are
+/// those with a pixel that is not Same. Throws Cancelled.
+[[nodiscard]] std::optional<Diagnosis> diagnose(const AlignedPair& pair, const PairResult& result,
+                                                const std::set<std::size_t>& unequalPages,
+                                                const EvidenceOf& evidenceOf,
+                                                const std::stop_token& stop);
+
+inline constexpr std::size_t maxRegionsPerPage = 50;
+
+/// Adds disjoint boxes that hold every differing pixel of a page, and sorts all worst first. The
+/// more scattered the pixels are, the wider the gaps that a box bridges.
+void addRegions(const Evidence& evidence, std::size_t page, std::vector<Region>& regions);
+
+inline constexpr std::size_t histogramBins = 64;
+
+[[nodiscard]] double largestFiniteError(const Evidence& evidence);
+
+/// Of these pages' errors, whose largest is `maxError`. Throws Cancelled.
+[[nodiscard]] ErrorHistogram histogramOf(double maxError, const std::set<std::size_t>& pages,
+                                         const EvidenceOf& evidenceOf, const std::stop_token& stop);
+
+/// The failed result's options, widened as little as makes the pair pass. Nothing if no tolerance
+/// can. `passes` compares the pair anew, and is asked only where the figures cannot tell.
+[[nodiscard]] std::optional<Options> suggest(const AlignedPair& pair, const PairResult& result,
+                                             std::span<const Region> regions,
+                                             const std::optional<Diagnosis>& diagnosis,
+                                             const std::function<bool(const Options&)>& passes);
+
+struct PictureSubject {
+    const AlignedPair& pair;
+    EvidenceOf evidenceOf;
+    double maxError = 0; ///< The reported error at the top of the colour scale.
+};
+
+/// An overview of `page`, then crops of the first regions at full resolution. Where room is short
+/// the later crops go, and the overview becomes JPEG and then smaller. Throws Cancelled.
+[[nodiscard]] std::vector<Pictures> picturesOf(const PictureSubject& subject, std::size_t page,
+                                               std::span<const Region> regions, Index bytes,
+                                               const std::stop_token& stop);
+
+/// An overview of the first page of an image that is paired with itself, stored as `side`.
+[[nodiscard]] Pictures lonePicture(const AlignedPair& pair, std::string Pictures::* side,
+                                   Index bytes);
+
+} // namespace deltascope::core
