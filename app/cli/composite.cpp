@@ -7,7 +7,6 @@
 #include "core/image/write/write_image.h"
 #include "core/trace/read/read_trace.h"
 #include "core/trace/tools.h"
-#include "core/trace/write_trace.h"
 
 namespace deltascope::cli {
 

@@ -6,6 +6,12 @@
 
 namespace deltascope::core {
 
+/// Calls `work` for 0 to count - 1 on the caller's oneTBB arena, and rethrows what it throws.
+void parallelFor(Index count, const std::function<void(Index)>& work);
+
+/// Calls `work` for each row, on several threads where the size repays it.
+void parallelRows(Size size, const std::function<void(Index)>& work);
+
 /// parallelFor(2, work), for two tasks so short that they must start on two cores at once.
 void onTwoCores(const std::function<void(Index)>& work);
 

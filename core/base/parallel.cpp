@@ -1,4 +1,4 @@
-#include "core/base/parallel.h"
+#include "core/base/machine.h"
 
 #include <tbb/parallel_for.h>
 

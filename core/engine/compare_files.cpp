@@ -1,7 +1,7 @@
 #include "core/engine/compare_files.h"
 
 #include "core/engine/comparison.h"
-#include "core/image/compare/cuda_gain.h"
+#include "core/image/compare/verdict.h"
 
 #include <thread>
 

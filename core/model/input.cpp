@@ -1,7 +1,7 @@
 #include "core/model/input.h"
 
 #include "core/base/error.h"
-#include "core/base/parallel.h"
+#include "core/base/machine.h"
 
 namespace deltascope::core {
 

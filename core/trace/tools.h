@@ -13,4 +13,7 @@ namespace deltascope::core {
 /// real signals over the same span; and kernels::CudaError.
 [[nodiscard]] Trace composite(std::span<const Trace> traces, const Compositing& how);
 
+/// Writes real signals without loss, as the extension says: .csv, .tsv, .txt or .npy. Throws Error.
+void writeTrace(const std::filesystem::path& path, const Trace& trace);
+
 } // namespace deltascope::core

@@ -3,7 +3,7 @@
 #include "core/model/verdict.h"
 #include "core/trace/compare/measure.h"
 #include "core/trace/explain.h"
-#include "core/trace/plot/svg.h"
+#include "core/trace/plot/drawing.h"
 
 namespace deltascope::core {
 

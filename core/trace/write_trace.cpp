@@ -1,4 +1,4 @@
-#include "core/trace/write_trace.h"
+#include "core/trace/tools.h"
 
 #include "core/base/error.h"
 #include "core/base/numbers.h"

@@ -1,6 +1,6 @@
 #include "core/image/read/read_image.h"
 #include "core/trace/read/read_trace.h"
-#include "core/trace/write_trace.h"
+#include "core/trace/tools.h"
 #include "tests/suite/project.h"
 
 #include <sys/stat.h>

@@ -1,4 +1,4 @@
-#include "core/image/compare/envelope.h"
+#include "core/image/compare/aligned_pair.h"
 #include "core/image/compare/resident.h"
 #include "core/report/report.h"
 #include "tests/core/images.h"

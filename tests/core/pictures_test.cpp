@@ -1,7 +1,6 @@
 #include "core/image/read/png/chunks.h"
 #include "core/image/read/read_image.h"
-#include "core/image/write/jpeg_writer.h"
-#include "core/image/write/png_writer.h"
+#include "core/image/write/write_image.h"
 #include "tests/core/images.h"
 
 using namespace deltascope;

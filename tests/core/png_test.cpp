@@ -2,7 +2,7 @@
 #include "core/image/read/png/libpng.h"
 #include "core/image/read/png/packed_rows.h"
 #include "core/image/read/read_image.h"
-#include "core/image/write/png_writer.h"
+#include "core/image/write/write_image.h"
 #include "core/report/report.h"
 #include "tests/core/images.h"
 

@@ -1,4 +1,4 @@
-#include "core/image/compare/cuda_gain.h"
+#include "core/image/compare/verdict.h"
 #include "tests/core/images.h"
 
 #include <cmath>

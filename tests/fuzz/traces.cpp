@@ -1,7 +1,7 @@
 #include "core/report/report.h"
 #include "core/suite/config.h"
 #include "core/trace/read/read_trace.h"
-#include "core/trace/write_trace.h"
+#include "core/trace/tools.h"
 #include "tests/fuzz/target.h"
 #include "tests/support/loaded.h"
 

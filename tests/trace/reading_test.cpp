@@ -1,5 +1,5 @@
 #include "core/engine/kinds.h"
-#include "core/trace/write_trace.h"
+#include "core/trace/tools.h"
 #include "tests/trace/traces.h"
 
 #include <QTemporaryDir>

@@ -64,11 +64,6 @@ PdfPages::PdfPages(QIODevice& device, const QString& title, QString footer)
     drawFooter();
 }
 
-double PdfPages::width() const
-{
-    return m_writer.width();
-}
-
 void PdfPages::newPage()
 {
     m_writer.newPage();

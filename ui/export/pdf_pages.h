@@ -27,7 +27,7 @@ public:
     /// `footer` stands on every page, beside its number. The document ends with this object.
     PdfPages(QIODevice& device, const QString& title, QString footer);
 
-    [[nodiscard]] double width() const;
+    [[nodiscard]] double width() const { return m_writer.width(); }
     [[nodiscard]] QPainter& painter() { return m_painter; }
 
     void newPage();

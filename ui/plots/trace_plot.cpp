@@ -218,11 +218,6 @@ void TracePlot::paintEvent(QPaintEvent* /*event*/)
     }
 }
 
-void TracePlot::resizeEvent(QResizeEvent* /*event*/)
-{
-    refresh();
-}
-
 void TracePlot::mousePressEvent(QMouseEvent* event)
 {
     const double x = event->position().x();

@@ -78,11 +78,6 @@ void SuiteModel::setFilter(Show show, const QString& text)
     endResetModel();
 }
 
-QModelIndex SuiteModel::indexOf(Item item) const
-{
-    return index(m_items.at(item).row);
-}
-
 std::vector<SuiteModel::Item> SuiteModel::arrived() const
 {
     std::vector<Item> items;

@@ -32,7 +32,7 @@ public:
 
     [[nodiscard]] Item itemAt(int row) const { return m_rows.at(row); }
     /// Invalid if the item has not arrived or is filtered out.
-    [[nodiscard]] QModelIndex indexOf(Item item) const;
+    [[nodiscard]] QModelIndex indexOf(Item item) const { return index(m_items.at(item).row); }
     [[nodiscard]] const core::PairResult& result(Item item) const
     {
         return *m_items.at(item).result;

@@ -63,13 +63,11 @@ void CriteriaModel::editOptions(const QString& description, core::Options option
     edit(description, {std::move(options), m_current.maskEdits}, gesture);
 }
 
-void CriteriaModel::reset(Criteria criteria)
+void CriteriaModel::reset(const Criteria& criteria)
 {
     m_history.clear();
-    if (criteria != m_current) {
-        m_current = std::move(criteria);
-        emit changed();
-    }
+    if (criteria != m_current)
+        assign(criteria);
 }
 
 void CriteriaModel::assign(const Criteria& criteria)

@@ -52,7 +52,7 @@ public:
     void editOptions(const QString& description, core::Options options,
                      Gesture gesture = Gesture::None);
     /// Also forgets the history.
-    void reset(Criteria criteria);
+    void reset(const Criteria& criteria);
 
 signals:
     void changed();

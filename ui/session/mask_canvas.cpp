@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/image/read/read_image.h"
-#include "core/image/write/png_writer.h"
+#include "core/image/write/write_image.h"
 
 #include <cmath>
 

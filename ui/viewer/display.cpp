@@ -82,11 +82,6 @@ ShownLayer::ShownLayer(const core::AlignedPair& pair, const Display& display)
 {
 }
 
-core::Size ShownLayer::extent() const
-{
-    return page.extent().size();
-}
-
 kernels::FrameRequest requestFor(const Display& display, const ShownLayer& shown,
                                  const core::PairResult& result)
 {

@@ -76,7 +76,7 @@ struct ShownLayer {
 
     ShownLayer(const core::AlignedPair& pair, const Display& display);
     /// Large enough for both images.
-    [[nodiscard]] core::Size extent() const;
+    [[nodiscard]] core::Size extent() const { return page.extent().size(); }
 };
 
 /// All of a frame request but its placement and its look on the screen.

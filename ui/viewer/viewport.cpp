@@ -37,11 +37,6 @@ void Viewport::zoomTo(double zoom, QPointF anchor)
     centreOn(anchored - fromCentre / m_zoom);
 }
 
-void Viewport::panBy(QPointF distance)
-{
-    centreOn(m_centre - distance / m_zoom);
-}
-
 void Viewport::centreOn(QPointF imagePoint)
 {
     // Some of the image always stays in sight.

@@ -20,7 +20,7 @@ public:
     void fit();
     /// The image point under `anchor` stays there.
     void zoomTo(double zoom, QPointF anchor);
-    void panBy(QPointF distance);
+    void panBy(QPointF distance) { centreOn(m_centre - distance / m_zoom); }
     void centreOn(QPointF imagePoint);
     /// Centres on `area`, with room around it, zoomed no further than `closest`.
     void frame(const QRectF& area, double closest);

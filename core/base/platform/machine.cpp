@@ -1,7 +1,5 @@
 #include "core/base/machine.h"
 
-#include "core/base/parallel.h"
-
 #include <malloc.h>
 #include <sched.h>
 #include <sys/mman.h>

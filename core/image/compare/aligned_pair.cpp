@@ -3,7 +3,6 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/image/compare/channel_pairing.h"
-#include "core/image/compare/envelope.h"
 
 #include <fmt/core.h>
 

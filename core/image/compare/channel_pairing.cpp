@@ -1,6 +1,6 @@
 #include "core/image/compare/channel_pairing.h"
 
-#include "core/base/parallel.h"
+#include "core/base/machine.h"
 
 #include <cstring>
 

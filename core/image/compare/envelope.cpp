@@ -1,6 +1,6 @@
-#include "core/image/compare/envelope.h"
+#include "core/image/compare/aligned_pair.h"
 
-#include "core/base/parallel.h"
+#include "core/base/machine.h"
 #include "deltascope/kernels/arithmetic.h"
 #include "kernels/math/sample_error.h"
 

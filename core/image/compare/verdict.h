@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/image/compare/aligned_pair.h"
+#include "core/model/options.h"
 #include "core/model/result.h"
 #include "deltascope/kernels/classify.h"
 
@@ -33,5 +34,10 @@ void setWorstOfChannels(const Metric& metric, PairResult& result);
 /// Sets the verdict, the reasons and the notes from the figures. Throws Error if nothing was
 /// compared and nothing else fails the pair.
 void judge(const AlignedPair& pair, PairResult& result);
+
+/// With fewer cores than this, the metrics take longer on the CPU than starting CUDA and uploading
+/// the pair. Nothing else that a comparison does can outweigh that start.
+[[nodiscard]] double coresToMatchCuda(const AlignedPair& pair, const Options& options,
+                                      std::span<const Metric* const> metrics);
 
 } // namespace deltascope::core

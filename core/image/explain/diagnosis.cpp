@@ -1,6 +1,6 @@
 #include "core/image/explain/explain.h"
 
-#include "core/base/parallel.h"
+#include "core/base/machine.h"
 #include "core/base/text.h"
 #include "core/image/compare/verdict.h"
 #include "core/image/explain/proofs.h"

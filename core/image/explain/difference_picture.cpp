@@ -1,7 +1,7 @@
 #include "core/image/explain/drawing.h"
 
 #include "core/image/explain/explain.h"
-#include "core/image/write/png_writer.h"
+#include "core/image/write/write_image.h"
 #include "kernels/shapes.h"
 
 #include <cmath>

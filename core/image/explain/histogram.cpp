@@ -1,6 +1,6 @@
 #include "core/image/explain/explain.h"
 
-#include "core/base/parallel.h"
+#include "core/base/machine.h"
 
 #include <atomic>
 #include <cmath>

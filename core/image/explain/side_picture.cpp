@@ -1,8 +1,7 @@
 #include "core/image/explain/drawing.h"
 
-#include "core/base/parallel.h"
-#include "core/image/write/jpeg_writer.h"
-#include "core/image/write/png_writer.h"
+#include "core/base/machine.h"
+#include "core/image/write/write_image.h"
 #include "deltascope/kernels/colour_maps.h"
 #include "kernels/shapes.h"
 

@@ -1,6 +1,6 @@
 #include "core/image/read/orientation.h"
 
-#include "core/base/parallel.h"
+#include "core/base/machine.h"
 
 #include <libexif/exif-data.h>
 

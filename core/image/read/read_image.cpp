@@ -1,7 +1,6 @@
 #include "core/image/read/read_image.h"
 
 #include "core/base/machine.h"
-#include "core/base/parallel.h"
 #include "core/image/read/decoding.h"
 #include "core/image/read/format.h"
 #include "core/image/read/netpbm.h"

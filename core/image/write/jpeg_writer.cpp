@@ -1,4 +1,4 @@
-#include "core/image/write/jpeg_writer.h"
+#include "core/image/write/write_image.h"
 
 #include "core/base/error.h"
 

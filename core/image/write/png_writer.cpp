@@ -1,6 +1,6 @@
-#include "core/image/write/png_writer.h"
+#include "core/image/write/write_image.h"
 
-#include "core/base/parallel.h"
+#include "core/base/machine.h"
 #include "core/image/read/png/chunks.h"
 #include "core/image/write/run_deflater.h"
 

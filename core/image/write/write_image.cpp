@@ -1,7 +1,6 @@
 #include "core/image/write/write_image.h"
 
 #include "core/image/read/format.h"
-#include "core/image/write/png_writer.h"
 
 namespace deltascope::core {
 

@@ -1,8 +1,8 @@
 #include "core/trace/compare/aligned_traces.h"
 
 #include "core/base/error.h"
+#include "core/base/machine.h"
 #include "core/base/numbers.h"
-#include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/model/verdict.h"

@@ -1,7 +1,7 @@
 #include "core/trace/compare/measure.h"
 
 #include "core/base/error.h"
-#include "core/base/parallel.h"
+#include "core/base/machine.h"
 #include "core/trace/compare/failing_runs.h"
 #include "core/trace/compare/signal_rows.h"
 #include "deltascope/kernels/norms.h"

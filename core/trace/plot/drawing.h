@@ -86,4 +86,7 @@ void drawCurve(Canvas& canvas, const PlotArea& area, const PlotFrame& frame, Plo
 Stretch drawPlots(Canvas& canvas, const PlotLayout& layout, const PlotFrame& frame,
                   const Axis& axis, const ChannelResult& channel, Component component);
 
+/// For reports: the worst signals in full, and a close-up of the worst interval if it is short.
+[[nodiscard]] std::vector<Plot> plotsOf(const PlotModel& model, const std::stop_token& stop = {});
+
 } // namespace deltascope::core

@@ -1,7 +1,7 @@
 #include "core/trace/plot/pyramid.h"
 
 #include "core/base/error.h"
-#include "core/base/parallel.h"
+#include "core/base/machine.h"
 
 #include <cmath>
 #include <numbers>

@@ -1,5 +1,3 @@
-#include "core/trace/plot/svg.h"
-
 #include "core/trace/plot/drawing.h"
 #include "core/trace/plot/ticks.h"
 #include "core/trace/read/headings.h"

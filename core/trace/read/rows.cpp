@@ -1,7 +1,7 @@
 #include "core/trace/read/rows.h"
 
 #include "core/base/error.h"
-#include "core/base/parallel.h"
+#include "core/base/machine.h"
 #include "core/base/text.h"
 #include "core/trace/read/headings.h"
 

@@ -1,7 +1,7 @@
 // OpenEXR has a module of its own, because OpenImageIO takes longer to load than a 4K frame takes
 // to decode.
 
-#include "core/base/parallel.h"
+#include "core/base/machine.h"
 #include "core/image/read/decoding.h"
 #include "core/image/read/format.h"
 #include "core/image/read/modules/exr_channels.h"

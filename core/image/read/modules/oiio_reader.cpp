@@ -1,6 +1,6 @@
 // Every correction to OpenImageIO's ways of reading is in this file.
 
-#include "core/base/parallel.h"
+#include "core/base/machine.h"
 #include "core/image/read/format.h"
 #include "core/image/read/modules/oiio.h"
 #include "core/image/read/orientation.h"

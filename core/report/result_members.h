@@ -1,0 +1,156 @@
+#pragma once
+
+#include "core/report/json_value.h"
+#include "core/report/report.h"
+
+/// The members of a JSON result, listed once for writing and for reading. `io` stands for one JSON
+/// object, and is the writer of json.cpp or the reader of read_result.cpp:
+///
+///     io(key, value)              one member
+///     io.has(key, written)        whether an optional member is there: `written` if writing
+///     io[key]                     a member that is an object
+///     io.list(key, items, each)   an array of objects
+///     io.held(optional)           its value, which the reader first creates
+
+namespace deltascope::core {
+
+void placeMembers(auto io, const std::string& rowKey, const std::string& timeKey, const Axis& axis,
+                  auto& place)
+{
+    io(rowKey, place.row);
+    io.position(timeKey, axis, place);
+}
+
+/// A pair that has one page does not number it.
+void pageMember(auto io, const PairResult& result, auto& page)
+{
+    if (io.has("page", !result.pages.at(0).name.empty()))
+        io("page", page);
+    std::ignore = result.pages.at(page);
+}
+
+void channelMembers(auto io, auto& channel)
+{
+    io("name", channel.name);
+    io("max_error", channel.maxError);
+    io("relative_inf_norm", channel.relativeInfNorm);
+    io("mean_error", channel.meanError);
+    io("rms_error", channel.rmsError);
+    io("psnr", channel.psnr);
+    for (const Metric& metric : allMetrics())
+        io.figure(metric.name, channel.metrics);
+}
+
+void imageMembers(auto io, auto& result, auto& details)
+{
+    io.list("pages", result.pages, [](auto entry, auto& page) {
+        if (entry.has("name", !page.name.empty()))
+            entry("name", page.name);
+        entry("reference_size", page.referenceSize);
+        entry("test_size", page.testSize);
+        entry("differing", page.differing);
+    });
+    io.list("channels", result.channels, [&](auto entry, auto& channel) {
+        channelMembers(entry, channel);
+        pageMember(entry, result, channel.page);
+        entry("at", channel.at);
+    });
+    io.list("regions", details.regions, [&](auto entry, auto& region) {
+        pageMember(entry, result, region.page);
+        entry("x", region.box.x);
+        entry("y", region.box.y);
+        entry("width", region.box.width);
+        entry("height", region.box.height);
+        entry("differing", region.differing);
+        entry("max_error", region.maxError);
+    });
+}
+
+void traceMembers(auto io, auto& result, auto& page, auto& details)
+{
+    auto& axis = details.axis;
+    io("reference_rows", page.referenceSize.width);
+    io("test_rows", page.testSize.width);
+    if (io.has("axis", axis.kind != Axis::Kind::Rows))
+        io("axis", axis);
+    const auto extreme = [&](auto side, const std::string& key, auto& found) {
+        side(key, found.value);
+        placeMembers(side, key + "_at", key + "_time", axis, found.at);
+    };
+    const auto signalMembers = [&](auto entry, auto& channel) {
+        auto& signal = entry.held(channel.signal);
+        channelMembers(entry, channel);
+        placeMembers(entry, "at", "time", axis, signal.worst);
+        entry("unit", signal.unit);
+        entry("complex", signal.complex);
+        entry("differing", signal.differing);
+        extreme(entry["reference"], "min", signal.referenceMin);
+        extreme(entry["reference"], "max", signal.referenceMax);
+        extreme(entry["test"], "min", signal.testMin);
+        extreme(entry["test"], "max", signal.testMax);
+    };
+    if (io.has("channels", !result.channels.empty()))
+        io.list("channels", result.channels, signalMembers);
+    io("interval_count", details.intervalCount);
+    io.list("intervals", details.intervals, [&](auto entry, auto& interval) {
+        entry.channel("channel", result, interval.channel);
+        placeMembers(entry, "first", "first_time", axis, interval.first);
+        placeMembers(entry, "last", "last_time", axis, interval.last);
+        entry("max_error", interval.maxError);
+        placeMembers(entry, "at", "time", axis, interval.worst);
+    });
+}
+
+void pairMembers(auto io, auto& result)
+{
+    io("name", result.name);
+    io.side("reference", result.reference);
+    io.side("test", result.test);
+    for (const auto& [key, text] : {std::pair{"baseline", &result.baseline},
+                                    {"reference_hash", &result.referenceHash},
+                                    {"test_hash", &result.testHash}}) {
+        if (io.has(key, !text->empty()))
+            io(key, *text);
+    }
+    io.word("kind", result.kind, allKinds);
+    io.word("verdict", result.verdict, allVerdicts);
+    io("reasons", result.reasons);
+    io("notes", result.notes);
+    io("options", result.options);
+    // A pair that was not compared has no figures, rather than zeros that look like a pass.
+    if (!io.has("compared", !result.pages.empty()))
+        return;
+    io("compared", result.compared);
+    io("differing", result.differing);
+    io("excused", result.excused);
+    io("non_finite", result.nonFinite);
+    io("max_error", result.maxError);
+    io("relative_inf_norm", result.relativeInfNorm);
+    io.figure("ssim", result.metrics); // Scripts read it here since the first release.
+    if (io.has("metrics", true))
+        io("metrics", result.metrics);
+    io.details(result);
+    if (io.has("suggestion", result.suggestion.has_value()))
+        io("suggestion", io.held(result.suggestion));
+}
+
+void runMembers(auto io, auto& info)
+{
+    const auto optional = [&](const char* key, auto& value) {
+        if (io.has(key, true))
+            io(key, value);
+    };
+    optional("time", info.time);
+    optional("directory", info.directory);
+    optional("reference_folder", info.referenceFolder);
+    optional("test_folder", info.testFolder);
+    if (io.has("shard", info.shard.has_value())) {
+        auto& shard = io.held(info.shard);
+        io["shard"]("index", shard.index);
+        io["shard"]("count", shard.count);
+        io["shard"]("suite", shard.suite);
+    }
+    optional("skipped", info.skipped);
+}
+
+} // namespace deltascope::core
