@@ -64,4 +64,13 @@ private:
     Index m_pixels;
 };
 
+/// Calls work(firstRow, endRow) in parallel for bands that cover `target`.
+template <class T, class Work>
+void eachBand(HostView<T> target, const Work& work)
+{
+    constexpr Index rows = 32;
+    parallelFor((target.height + rows - 1) / rows, 4 * target.rowBytes() * target.height,
+                [&](Index band) { work(band * rows, std::min((band + 1) * rows, target.height)); });
+}
+
 } // namespace deltascope::kernels::cpu

@@ -220,12 +220,11 @@ FrameRenderer<M>::FrameRenderer(Context<M>& context, const AnyView<M>& reference
     m_state->overlays.tables = uploadTables(context);
     std::visit(
         [&]<class Image>(const Image& typed) {
-            m_state->render = [scene = std::make_shared<Scene<typename Image::Value, M>>(
-                                   context, m_state->overlays, typed, std::get<Image>(test),
-                                   std::get<Image>(baseline.value_or(reference)))](
-                                  const FrameRequest& request, View<Colour, M> frame) {
-                scene->render(request, frame);
-            };
+            using Typed = Scene<typename Image::Value, M>;
+            m_state->render = std::bind_front(
+                &Typed::render,
+                std::make_shared<Typed>(context, m_state->overlays, typed, std::get<Image>(test),
+                                        std::get<Image>(baseline.value_or(reference))));
         },
         reference);
 }

@@ -1,6 +1,6 @@
 #include "kernels/cpu/dispatch.h"
+#include "kernels/cpu/parallel.h"
 #include "kernels/render/pane_row.h"
-#include "kernels/render/row_bands.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/render/pane_cpu.cpp"
@@ -113,7 +113,7 @@ void draw(CpuContext& /*context*/, const Pane<T, Memory::Host>& pane, HostView<C
 {
     const std::array<ColumnTaps, 2> taps{ColumnTaps(pane, pane.pictures[0], target.width),
                                          ColumnTaps(pane, pane.pictures[1], target.width)};
-    eachBand(target, [&](Index top, Index bottom) {
+    cpu::eachBand(target, [&](Index top, Index bottom) {
         PaneRow row(taps, pane.frameLeft);
         for (Index y = top; y < bottom; ++y) {
             row.load(pane, y, target.width);

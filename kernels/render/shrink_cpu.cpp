@@ -1,6 +1,6 @@
 #include "kernels/render/shrink.h"
 
-#include "kernels/render/row_bands.h"
+#include "kernels/cpu/parallel.h"
 
 #include <cstring>
 #include <vector>
@@ -45,7 +45,7 @@ bool sameRun(const Pair<const T, Memory::Host>& pair, Index x, Index y, Index pi
 template <class T>
 void shrink(CpuContext& /*context*/, HostView<const T> source, HostView<T> target)
 {
-    eachBand(target, [&](Index top, Index bottom) {
+    cpu::eachBand(target, [&](Index top, Index bottom) {
         std::vector<T> every(source.rowSamples());
         for (Index y = top; y < bottom; ++y) {
             shrinkRow(source.row(2 * y), source.row(std::min(2 * y + 1, source.height - 1)),
@@ -59,7 +59,7 @@ void shrinkErrors(CpuContext& /*context*/, Pair<const T, Memory::Host> source,
                   Pair<T, Memory::Host> target)
 {
     constexpr Index run = 32;
-    eachBand(target.test, [&](Index top, Index bottom) {
+    cpu::eachBand(target.test, [&](Index top, Index bottom) {
         for (Index y = top; y < bottom; ++y) {
             for (Index first = 0; first < target.test.width; first += run) {
                 if (sameRun(source, 2 * first, 2 * y, 2 * run) &&

@@ -1,6 +1,6 @@
 #include "core/engine/compare_files.h"
-#include "core/image/read/png/libpng.h"
 #include "core/image/read/png/packed_rows.h"
+#include "core/image/read/png/reader.h"
 #include "core/image/read/read_image.h"
 #include "core/image/write/write_image.h"
 #include "core/report/report.h"

@@ -49,18 +49,10 @@ DisplayBar::DisplayBar(QToolBar& bar, const ImageController& controller, Criteri
     connect(&tool, &MaskTool::changed, this, &DisplayBar::refresh);
 }
 
-void DisplayBar::addSlot(const QString& name, const QString& label, Condition seen,
-                         std::function<Control()> make)
-{
-    m_slots.push_back({name, label, std::move(seen), std::move(make)});
-}
-
 void DisplayBar::fill(std::size_t index)
 {
     Slot& slot = m_slots[index];
-    QWidget* widget = slot.control.emplace(slot.make()).widget;
-    widget->setObjectName(slot.name);
-    widget->setAccessibleName(slot.name);
+    QWidget* widget = named(slot.control.emplace(slot.make()).widget, slot.name);
     widget->setToolTip(slot.name);
     // A click leaves the focus in the viewer, where the single keys work, unless there is typing to
     // do.
@@ -124,20 +116,23 @@ DisplayBar::Control DisplayBar::makeNumber(double Display::* member, double leas
 void DisplayBar::addChoosers()
 {
     const auto pages = [this](const State&) { return namesOf(m_controller.pair()->pages); };
-    addSlot(
-        tr("Page"), {}, [this](const State&) { return m_controller.pair()->pages.size() > 1; },
-        [this, pages] {
-            return makeChoice(&Display::page, pages,
-                              [](const State& state) { return state.shown.pageIndex; });
-        });
-    addSlot(
-        tr("Layer"), {}, [](const State& state) { return state.shown.page.layers.size() > 1; },
-        [this] {
-            return makeChoice(
-                &Display::layer,
-                [](const State& state) { return namesOf(state.shown.page.layers); },
-                [](const State& state) { return state.shown.layerIndex; });
-        });
+    m_slots.push_back({tr("Page"),
+                       {},
+                       [this](const State&) { return m_controller.pair()->pages.size() > 1; },
+                       [this, pages] {
+                           return makeChoice(&Display::page, pages, [](const State& state) {
+                               return state.shown.pageIndex;
+                           });
+                       }});
+    m_slots.push_back({tr("Layer"),
+                       {},
+                       [](const State& state) { return state.shown.page.layers.size() > 1; },
+                       [this] {
+                           return makeChoice(
+                               &Display::layer,
+                               [](const State& state) { return namesOf(state.shown.page.layers); },
+                               [](const State& state) { return state.shown.layerIndex; });
+                       }});
 
     const auto listChannels = [this](const State& state) {
         QStringList choices{tr("All channels")};
@@ -148,13 +143,15 @@ void DisplayBar::addChoosers()
             choices << chosen;
         setChoices(*m_channel, choices, std::max<qsizetype>(choices.indexOf(chosen), 0));
     };
-    addSlot(
-        tr("Channel of interest"), {}, [](const State&) { return true; },
-        [this, listChannels] {
-            m_channel = new QComboBox;
-            connect(m_channel, &QComboBox::activated, this, &DisplayBar::chooseChannel);
-            return Control{m_channel, listChannels};
-        });
+    m_slots.push_back({tr("Channel of interest"),
+                       {},
+                       [](const State&) { return true; },
+                       [this, listChannels] {
+                           m_channel = new QComboBox;
+                           connect(m_channel, &QComboBox::activated, this,
+                                   &DisplayBar::chooseChannel);
+                           return Control{m_channel, listChannels};
+                       }});
 }
 
 void DisplayBar::addToneControls()
@@ -165,22 +162,23 @@ void DisplayBar::addToneControls()
     const auto picture = [heatMap](const State& state) {
         return !heatMap(state) && state.display.view != View::Highlight;
     };
-    addSlot(tr("Exposure"), tr("Exposure"), picture,
-            [this] { return makeNumber(&Display::exposure, -64, 64, 0.5); });
-    addSlot(tr("Offset"), tr("Offset"), picture,
-            [this] { return makeNumber(&Display::offset, -99, 99, 0.1); });
-    addSlot(tr("Show linear samples through the sRGB curve"), {}, picture, [this] {
-        return makeCheck(
-            tr("sRGB"), [this](bool on) { m_display.set(&Display::srgb, on); },
-            [](const State& state) { return state.request.tone.linear; });
-    });
-    addSlot(tr("Gain"), tr("Gain"), heatMap,
-            [this] { return makeNumber(&Display::gain, 0.01, 65536, 1); });
-    addSlot(tr("End the colour map at the largest error"), {}, heatMap, [this] {
-        return makeCheck(
-            tr("Auto-range"), [this](bool on) { m_display.set(&Display::autoRange, on); },
-            [](const State& state) { return state.display.autoRange; });
-    });
+    m_slots.push_back({tr("Exposure"), tr("Exposure"), picture,
+                       [this] { return makeNumber(&Display::exposure, -64, 64, 0.5); }});
+    m_slots.push_back({tr("Offset"), tr("Offset"), picture,
+                       [this] { return makeNumber(&Display::offset, -99, 99, 0.1); }});
+    m_slots.push_back({tr("Show linear samples through the sRGB curve"), {}, picture, [this] {
+                           return makeCheck(
+                               tr("sRGB"), [this](bool on) { m_display.set(&Display::srgb, on); },
+                               [](const State& state) { return state.request.tone.linear; });
+                       }});
+    m_slots.push_back({tr("Gain"), tr("Gain"), heatMap,
+                       [this] { return makeNumber(&Display::gain, 0.01, 65536, 1); }});
+    m_slots.push_back({tr("End the colour map at the largest error"), {}, heatMap, [this] {
+                           return makeCheck(
+                               tr("Auto-range"),
+                               [this](bool on) { m_display.set(&Display::autoRange, on); },
+                               [](const State& state) { return state.display.autoRange; });
+                       }});
 }
 
 void DisplayBar::addViewControls()
@@ -188,34 +186,37 @@ void DisplayBar::addViewControls()
     const auto mixes = [](const State& state) {
         return state.display.view == View::Wipe || state.display.view == View::Blend;
     };
-    addSlot(tr("Position of the wipe or blend"), tr("Mix"), mixes, [this] {
-        constexpr int steps = 200;
-        auto* split = new QSlider(Qt::Horizontal);
-        split->setRange(0, steps);
-        split->setFixedWidth(130);
-        connect(split, &QSlider::valueChanged, this, [this](int value) {
-            m_display.set(&Display::split, static_cast<double>(value) / steps);
-        });
-        return Control{split, [split](const State& state) {
-                           split->setValue(qRound(state.display.split * steps));
-                       }};
-    });
+    m_slots.push_back({tr("Position of the wipe or blend"), tr("Mix"), mixes, [this] {
+                           constexpr int steps = 200;
+                           auto* split = new QSlider(Qt::Horizontal);
+                           split->setRange(0, steps);
+                           split->setFixedWidth(130);
+                           connect(split, &QSlider::valueChanged, this, [this](int value) {
+                               m_display.set(&Display::split, static_cast<double>(value) / steps);
+                           });
+                           return Control{split, [split](const State& state) {
+                                              split->setValue(qRound(state.display.split * steps));
+                                          }};
+                       }});
 
     const auto flips = [](const State& state) { return state.display.view == View::Flip; };
-    addSlot(tr("Flip twice a second"), {}, flips, [this] {
-        return makeCheck(
-            tr("Timed"), [this](bool on) { m_display.set(&Display::flipTimed, on); },
-            [](const State& state) { return state.display.flipTimed; });
-    });
+    m_slots.push_back({tr("Flip twice a second"), {}, flips, [this] {
+                           return makeCheck(
+                               tr("Timed"),
+                               [this](bool on) { m_display.set(&Display::flipTimed, on); },
+                               [](const State& state) { return state.display.flipTimed; });
+                       }});
 
     const auto paints = [this](const State&) { return m_tool.paints(); };
-    addSlot(tr("Brush size"), tr("Brush"), paints, [this] {
-        auto* brush = new QSpinBox;
-        brush->setRange(1, MaskTool::largestBrush);
-        brush->setSuffix(tr(" px"));
-        connect(brush, &QSpinBox::valueChanged, &m_tool, &MaskTool::setBrushSize);
-        return Control{brush, [this, brush](const State&) { brush->setValue(m_tool.brushSize()); }};
-    });
+    m_slots.push_back(
+        {tr("Brush size"), tr("Brush"), paints, [this] {
+             auto* brush = new QSpinBox;
+             brush->setRange(1, MaskTool::largestBrush);
+             brush->setSuffix(tr(" px"));
+             connect(brush, &QSpinBox::valueChanged, &m_tool, &MaskTool::setBrushSize);
+             return Control{brush,
+                            [this, brush](const State&) { brush->setValue(m_tool.brushSize()); }};
+         }});
 }
 
 void DisplayBar::addRatioControls()
@@ -226,20 +227,21 @@ void DisplayBar::addRatioControls()
     const auto roundings = [](const State&) {
         return QStringList{tr("Ties to even"), tr("Ties away"), tr("Toward zero")};
     };
-    addSlot(tr("Rounding"), tr("Round"), dividesIntegers, [this, roundings] {
-        return makeChoice(&Display::rounding, roundings, [](const State& state) {
-            return static_cast<int>(state.display.rounding);
-        });
-    });
-    addSlot(tr("Scale: the ratio is rounded in steps of 2 to this power"), tr("Scale"),
-            dividesIntegers, [this] {
-                auto* scale = new QSpinBox;
-                scale->setRange(-kernels::maxScale, kernels::maxScale);
-                connect(scale, &QSpinBox::valueChanged, this,
-                        [this](int value) { m_display.set(&Display::scale, value); });
-                return Control{
-                    scale, [scale](const State& state) { scale->setValue(state.request.scale); }};
-            });
+    m_slots.push_back({tr("Rounding"), tr("Round"), dividesIntegers, [this, roundings] {
+                           return makeChoice(&Display::rounding, roundings, [](const State& state) {
+                               return static_cast<int>(state.display.rounding);
+                           });
+                       }});
+    m_slots.push_back({tr("Scale: the ratio is rounded in steps of 2 to this power"), tr("Scale"),
+                       dividesIntegers, [this] {
+                           auto* scale = new QSpinBox;
+                           scale->setRange(-kernels::maxScale, kernels::maxScale);
+                           connect(scale, &QSpinBox::valueChanged, this,
+                                   [this](int value) { m_display.set(&Display::scale, value); });
+                           return Control{scale, [scale](const State& state) {
+                                              scale->setValue(state.request.scale);
+                                          }};
+                       }});
 }
 
 void DisplayBar::stepChannel(int by)

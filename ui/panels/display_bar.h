@@ -49,8 +49,7 @@ private:
                        std::function<qsizetype(const State&)> current);
     Control makeCheck(const QString& text, std::function<void(bool)> set, Condition checked);
     Control makeNumber(double Display::* member, double least, double most, double step);
-    void addSlot(const QString& name, const QString& label, Condition seen,
-                 std::function<Control()> make);
+
     void fill(std::size_t index);
     void addChoosers();
     void addToneControls();

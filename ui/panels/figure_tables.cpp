@@ -21,10 +21,8 @@ QStringList picked(const std::vector<std::string>& cells, const std::vector<int>
 
 } // namespace
 
-FigureTable::FigureTable(const QString& name)
+FigureTable::FigureTable()
 {
-    setObjectName(name);
-    setAccessibleName(name);
     setRootIsDecorated(false);
     setUniformRowHeights(true);
     setAlternatingRowColors(true);
@@ -117,7 +115,7 @@ FigureTable::Content regionFigures(const core::PairResult& result)
         content.rows.push_back(
             {content.rows.size(),
              {QString::number(content.rows.size() + 1), figure(region.maxError),
-              toQt(core::countText(region.differing)), toQt(core::toText(region.box.size())), at}});
+              counted(region.differing), toQt(core::toText(region.box.size())), at}});
     }
     return content;
 }

@@ -21,7 +21,7 @@ public:
         std::vector<Row> rows;
     };
 
-    explicit FigureTable(const QString& name);
+    FigureTable();
 
     /// Keeps the current row, where it still exists.
     void setContent(Content content);

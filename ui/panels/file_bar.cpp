@@ -4,8 +4,6 @@
 #include "ui/session/text.h"
 #include "ui/style/widgets.h"
 
-#include <QToolButton>
-
 namespace deltascope::ui {
 
 FileBar::FileBar(QToolBar& bar, QAction& open, QAction& swap, QAction& exportReport) : QObject(&bar)
@@ -25,9 +23,7 @@ FileBar::FileBar(QToolBar& bar, QAction& open, QAction& swap, QAction& exportRep
 
 QToolButton* FileBar::addSide(QToolBar& bar, Side side, const QString& title)
 {
-    auto* button = new QToolButton;
-    button->setObjectName(title + " file");
-    button->setAccessibleName(tr("%1 file").arg(title));
+    QToolButton* button = named(new QToolButton, tr("%1 file").arg(title));
     button->setProperty("look", "file");
     connect(button, &QToolButton::clicked, this, [this, side] { emit sideChosen(side); });
     bar.addWidget(makeLabel(title, Look::Secondary));

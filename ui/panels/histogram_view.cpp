@@ -44,10 +44,10 @@ QString HistogramView::caption() const
     const double width = m_histogram->limit / static_cast<double>(counts.size());
     if (!m_pointedBin)
         return tr("%1, by error")
-            .arg(toQt(core::countText(std::reduce(counts.begin(), counts.end()), "unequal pixel")));
+            .arg(counted(std::reduce(counts.begin(), counts.end()), "unequal pixel"));
     const auto bin = static_cast<double>(*m_pointedBin);
     return tr("%1 above %2, up to %3")
-        .arg(toQt(core::countText(counts[*m_pointedBin], "pixel")), figure(bin * width),
+        .arg(counted(counts[*m_pointedBin], "pixel"), figure(bin * width),
              figure((bin + 1) * width));
 }
 

@@ -7,11 +7,11 @@
 
 namespace deltascope::ui {
 
-ShortcutSheet::ShortcutSheet(const QMenuBar& menus, const Gestures& gestures, QWidget& parent)
-    : QDialog(&parent)
+void showShortcutSheet(const QMenuBar& menus, const Gestures& gestures, QWidget& parent)
 {
-    setWindowTitle(tr("Keys"));
-    setAttribute(Qt::WA_DeleteOnClose);
+    auto* sheet = new QDialog(&parent);
+    sheet->setWindowTitle(QObject::tr("Keys"));
+    sheet->setAttribute(Qt::WA_DeleteOnClose);
     std::vector<std::pair<QString, Gestures>> sections;
     for (const QAction* title : menus.actions()) {
         Gestures keys;
@@ -24,10 +24,10 @@ ShortcutSheet::ShortcutSheet(const QMenuBar& menus, const Gestures& gestures, QW
             sections.emplace_back(title->iconText(), keys);
     }
     if (!gestures.empty())
-        sections.emplace_back(tr("In the viewer"), gestures);
+        sections.emplace_back(QObject::tr("In the viewer"), gestures);
 
     constexpr std::size_t rowsPerColumn = 28;
-    auto* grid = new QGridLayout(this);
+    auto* grid = new QGridLayout(sheet);
     grid->setContentsMargins(20, 12, 0, 20);
     grid->setVerticalSpacing(2);
     int row = 0;
@@ -46,6 +46,7 @@ ShortcutSheet::ShortcutSheet(const QMenuBar& menus, const Gestures& gestures, QW
         }
         ++row;
     }
+    sheet->show();
 }
 
 } // namespace deltascope::ui

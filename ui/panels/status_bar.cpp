@@ -1,12 +1,10 @@
 #include "ui/panels/status_bar.h"
 
 #include "ui/session/text.h"
-#include "ui/style/icons.h"
 #include "ui/style/widgets.h"
 
 #include <QHBoxLayout>
 #include <QProgressBar>
-#include <QToolButton>
 
 namespace deltascope::ui {
 
@@ -17,12 +15,11 @@ StatusBar::StatusBar()
     bar->setRange(0, 0);
     bar->setFixedSize(100, 8);
     bar->setAccessibleName(tr("Work in progress"));
-    auto* cancel = new QToolButton;
-    cancel->setIcon(icon(Glyph::Close));
+    QToolButton* cancel = makeCloseButton(tr("Cancel"), [this] { emit cancelled(); });
     cancel->setFixedSize(18, 18);
-    cancel->setAccessibleName(tr("Cancel"));
+
     cancel->setToolTip(tr("Cancel (Esc)"));
-    connect(cancel, &QToolButton::clicked, this, &StatusBar::cancelled);
+
     auto* layout = new QHBoxLayout(m_progress);
     layout->setContentsMargins({});
     layout->addWidget(m_activity);

@@ -59,10 +59,7 @@ TolerancePanel::TolerancePanel(CriteriaModel& criteria)
     scroller->setWidget(content);
     scroller->setWidgetResizable(true);
     m_problem->setMargin(8);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(scroller, 1);
-    layout->addWidget(m_problem);
+    stack(*this, {scroller, m_problem}, scroller);
     connect(&criteria, &CriteriaModel::changed, this, &TolerancePanel::refresh);
 }
 

@@ -16,16 +16,16 @@ QString summaryOf(const core::PairResult& result)
 {
     if (result.compared == 0)
         return {};
-    QStringList parts{QObject::tr("%1 compared")
-                          .arg(toQt(core::countText(result.compared, core::countedNoun(result))))};
+    QStringList parts{
+        QObject::tr("%1 compared").arg(counted(result.compared, core::countedNoun(result)))};
     if (result.excused > 0)
-        parts << QObject::tr("%1 excused").arg(toQt(core::countText(result.excused)));
+        parts << QObject::tr("%1 excused").arg(counted(result.excused));
     for (const auto& [metric, value] : core::listed(result.metrics))
         parts << toQt(metric->label) + ' ' + toQt(metric->text(value));
     return parts.join(", ");
 }
 
-QLabel* named(QLabel* label, const char* name)
+QLabel* tagged(QLabel* label, const char* name)
 {
     label->setObjectName(name);
     return label;
@@ -34,14 +34,14 @@ QLabel* named(QLabel* label, const char* name)
 } // namespace
 
 VerdictPanel::VerdictPanel()
-    : m_badge(named(makeLabel({}, Look::Heading), "verdict")),
-      m_summary(named(makeParagraph({}, Look::Secondary), "summary")),
-      m_reasons(named(makeParagraph(), "reasons")),
-      m_notes(named(makeParagraph({}, Look::Secondary), "notes")),
-      m_unmaskedVerdict(named(makeLabel({}, Look::Secondary), "unmaskedVerdict")),
-      m_allChannels(named(makeLabel({}, Look::Secondary), "allChannels")),
-      m_diagnosis(named(makeParagraph(), "diagnosis")),
-      m_suggestion(named(makeParagraph(), "suggestion")), m_figures(new QFrame),
+    : m_badge(tagged(makeLabel({}, Look::Heading), "verdict")),
+      m_summary(tagged(makeParagraph({}, Look::Secondary), "summary")),
+      m_reasons(tagged(makeParagraph(), "reasons")),
+      m_notes(tagged(makeParagraph({}, Look::Secondary), "notes")),
+      m_unmaskedVerdict(tagged(makeLabel({}, Look::Secondary), "unmaskedVerdict")),
+      m_allChannels(tagged(makeLabel({}, Look::Secondary), "allChannels")),
+      m_diagnosis(tagged(makeParagraph(), "diagnosis")),
+      m_suggestion(tagged(makeParagraph(), "suggestion")), m_figures(new QFrame),
       m_suggestionCard(makeSuggestionCard())
 {
     setAccessibleName(tr("Verdict"));
@@ -136,10 +136,9 @@ void VerdictPanel::showWaiting(const QString& headline, const QString& advice)
 
 void VerdictPanel::showFigures(const Outcome& outcome)
 {
-    const auto fill = [this](QLabel* Tile::* row, const core::PairResult* counted,
+    const auto fill = [this](QLabel* Tile::* row, const core::PairResult* source,
                              std::optional<core::Norms> norms) {
-        showText(*(m_differing.*row),
-                 counted ? toQt(core::countText(counted->differing)) : QString());
+        showText(*(m_differing.*row), source ? counted(source->differing) : QString());
         showText(*(m_maxError.*row), norms ? figure(norms->maxError) : QString());
         showText(*(m_norm.*row), norms ? figure(norms->relativeInfNorm) : QString());
     };

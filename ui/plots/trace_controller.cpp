@@ -9,7 +9,8 @@ void TraceController::setPair(std::shared_ptr<const core::LoadedPair> traces)
     m_traces = std::move(traces);
     compare();
     if (!m_traces) {
-        cancelJobs();
+        m_compareLane.cancel();
+        m_frameLane.cancel();
         m_model.reset();
         emit modelChanged();
     }
@@ -39,7 +40,7 @@ void TraceController::compare()
 
 void TraceController::show(std::shared_ptr<const core::PlotModel> model, Outcome outcome)
 {
-    cancelFrames();
+    m_frameLane.cancel();
     m_model = std::move(model);
     setOutcome(std::move(outcome));
     emit modelChanged();
@@ -48,7 +49,7 @@ void TraceController::show(std::shared_ptr<const core::PlotModel> model, Outcome
 
 void TraceController::draw(const PlotOrder& order)
 {
-    startFrame([this, model = m_model, order](const Lane::Job& job) {
+    m_frameLane.run([this, model = m_model, order](const Lane::Job& job) {
         const Plotted plotted{
             model, order,
             model->frame(order.signal, order.component, order.range, order.width, job.stop())};

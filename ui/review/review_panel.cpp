@@ -13,24 +13,12 @@
 #include <QTableView>
 
 namespace deltascope::ui {
-namespace {
-
-template <class Widget>
-Widget* makeNamed(const QString& name)
-{
-    auto* widget = new Widget;
-    widget->setObjectName(name);
-    widget->setAccessibleName(name);
-    return widget;
-}
-
-} // namespace
 
 ReviewPanel::ReviewPanel(SuiteReview& review)
     : m_review(review), m_model(review.model()), m_menu(new QMenu(tr("&Review"), this)),
-      m_summary(makeParagraph()), m_search(makeNamed<QLineEdit>(tr("Filter the pairs"))),
-      m_show(makeNamed<QComboBox>(tr("Pairs to show"))), m_order(makeNamed<QComboBox>(tr("Order"))),
-      m_list(makeNamed<QTableView>(tr("Pairs"))), m_comment(makeNamed<QLineEdit>(tr("Comment")))
+      m_summary(makeParagraph()), m_search(named(new QLineEdit, tr("Filter the pairs"))),
+      m_show(named(new QComboBox, tr("Pairs to show"))), m_order(named(new QComboBox, tr("Order"))),
+      m_list(named(new QTableView, tr("Pairs"))), m_comment(named(new QLineEdit, tr("Comment")))
 {
     m_summary->setObjectName("suiteSummary");
     setUpList();
@@ -244,13 +232,12 @@ void ReviewPanel::showSummary()
     }
     QStringList verdicts;
     for (const auto& [verdict, count] : counts)
-        verdicts << toQt(core::countText(count)) + ' ' + toQt(core::nameOf(verdict));
-    QStringList rest{tr("%1 to review").arg(toQt(core::countText(undecided)))};
+        verdicts << counted(count) + ' ' + toQt(core::nameOf(verdict));
+    QStringList rest{tr("%1 to review").arg(counted(undecided))};
     if (const auto left = static_cast<core::Index>(m_model.expected() - items.size()); left > 0)
-        rest << (m_review.running() ? tr("%1 to go") : tr("%1 not compared"))
-                    .arg(toQt(core::countText(left)));
+        rest << (m_review.running() ? tr("%1 to go") : tr("%1 not compared")).arg(counted(left));
     if (m_review.info().skipped > 0)
-        rest << tr("%1 skipped").arg(toQt(core::countText(m_review.info().skipped, "file")));
+        rest << tr("%1 skipped").arg(counted(m_review.info().skipped, "file"));
     m_summary->setText(verdicts.join(", ") + '\n' + rest.join(", "));
 }
 

@@ -237,7 +237,7 @@ void SuiteReview::decide(const std::vector<Item>& items, Change change)
 
 void SuiteReview::report(const QString& verb, const core::Changes& changes)
 {
-    emit done(verb + ' ' + toQt(core::countText(std::ssize(changes.done), "pair")));
+    emit done(verb + ' ' + counted(std::ssize(changes.done), "pair"));
     if (changes.refused.empty())
         return;
     const QString first = toQt(changes.refused.front().message);

@@ -35,18 +35,6 @@ void Controller::startComparison(Work work)
     m_compareLane.run(std::move(work));
 }
 
-void Controller::cancelJobs()
-{
-    m_compareLane.cancel();
-    m_frameLane.cancel();
-}
-
-void Controller::finishJobs()
-{
-    m_compareLane.finish();
-    m_frameLane.finish();
-}
-
 void Controller::setOutcome(Outcome outcome)
 {
     m_outcome = std::move(outcome);

@@ -54,24 +54,19 @@ protected:
 
     /// Cancels the comparison before it.
     void startComparison(Work work);
-    /// Replaces any frame that has not started.
-    void startFrame(Work work) { m_frameLane.run(std::move(work)); }
-    void cancelFrames() { m_frameLane.cancel(); }
-    void cancelJobs();
-    /// For the destructor of a class whose members the jobs use.
-    void finishJobs();
 
     /// Without telling anyone yet.
     void setOutcome(Outcome outcome);
     void publish(Outcome outcome);
+
+    Lane m_compareLane{Lane::Policy::Restart};
+    Lane m_frameLane{Lane::Policy::Coalesce};
 
 private:
     const CriteriaModel& m_criteria;
     BackendChoice& m_backend;
     Outcome m_outcome;
     bool m_outdated = false; ///< The outcome is from before the last change.
-    Lane m_compareLane{Lane::Policy::Restart};
-    Lane m_frameLane{Lane::Policy::Coalesce};
 };
 
 } // namespace deltascope::ui

@@ -43,7 +43,8 @@ void ImageController::setPair(std::shared_ptr<const core::LoadedPair> pair)
         compare();
         return;
     }
-    cancelJobs();
+    m_compareLane.cancel();
+    m_frameLane.cancel();
     m_cache.reset();
     if (std::exchange(m_shown, {}))
         emit pairChanged();
@@ -118,7 +119,7 @@ void ImageController::show(const std::shared_ptr<Inspection>& inspection, Outcom
     const bool newPair = std::exchange(m_shown, inspection) != inspection;
     setOutcome(std::move(outcome));
     if (newPair) {
-        cancelFrames();
+        m_frameLane.cancel();
         emit pairChanged();
     }
     emit outcomeChanged();
@@ -135,7 +136,7 @@ void ImageController::draw(const FrameOrder& order, const std::optional<FrameOrd
 {
     if (!m_shown)
         return;
-    startFrame([this, inspection = m_shown, order, overview](const Lane::Job& job) {
+    m_frameLane.run([this, inspection = m_shown, order, overview](const Lane::Job& job) {
         job.reply([this, frame = inspection->render(order)] { emit frameReady(frame); });
         if (overview)
             job.reply([this, frame = inspection->render(*overview)] { emit overviewReady(frame); });

@@ -16,7 +16,7 @@ public:
     ImageController(const CriteriaModel& criteria, BackendChoice& backend,
                     Factory factory = Inspection::create);
 
-    ~ImageController() override { finishJobs(); }
+    ~ImageController() override { m_compareLane.finish(); } // Its jobs use our members.
 
     /// Null closes the pair. The earlier one stays on show until this one has figures.
     void setPair(std::shared_ptr<const core::LoadedPair> pair);

@@ -29,6 +29,11 @@ namespace deltascope::ui {
     return toQt(core::figureText(value));
 }
 
+[[nodiscard]] QString counted(const auto&... countAndNoun)
+{
+    return toQt(core::countText(countAndNoun...));
+}
+
 /// Qt guesses whether a tool tip is markup, so users' text goes through here.
 [[nodiscard]] inline QString plainToolTip(const QString& text)
 {

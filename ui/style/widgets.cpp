@@ -1,9 +1,12 @@
 #include "ui/style/widgets.h"
 
+#include "ui/style/icons.h"
+
 #include <QMenu>
 #include <QRegularExpression>
 #include <QSettings>
 #include <QToolBar>
+#include <QVBoxLayout>
 
 namespace deltascope::ui {
 
@@ -32,11 +35,26 @@ void showText(QLabel& label, const QString& text)
     label.setVisible(!text.isEmpty());
 }
 
+void stack(QWidget& parent, const QList<QWidget*>& parts, QWidget* stretching, int spacing)
+{
+    auto* layout = new QVBoxLayout(&parent);
+    layout->setContentsMargins({});
+    layout->setSpacing(spacing);
+    for (QWidget* part : parts)
+        layout->addWidget(part, part == stretching ? 1 : 0);
+}
+
+QToolButton* makeCloseButton(const QString& name, std::function<void()> close)
+{
+    QToolButton* button = named(new QToolButton, name);
+    button->setIcon(icon(Glyph::Close));
+    QObject::connect(button, &QToolButton::clicked, button, std::move(close));
+    return button;
+}
+
 QToolBar* makeToolBar(const QString& name, Qt::Orientation orientation)
 {
-    auto* bar = new QToolBar(name);
-    bar->setObjectName(name);
-    bar->setAccessibleName(name);
+    QToolBar* bar = named(new QToolBar(name), name);
     bar->setOrientation(orientation);
     bar->setMovable(false);
     bar->setIconSize({18, 18});

@@ -3,6 +3,7 @@
 #include <QAction>
 #include <QFileDialog>
 #include <QLabel>
+#include <QToolButton>
 
 #include <functional>
 
@@ -24,6 +25,19 @@ enum class Look { Plain, Secondary, Heading, Figure, Problem };
 /// Hides the label if the text is empty.
 void showText(QLabel& label, const QString& text);
 
+/// Gives a widget the name that screen readers say, and that tests find it by.
+template <std::derived_from<QWidget> Widget>
+Widget* named(Widget* widget, const QString& name)
+{
+    widget->setObjectName(name);
+    widget->setAccessibleName(name);
+    return widget;
+}
+
+/// Puts the parts below one another in `parent`, with no margin. Spare height goes to `stretching`.
+void stack(QWidget& parent, const QList<QWidget*>& parts, QWidget* stretching, int spacing = 0);
+
+[[nodiscard]] QToolButton* makeCloseButton(const QString& name, std::function<void()> close);
 [[nodiscard]] QToolBar* makeToolBar(const QString& name,
                                     Qt::Orientation orientation = Qt::Horizontal);
 void addStretch(QToolBar& bar);

@@ -194,7 +194,7 @@ std::optional<OverlayFacts> ImageViewer::overlayFacts() const
     const auto time = [](double milliseconds) { return tr("%1 ms").arg(milliseconds, 0, 'f', 2); };
     OverlayFacts facts{toQt(core::nameOf(result.verdict)).toUpper(),
                        verdictColour(result.verdict, Theme::Dark),
-                       {{tr("Differing"), toQt(core::countText(result.differing))},
+                       {{tr("Differing"), counted(result.differing)},
                         {tr("Max error"), figure(result.maxError)},
                         {tr("Rel. norm"), figure(result.relativeInfNorm)},
                         {tr("Comparison"), time(outcome.milliseconds)},

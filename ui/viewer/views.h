@@ -25,13 +25,13 @@ enum class View : int {
 };
 
 struct ViewInfo {
-    View view;
     QString name; ///< For --view.
     QString title;
     QString key;
     QString help;
     kernels::FrameView drawn;
     const core::Metric* metric = nullptr; ///< If set, the view is its map.
+    View view{};
 };
 
 [[nodiscard]] std::span<const ViewInfo> allViews();

@@ -143,7 +143,7 @@ QString ImageScreen::status()
              m_viewer->path());
 }
 
-ShortcutSheet::Gestures ImageScreen::gestures() const
+Gestures ImageScreen::gestures() const
 {
     return {{tr("Hold Shift"), tr("Show the reference")},
             {tr("Wheel, pinch"), tr("Zoom at the pointer")},

@@ -32,7 +32,7 @@ public:
     void goToChannel(std::size_t channel) override;
     [[nodiscard]] QImage snapshot() override;
     [[nodiscard]] QString status() override;
-    [[nodiscard]] ShortcutSheet::Gestures gestures() const override;
+    [[nodiscard]] Gestures gestures() const override;
 
 protected:
     /// Watches the whole application for the Shift key.

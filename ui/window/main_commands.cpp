@@ -123,9 +123,7 @@ void MainWindow::addWindowCommands()
 
     QMenu& help = *menuBar()->addMenu(tr("&Help"));
     addCommand(help, tr("Keys"), Qt::Key_F1, [this] {
-        (new ShortcutSheet(*menuBar(), m_screen ? m_screen->gestures() : ShortcutSheet::Gestures(),
-                           *this))
-            ->show();
+        showShortcutSheet(*menuBar(), m_screen ? m_screen->gestures() : Gestures(), *this);
     })->setShortcuts({Qt::Key_F1, Qt::Key_Question, Qt::Key_H});
     addCommand(help, tr("About"), {}, [this] {
         QMessageBox::about(this, tr("About Deltascope"),

@@ -9,6 +9,7 @@
 #include "ui/review/review_panel.h"
 #include "ui/session/dropped_files.h"
 #include "ui/session/text.h"
+#include "ui/style/widgets.h"
 #include "ui/window/image_screen.h"
 #include "ui/window/result_docks.h"
 #include "ui/window/trace_screen.h"
@@ -20,7 +21,6 @@
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QToolBar>
-#include <QVBoxLayout>
 
 namespace deltascope::ui {
 
@@ -39,7 +39,11 @@ MainWindow::MainWindow(const WindowOptions& options)
       m_imageScreen(new ImageScreen(criteria(), m_backend, m_exporter, options.presenter))
 {
     m_imageScreen->display().set(&Display::view, options.view);
-    addCentre();
+    setCentralWidget(new QWidget);
+    stack(*centralWidget(), {m_banner, m_splitter}, m_splitter);
+    m_splitter->setChildrenCollapsible(false);
+    m_splitter->addWidget(m_stack);
+    m_stack->addWidget(m_blank);
     setStatusBar(m_status);
     resize(1360, 820);
     m_docks = new ResultDocks(*this, criteria());
@@ -114,20 +118,6 @@ ReviewPanel& MainWindow::reviewPanel()
     connect(m_review, &ReviewPanel::typingEnded, this,
             [this] { (m_screen ? m_screen : m_blank)->setFocus(); });
     return *m_review;
-}
-
-void MainWindow::addCentre()
-{
-    auto* centre = new QWidget;
-    setCentralWidget(centre);
-    auto* layout = new QVBoxLayout(centre);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(m_banner);
-    layout->addWidget(m_splitter, 1);
-    m_splitter->setChildrenCollapsible(false);
-    m_splitter->addWidget(m_stack);
-    m_stack->addWidget(m_blank);
 }
 
 void MainWindow::addScreen(PairScreen* screen)

@@ -74,7 +74,7 @@ private:
 
     [[nodiscard]] WelcomeScreen& welcomeScreen();
     [[nodiscard]] ReviewPanel& reviewPanel();
-    void addCentre();
+
     void addScreen(PairScreen* screen);
     void connectParts();
     void receive(const QMimeData& content, Side side);

@@ -27,7 +27,7 @@ public:
     [[nodiscard]] virtual QImage snapshot() = 0;
     /// For the status bar: the zoom, and what computes and draws.
     [[nodiscard]] virtual QString status() = 0;
-    [[nodiscard]] virtual ShortcutSheet::Gestures gestures() const = 0;
+    [[nodiscard]] virtual Gestures gestures() const = 0;
     /// For the menu bar, while this page is on show.
     [[nodiscard]] const QList<QMenu*>& menus() const { return m_menus; }
 

@@ -4,7 +4,6 @@
 #include "ui/panels/histogram_view.h"
 #include "ui/panels/tolerance_panel.h"
 #include "ui/panels/verdict_panel.h"
-#include "ui/style/icons.h"
 #include "ui/style/widgets.h"
 
 #include <QDockWidget>
@@ -12,7 +11,6 @@
 #include <QLineEdit>
 #include <QMainWindow>
 #include <QMenu>
-#include <QToolButton>
 
 namespace deltascope::ui {
 
@@ -23,11 +21,9 @@ QWidget* makeTitleBar(QDockWidget& dock)
     QLabel* title = makeLabel(dock.windowTitle(), Look::Secondary);
     title->setContentsMargins(10, 4, 0, 4);
     QObject::connect(&dock, &QWidget::windowTitleChanged, title, &QLabel::setText);
-    auto* close = new QToolButton;
-    close->setIcon(icon(Glyph::Close));
+    QToolButton* close = makeCloseButton(QObject::tr("Close the %1 panel").arg(dock.windowTitle()),
+                                         [&dock] { dock.close(); });
     close->setIconSize({11, 11});
-    close->setAccessibleName(QObject::tr("Close the %1 panel").arg(dock.windowTitle()));
-    QObject::connect(close, &QToolButton::clicked, &dock, &QWidget::close);
     auto* bar = new QWidget;
     auto* layout = new QHBoxLayout(bar);
     layout->setContentsMargins(0, 0, 4, 0);
@@ -40,23 +36,20 @@ QWidget* makeTitleBar(QDockWidget& dock)
 
 ResultDocks::ResultDocks(QMainWindow& window, CriteriaModel& criteria)
     : QObject(&window), m_window(window), m_verdict(new VerdictPanel),
-      m_channels(new FigureTable(tr("Channels"))), m_regions(new FigureTable(tr("Regions"))),
-      m_histogram(new HistogramView), m_tolerances(new TolerancePanel(criteria)),
-      m_filter(new QLineEdit)
+      m_channels(named(new FigureTable, tr("Channels"))),
+      m_regions(named(new FigureTable, tr("Regions"))), m_histogram(new HistogramView),
+      m_tolerances(new TolerancePanel(criteria)),
+      m_filter(named(new QLineEdit, tr("Filter the signals")))
 {
     addDock(tr("Verdict"), m_verdict);
-    m_filter->setObjectName("Filter the signals");
-    m_filter->setAccessibleName(tr("Filter the signals"));
+
     m_filter->setPlaceholderText(tr("Filter"));
     connect(m_filter, &QLineEdit::textChanged, m_channels, &FigureTable::setFilter);
     auto* channels = new QWidget;
     channels->setFocusProxy(m_channels);
-    auto* layout = new QVBoxLayout(channels);
-    layout->setContentsMargins({});
-    layout->setSpacing(2);
+
     m_filter->setStyleSheet("margin: 0 8px 2px");
-    layout->addWidget(m_filter);
-    layout->addWidget(m_channels);
+    stack(*channels, {m_filter, m_channels}, m_channels, 2);
     addDock(tr("Channels"), channels);
     addDock(tr("Regions"), m_regions);
     addDock(tr("Tolerances"), m_tolerances);

@@ -9,7 +9,6 @@
 #include <QGuiApplication>
 #include <QMenu>
 #include <QToolBar>
-#include <QVBoxLayout>
 
 namespace deltascope::ui {
 
@@ -20,12 +19,7 @@ TraceScreen::TraceScreen(const CriteriaModel& criteria, BackendChoice& backend)
     QToolBar* bar = makeToolBar(tr("Plot"));
     bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     addCommands(*bar);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(bar);
-    layout->addWidget(m_plot, 1);
-    layout->addWidget(m_readout);
+    stack(*this, {bar, m_plot, m_readout}, m_plot);
     setFocusProxy(m_plot);
 }
 
@@ -72,7 +66,7 @@ QString TraceScreen::status()
                : tr("Compared on the CPU");
 }
 
-ShortcutSheet::Gestures TraceScreen::gestures() const
+Gestures TraceScreen::gestures() const
 {
     return {{tr("Wheel"), tr("Zoom at the pointer")},
             {tr("Drag"), tr("Pan, or move a cursor")},

@@ -22,7 +22,7 @@ public:
     void goToChannel(std::size_t channel) override;
     [[nodiscard]] QImage snapshot() override { return m_plot->grab().toImage(); }
     [[nodiscard]] QString status() override;
-    [[nodiscard]] ShortcutSheet::Gestures gestures() const override;
+    [[nodiscard]] Gestures gestures() const override;
 
 private:
     void addCommands(QToolBar& bar);

@@ -22,12 +22,6 @@ public:
     [[nodiscard]] const AlignedTraces& aligned() const { return *m_aligned; }
     /// All that either trace covers.
     [[nodiscard]] AxisRange extent() const { return m_aligned->grid.extent(); }
-    /// The part that both cover, within Options::span.
-    [[nodiscard]] AxisRange comparedRange() const
-    {
-        const AlignedTraces& traces = *m_aligned;
-        return {traces.grid[traces.first], traces.grid[std::max(traces.end - 1, traces.first)]};
-    }
 
 private:
     std::shared_ptr<const AlignedTraces> m_aligned;

@@ -1,7 +1,6 @@
-#include "core/image/read/png/frames.h"
+#include "core/image/read/png/reader.h"
 
 #include "core/image/read/animation.h"
-#include "core/image/read/png/libpng.h"
 
 namespace deltascope::core::png {
 

@@ -1,4 +1,4 @@
-#include "core/image/read/png/libpng.h"
+#include "core/image/read/png/reader.h"
 
 #include <png.h>
 

@@ -2,8 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/image/read/orientation.h"
-#include "core/image/read/png/frames.h"
-#include "core/image/read/png/libpng.h"
 #include "core/image/read/png/packed_rows.h"
 
 #include <fmt/core.h>

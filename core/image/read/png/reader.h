@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/image/read/decoding.h"
 #include "core/image/read/png/chunks.h"
 
 #include <optional>
@@ -15,5 +16,16 @@ namespace deltascope::core::png {
 
 /// Whether this is a PNG file that decodes in less time than threads take to start.
 [[nodiscard]] bool isSmall(Bytes bytes);
+
+[[nodiscard]] bool isAnimated(const File& file);
+
+/// Plays an animated file into whole frames, and appends them. Throws DecodeError.
+void addFrames(const File& file, std::vector<Page>& pages);
+
+enum class Layout { AsStored, Rgba };
+
+/// Any file's still picture, with palettes, transparency keys and small depths expanded. Throws
+/// DecodeError.
+[[nodiscard]] Pixels decodeWithLibpng(Bytes bytes, Layout layout = Layout::AsStored);
 
 } // namespace deltascope::core::png
