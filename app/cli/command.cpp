@@ -3,6 +3,9 @@
 #include "core/base/error.h"
 #include "core/base/numbers.h"
 
+#include <charconv>
+#include <cmath>
+
 #include <fmt/core.h>
 
 namespace deltascope::cli {
@@ -55,6 +58,53 @@ void protectInputs(const std::filesystem::path& output,
         if (std::filesystem::equivalent(output, input, absent))
             throw core::Error(output.string(), "this output is also an input",
                               "Write to another file");
+    }
+}
+
+namespace {
+
+core::Index parseSize(const std::string& text)
+{
+    double number = 0;
+    std::string unit = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
+    std::erase(unit, ' ');
+    std::ranges::transform(unit, unit.begin(), [](unsigned char c) { return std::toupper(c); });
+    for (int power = 0; const std::string prefix : {"", "K", "M", "G", "T"}) {
+        const double bytes = std::ldexp(number, 10 * power++);
+        if ((unit == prefix || unit == prefix + "B" || unit == prefix + "IB") && bytes >= 1 &&
+            bytes < 0x1p60)
+            return static_cast<core::Index>(bytes);
+    }
+    core::rejectValue("--max-memory", text, "a size such as 500M or 4G");
+}
+
+} // namespace
+
+void addSuiteArguments(Command& command, core::Search& search, core::RunSettings& settings)
+{
+    const std::initializer_list<Argument> arguments{
+        backendArgument(settings.backend),
+        {"--config", "FILE", "Take rules from this file, not the nearest deltascope.toml",
+         intoPath("--config", search.config)},
+        {"--no-config", "", "Look for no deltascope.toml",
+         [&search](const std::string&) { search.ignoreConfigs = true; }},
+        {"-j,--jobs", "N", "Use this many cores; all by default",
+         [&settings](const std::string& text) {
+             settings.jobs = wholeNumber("--jobs", text, 1, 4096);
+         }},
+        {"--max-memory", "SIZE", "Compare only as many pairs at once as fit, such as 4G",
+         [&settings](const std::string& text) { settings.maxMemory = parseSize(text); }}};
+    command.arguments.insert(command.arguments.end(), arguments);
+
+    for (const core::OptionSpec& spec : core::optionSpecs()) {
+        const auto take = [&spec, &search](const std::string& text) {
+            core::Options checked;
+            spec.apply(checked, text);
+            search.overrides.push_back({std::string(spec.name), text});
+        };
+        command.arguments.push_back(
+            {"--" + std::string(spec.name), std::string(spec.valueName), std::string(spec.help),
+             take, spec.repeatable ? Count::Repeatable : Count::Optional, "Tolerances"});
     }
 }
 

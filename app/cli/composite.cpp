@@ -20,25 +20,6 @@ struct CompositeArguments {
     std::filesystem::path output;
     core::Options reading;
     bool scaled = false; ///< --round or --scale was given.
-
-    void takeOperation(const std::string& text)
-    {
-        how.operation =
-            static_cast<Operation>(core::chooseWord("composite", text, {"min", "max", "ratio"}));
-    }
-
-    void takeRounding(const std::string& text)
-    {
-        how.scaling.rounding = static_cast<kernels::Rounding>(
-            core::chooseWord("--round", text, {"even", "away", "zero"}));
-        scaled = true;
-    }
-
-    void takeScale(std::string_view text)
-    {
-        how.scaling.scale = wholeNumber("--scale", text, -kernels::maxScale, kernels::maxScale);
-        scaled = true;
-    }
 };
 
 template <class Content>
@@ -92,16 +73,28 @@ Command compositeCommand()
         "  deltascope composite min run1.csv run2.csv -o lowest.csv\n"
         "  deltascope composite ratio actual.png expected.png --scale -7 -o ratio.png",
         {{"OPERATION", "", "min, max, or ratio: the first file divided by the second",
-          std::bind_front(&CompositeArguments::takeOperation, request), Count::Required},
+          [request](const std::string& text) {
+              request->how.operation = static_cast<Operation>(
+                  core::chooseWord("composite", text, {"min", "max", "ratio"}));
+          },
+          Count::Required},
          {"FILE", "", "Images of one size, or traces of the same signals",
           [request](const std::string& text) { request->files.emplace_back(text); },
           Count::OneOrMore},
          {"-o,--output", "FILE", "The file to write, in the format of its extension",
           intoPath("--output", request->output), Count::Required},
          {"--round", "even|away|zero", "How a ratio of integers is rounded; even by default",
-          std::bind_front(&CompositeArguments::takeRounding, request)},
+          [request](const std::string& text) {
+              request->how.scaling.rounding = static_cast<kernels::Rounding>(
+                  core::chooseWord("--round", text, {"even", "away", "zero"}));
+              request->scaled = true;
+          }},
          {"--scale", "N", "Multiply the ratio by 2^-N before rounding",
-          std::bind_front(&CompositeArguments::takeScale, request)},
+          [request](const std::string& text) {
+              request->how.scaling.scale =
+                  wholeNumber("--scale", text, -kernels::maxScale, kernels::maxScale);
+              request->scaled = true;
+          }},
          backendArgument(request->how.backend)},
         [request] { return runComposite(*request); }};
     addReadingArguments(command.arguments, request->reading);

@@ -42,39 +42,21 @@ std::string tableOf(const std::vector<core::ChannelStatistics>& channels)
     return table(rows);
 }
 
-struct Summary {
-    std::string headline;
-    std::vector<core::ChannelStatistics> channels;
-};
-
-template <class Content>
-std::vector<core::ChannelStatistics> channelsOf(const Content& input, core::Backend wanted)
+std::string headlineOf(const core::Image& image)
 {
-    return core::withCpuFallback(
-        wanted, [&](core::Backend backend) { return core::statisticsOf(input, backend); },
-        printError);
-}
-
-Summary ofImage(const core::Input& source, const StatsArguments& request)
-{
-    const core::Image image = core::readImage(source.inMemory().bytes(), source.name());
     const core::Page& page = image.pages.front();
-    return {fmt::format("{}, {}, {}", image.format, core::toText(page.size),
-                        nameOf(page.groups.front().type)),
-            channelsOf(image, request.backend)};
+    return fmt::format("{}, {}, {}", image.format, core::toText(page.size),
+                       nameOf(page.groups.front().type));
 }
 
-Summary ofTrace(const core::Input& source, const StatsArguments& request)
+std::string headlineOf(const core::Trace& trace)
 {
-    const core::Trace trace = core::readTrace(source, request.reading);
-    for (const std::string& note : trace.notes)
-        printError(note);
+    std::ranges::for_each(trace.notes, printError);
     const std::string axis = trace.axisColumn ? "axis " + trace.columns[*trace.axisColumn].name
                              : trace.rate > 0 ? fmt::format("{} Hz", trace.rate)
                                               : "no axis";
-    return {fmt::format("{}, {}, {}, {}", trace.format, core::countText(trace.rows(), "row"),
-                        core::nameOf(trace.columns.back().samples.type()), axis),
-            channelsOf(trace, request.backend)};
+    return fmt::format("{}, {}, {}, {}", trace.format, core::countText(trace.rows(), "row"),
+                       core::nameOf(trace.columns.back().samples.type()), axis);
 }
 
 int runStats(const StatsArguments& request)
@@ -83,9 +65,15 @@ int runStats(const StatsArguments& request)
     if (!request.json.empty())
         core::finishWritesOnSignals();
     const core::Input source(request.file);
-    const auto [headline, channels] = kindOf(source, request.reading) == core::PairKind::Trace
-                                          ? ofTrace(source, request)
-                                          : ofImage(source, request);
+    const auto summarise = [&](const auto& content) {
+        const auto work = [&](core::Backend backend) { return statisticsOf(content, backend); };
+        return std::pair(headlineOf(content),
+                         core::withCpuFallback(request.backend, work, printError));
+    };
+    const auto [headline, channels] =
+        kindOf(source, request.reading) == core::PairKind::Trace
+            ? summarise(core::readTrace(source, request.reading))
+            : summarise(core::readImage(source.inMemory().bytes(), source.name()));
     if (!isStandardOutput(request.json))
         print(fmt::format("{}: {}\n{}", printable(source.name()), printable(headline),
                           tableOf(channels)));

@@ -3,6 +3,8 @@
 #include "core/base/text.h"
 #include "core/model/input.h"
 
+#include <numeric>
+
 #include <fmt/core.h>
 
 namespace deltascope::core {
@@ -37,10 +39,8 @@ bool isWorse(const PairResult& first, const PairResult& second)
 
 std::vector<const PairResult*> worstFirst(std::span<const PairResult> results)
 {
-    std::vector<const PairResult*> order;
-    order.reserve(results.size());
-    for (const PairResult& result : results)
-        order.push_back(&result);
+    std::vector<const PairResult*> order(results.size());
+    std::iota(order.begin(), order.end(), results.data());
     std::ranges::stable_sort(order, [](auto* a, auto* b) { return isWorse(*a, *b); });
     return order;
 }

@@ -62,7 +62,7 @@ Decisions::Decisions(const fs::path& folder)
 
 void Decisions::recall(PairResult& result) const
 {
-    if (empty())
+    if (m_reviews.empty())
         return;
     const auto found = m_reviews.find(keyOf(result.referenceHash, result.testHash, result.name));
     if (found != m_reviews.end())

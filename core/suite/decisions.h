@@ -19,8 +19,6 @@ public:
     /// Reads what has been decided. `folder` is RunInfo::referenceFolder. Throws Error.
     explicit Decisions(const std::filesystem::path& folder);
 
-    [[nodiscard]] bool empty() const { return m_reviews.empty(); }
-
     /// Sets PairResult::review, if anything is stored for the pair.
     void recall(PairResult& result) const;
 

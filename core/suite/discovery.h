@@ -23,6 +23,20 @@ struct Entry {
     std::string ruleName;         ///< The pair's name in that config.
 };
 
+/// The pair that this result is of, with no config.
+[[nodiscard]] inline Entry entryOf(const PairResult& result)
+{
+    return {result.name,
+            result.reference,
+            result.test,
+            result.baseline,
+            result.kind,
+            {},
+            result.options,
+            {},
+            {}};
+}
+
 struct Search {
     /// Two folders; one folder in a test framework's layout; or two files, one of which may be
     /// empty.

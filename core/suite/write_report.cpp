@@ -17,14 +17,9 @@ bool lacksPictures(const PairResult& result)
 }
 
 /// After an approval, the reference that was compared is the one kept for undoing.
-Entry entryOf(const PairResult& result, const RunInfo& info)
+Entry asCompared(const PairResult& result, const RunInfo& info)
 {
-    Entry entry;
-    entry.name = result.name;
-    entry.reference = result.reference;
-    entry.test = result.test;
-    entry.kind = result.kind;
-    entry.options = result.options;
+    Entry entry = entryOf(result);
     const std::filesystem::path kept = keptReference(info.referenceFolder, result.referenceHash);
     if (std::error_code absent; is_regular_file(kept, absent))
         entry.reference = kept;
@@ -106,7 +101,7 @@ std::vector<PairResult> illustrated(std::span<const PairResult> given, const Run
             continue;
         if (chosen.size() < mostIllustrated) {
             chosen.push_back(&result);
-            entries.push_back(entryOf(result, info));
+            entries.push_back(asCompared(result, info));
         } else if (lacksPictures(result)) {
             result.notes.push_back("Only the worst " + std::to_string(mostIllustrated) +
                                    " pairs have pictures.");

@@ -1,4 +1,4 @@
-#include "core/trace/explain.h"
+#include "core/trace/trace_comparer.h"
 
 #include "core/base/error.h"
 #include "core/base/units.h"

@@ -1,8 +1,7 @@
 #include "core/trace/trace_comparer.h"
 
 #include "core/model/verdict.h"
-#include "core/trace/compare/measure.h"
-#include "core/trace/explain.h"
+#include "core/trace/compare/reducer.h"
 #include "core/trace/plot/drawing.h"
 
 namespace deltascope::core {

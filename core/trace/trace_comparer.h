@@ -1,8 +1,12 @@
 #pragma once
 
 #include "core/model/comparer.h"
+#include "core/model/result.h"
+#include "core/trace/compare/aligned_traces.h"
 #include "core/trace/compare/reducer.h"
 #include "core/trace/plot/plot_model.h"
+
+#include <functional>
 
 namespace deltascope::core {
 
@@ -37,5 +41,20 @@ private:
     Values m_needed; ///< From measure(). Empty for joined groups.
     std::vector<std::shared_ptr<const AlignedTraces>> m_groups;
 };
+
+struct TraceDiagnosis {
+    Diagnosis diagnosis;
+    double delay = 0; ///< For Diagnosis::Kind::Delay.
+};
+
+/// What every compared sample of the worst signal bears out, if anything. Throws Cancelled.
+[[nodiscard]] std::optional<TraceDiagnosis>
+diagnose(const AlignedTraces& traces, const PairResult& result, const std::stop_token& stop);
+
+/// The result's options, widened just enough for a pass. `needed` comes from measure(), and
+/// `passes` compares anew.
+[[nodiscard]] std::optional<Options> suggest(const AlignedTraces& traces, const PairResult& result,
+                                             const Values& needed, double delay,
+                                             const std::function<bool(const Options&)>& passes);
 
 } // namespace deltascope::core

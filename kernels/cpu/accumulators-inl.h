@@ -23,14 +23,14 @@
 HWY_BEFORE_NAMESPACE();
 namespace deltascope::kernels::cpu::HWY_NAMESPACE {
 
-/// Exact sums of errors of one or two bytes, and of their squares, as far as a tile has them. Lanes
-/// whose places differ by a multiple of four share a sum, so one, two or four channels stay apart.
+/// Exact sums of errors of one or two bytes, and of their squares, as far as a tile has them. Every
+/// fourth lane goes into the same sum, so one, two or four interleaved channels are never mixed.
 template <class E>
 struct ExactSums {
     using Words = Vector<std::int16_t>;
     using Sum = Vector<std::int32_t>;
 
-    Words lows; ///< These two have room for one segment only.
+    Words lows; ///< `lows` and `highs` would overflow after more than one segment.
     Words highs;
     Sum errors;
     Sum lowSquares;
@@ -93,7 +93,8 @@ struct ExactSums {
     }
 
 private:
-    /// Half of each block's bytes as words, where each pair is from lanes four places apart.
+    /// Widens half of the bytes to words. Neighbouring words, which dot() adds up, come from lanes
+    /// four places apart, and so from the same channel.
     static HWY_INLINE Words spread(Vector<E> values, std::uint8_t first)
     {
         const Tag<std::uint8_t> d;
@@ -298,7 +299,8 @@ private:
         Index differing;
     };
 
-    /// Unless `Careful`, a sample whose error is NaN spoils the result, and its sum shows it.
+    /// Without `Careful`, NaN is not handled: it ends up in the sums, and the pass must be
+    /// repeated.
     template <bool Careful>
     static HWY_INLINE Pass passOver(const Segment<T>& segment, const Segment<T>& source,
                                     ChannelSet interest, const Group& largest)

@@ -34,7 +34,8 @@ bool isExact(const ComparedLayer<T, host>& layer)
     return layer.nearest.empty() && rules.relative == 0 && !rules.ignoreHidden && !rules.perceptual;
 }
 
-/// Gives the pixels of one layer their states, and spares the rules what needs none of them.
+/// Gives the pixels of one layer their states. Equal pixels, and those that plainly differ, are
+/// settled without the slower rules.
 template <class T, int Channels>
 class Classifier {
 public:
@@ -43,7 +44,7 @@ public:
     {
     }
 
-    /// Most of a tile that differs is still equal.
+    /// Skips equal runs, which make up most of even a tile that differs.
     void classifyTile(Index tile)
     {
         constexpr Index runPixels = 16;

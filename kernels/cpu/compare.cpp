@@ -18,8 +18,8 @@ static_assert(tileSize.width == segmentPixels, "a segment is one row of a tile")
 template <class T, int Channels>
 class Tally {
 public:
-    /// As an accumulator's measure(). `row` counts from the tile's top. Returns whether any pixel
-    /// differs.
+    /// Measures one segment, as accumulators-inl.h describes. `row` counts from the tile's top.
+    /// Returns whether any pixel differs.
     HWY_INLINE bool add(const Segment<T>& segment, const Segment<T>& source, Index row,
                         ChannelSet interest, LaneMaxima<math::Magnitude<T>>& references,
                         Figures& tile)
@@ -94,7 +94,7 @@ private:
 
     Used m_meter;
     Group m_largest;
-    Group m_rows; ///< In which each lane first met its largest.
+    Group m_rows; ///< For each lane, the first row with its largest error.
 };
 
 constexpr Index stripTiles = 32;
@@ -111,7 +111,8 @@ HWY_NOINLINE void compareStripOf(const Pair<T> pair, ChannelSet interest, Rect a
     std::array<Tally<T, Channels>, stripTiles> tallies;
     SegmentStage stage;
 
-    bool differs = false; // The segment before did, so this one is measured without a scan.
+    // After a segment that differs, the next likely does too, and skips the quick scan.
+    bool differs = false;
     for (Index y = area.y; y < area.y + area.height; ++y) {
         for (Index tile = 0; tile < count; ++tile) {
             const Index x = area.x + tile * tileSize.width;

@@ -13,7 +13,7 @@ inline void check(cudaError_t status, const char* action)
 {
     if (status == cudaSuccess)
         return;
-    cudaGetLastError(); // Or the next launch would be blamed for this error.
+    cudaGetLastError(); // Clears the error, so that the next launch is not blamed for this error.
     throw CudaError(std::string("CUDA could not ") + action + ": " + cudaGetErrorString(status));
 }
 

@@ -70,11 +70,11 @@ __device__ Wide<T> bestOf(const Unit<T, Channels>& unit, int channel)
     }
 }
 
-/// Leader::meet() for a rival from a later place, which wins a tie only against nobody.
+/// Leader::meet() for a rival from a later place, which loses ties unless there is no leader yet.
 template <Extreme E, class T>
 __device__ void meetLater(Leader<E, Wide<T>>& leader, Wide<T> value, Index place)
 {
-    // No narrow sample ties with the weakest int.
+    // An 8- or 16-bit sample always beats the int that a leader starts with.
     const bool first = !packed<T> && leader.place == leader.nowhere && value == leader.value;
     if (first || math::beats<E>(value, leader.value))
         leader = {value, place};

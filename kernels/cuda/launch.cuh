@@ -21,7 +21,8 @@ template <class... Parameters, class... Arguments>
 void launchFinisher(void (*kernel)(Parameters...), dim3 grid, dim3 block, Stream stream,
                     Arguments... arguments)
 {
-    // It is the code that matters, not the device: code for an older GPU would not wait.
+    // A kernel compiled for a GPU before Hopper lacks the wait, so it must not overlap, even on
+    // Hopper.
     cudaFuncAttributes compiled{};
     check(cudaFuncGetAttributes(&compiled, kernel), "load a kernel");
     cudaLaunchAttribute overlap{};

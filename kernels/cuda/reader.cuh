@@ -6,7 +6,7 @@
 namespace deltascope::kernels::cuda {
 
 enum class Inputs {
-    /// One image, for a search that the same pixel met twice does not disturb.
+    /// One image. A pixel may be read twice, which does no harm to a search for extremes.
     Reference,
     Pair,
     MaskedPair, ///< The mask may still be empty.

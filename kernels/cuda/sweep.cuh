@@ -84,7 +84,7 @@ private:
     Reader<T, Channels, Kind> m_reader;
     Point m_stride;
     Index m_rowPixels = 0;
-    Index m_runPixels = 0; ///< Those in whole units, if the image is one aligned row.
+    Index m_runPixels = 0; ///< For an image of one aligned row, its pixels that fill whole units.
     unsigned m_firstRowThreads = 0;
     int m_blocks = 0;
 };

@@ -1,5 +1,5 @@
 #include "core/base/text.h"
-#include "core/trace/plot/ticks.h"
+#include "core/trace/plot/drawing.h"
 #include "tests/trace/traces.h"
 
 #include <QTest>

@@ -26,9 +26,4 @@ void Banner::announce(const QString& message)
     QAccessible::updateAccessibility(&alert);
 }
 
-QString Banner::message() const
-{
-    return isHidden() ? QString() : m_message->text();
-}
-
 } // namespace deltascope::ui

@@ -1,8 +1,7 @@
 #pragma once
 
 #include <QFrame>
-
-class QLabel;
+#include <QLabel>
 
 namespace deltascope::ui {
 
@@ -14,7 +13,7 @@ public:
 
     void announce(const QString& message);
     /// Empty once dismissed.
-    [[nodiscard]] QString message() const;
+    [[nodiscard]] QString message() const { return isHidden() ? QString() : m_message->text(); }
 
 private:
     QLabel* m_message;

@@ -92,13 +92,14 @@ DisplayBar::Control DisplayBar::makeChoice(Value Display::* member,
             }};
 }
 
-DisplayBar::Control DisplayBar::makeCheck(const QString& text, std::function<void(bool)> set,
+template <class Value>
+DisplayBar::Control DisplayBar::makeCheck(const QString& text, Value Display::* member,
                                           Condition checked)
 {
     auto* box = new QCheckBox(text);
-    connect(box, &QCheckBox::clicked, this, std::move(set));
-    return {box, [box, checked = std::move(checked)](const State& state) {
-                box->setChecked(checked(state));
+    connect(box, &QCheckBox::clicked, this, [this, member](bool on) { m_display.set(member, on); });
+    return {box, [=](const State& state) {
+                box->setChecked(checked ? checked(state) : state.display.*member == true);
             }};
 }
 
@@ -116,23 +117,22 @@ DisplayBar::Control DisplayBar::makeNumber(double Display::* member, double leas
 void DisplayBar::addChoosers()
 {
     const auto pages = [this](const State&) { return namesOf(m_controller.pair()->pages); };
-    m_slots.push_back({tr("Page"),
-                       {},
-                       [this](const State&) { return m_controller.pair()->pages.size() > 1; },
-                       [this, pages] {
-                           return makeChoice(&Display::page, pages, [](const State& state) {
-                               return state.shown.pageIndex;
-                           });
-                       }});
-    m_slots.push_back({tr("Layer"),
-                       {},
-                       [](const State& state) { return state.shown.page.layers.size() > 1; },
-                       [this] {
-                           return makeChoice(
-                               &Display::layer,
-                               [](const State& state) { return namesOf(state.shown.page.layers); },
-                               [](const State& state) { return state.shown.layerIndex; });
-                       }});
+    m_slots.emplace_back(
+        tr("Page"), QString(),
+        [this](const State&) { return m_controller.pair()->pages.size() > 1; },
+        [this, pages] {
+            return makeChoice(&Display::page, pages,
+                              [](const State& state) { return state.shown.pageIndex; });
+        });
+    m_slots.emplace_back(
+        tr("Layer"), QString(),
+        [](const State& state) { return state.shown.page.layers.size() > 1; },
+        [this] {
+            return makeChoice(
+                &Display::layer,
+                [](const State& state) { return namesOf(state.shown.page.layers); },
+                [](const State& state) { return state.shown.layerIndex; });
+        });
 
     const auto listChannels = [this](const State& state) {
         QStringList choices{tr("All channels")};
@@ -143,15 +143,13 @@ void DisplayBar::addChoosers()
             choices << chosen;
         setChoices(*m_channel, choices, std::max<qsizetype>(choices.indexOf(chosen), 0));
     };
-    m_slots.push_back({tr("Channel of interest"),
-                       {},
-                       [](const State&) { return true; },
-                       [this, listChannels] {
-                           m_channel = new QComboBox;
-                           connect(m_channel, &QComboBox::activated, this,
-                                   &DisplayBar::chooseChannel);
-                           return Control{m_channel, listChannels};
-                       }});
+    m_slots.emplace_back(
+        tr("Channel of interest"), QString(), [](const State&) { return true; },
+        [this, listChannels] {
+            m_channel = new QComboBox;
+            connect(m_channel, &QComboBox::activated, this, &DisplayBar::chooseChannel);
+            return Control{m_channel, listChannels};
+        });
 }
 
 void DisplayBar::addToneControls()
@@ -162,23 +160,19 @@ void DisplayBar::addToneControls()
     const auto picture = [heatMap](const State& state) {
         return !heatMap(state) && state.display.view != View::Highlight;
     };
-    m_slots.push_back({tr("Exposure"), tr("Exposure"), picture,
-                       [this] { return makeNumber(&Display::exposure, -64, 64, 0.5); }});
-    m_slots.push_back({tr("Offset"), tr("Offset"), picture,
-                       [this] { return makeNumber(&Display::offset, -99, 99, 0.1); }});
-    m_slots.push_back({tr("Show linear samples through the sRGB curve"), {}, picture, [this] {
-                           return makeCheck(
-                               tr("sRGB"), [this](bool on) { m_display.set(&Display::srgb, on); },
-                               [](const State& state) { return state.request.tone.linear; });
-                       }});
-    m_slots.push_back({tr("Gain"), tr("Gain"), heatMap,
-                       [this] { return makeNumber(&Display::gain, 0.01, 65536, 1); }});
-    m_slots.push_back({tr("End the colour map at the largest error"), {}, heatMap, [this] {
-                           return makeCheck(
-                               tr("Auto-range"),
-                               [this](bool on) { m_display.set(&Display::autoRange, on); },
-                               [](const State& state) { return state.display.autoRange; });
-                       }});
+    m_slots.emplace_back(tr("Exposure"), tr("Exposure"), picture,
+                         [this] { return makeNumber(&Display::exposure, -64, 64, 0.5); });
+    m_slots.emplace_back(tr("Offset"), tr("Offset"), picture,
+                         [this] { return makeNumber(&Display::offset, -99, 99, 0.1); });
+    m_slots.emplace_back(
+        tr("Show linear samples through the sRGB curve"), QString(), picture, [this] {
+            return makeCheck(tr("sRGB"), &Display::srgb,
+                             [](const State& state) { return state.request.tone.linear; });
+        });
+    m_slots.emplace_back(tr("Gain"), tr("Gain"), heatMap,
+                         [this] { return makeNumber(&Display::gain, 0.01, 65536, 1); });
+    m_slots.emplace_back(tr("End the colour map at the largest error"), QString(), heatMap,
+                         [this] { return makeCheck(tr("Auto-range"), &Display::autoRange); });
 }
 
 void DisplayBar::addViewControls()
@@ -186,26 +180,22 @@ void DisplayBar::addViewControls()
     const auto mixes = [](const State& state) {
         return state.display.view == View::Wipe || state.display.view == View::Blend;
     };
-    m_slots.push_back({tr("Position of the wipe or blend"), tr("Mix"), mixes, [this] {
-                           constexpr int steps = 200;
-                           auto* split = new QSlider(Qt::Horizontal);
-                           split->setRange(0, steps);
-                           split->setFixedWidth(130);
-                           connect(split, &QSlider::valueChanged, this, [this](int value) {
-                               m_display.set(&Display::split, static_cast<double>(value) / steps);
-                           });
-                           return Control{split, [split](const State& state) {
-                                              split->setValue(qRound(state.display.split * steps));
-                                          }};
-                       }});
+    m_slots.emplace_back(tr("Position of the wipe or blend"), tr("Mix"), mixes, [this] {
+        constexpr int steps = 200;
+        auto* split = new QSlider(Qt::Horizontal);
+        split->setRange(0, steps);
+        split->setFixedWidth(130);
+        connect(split, &QSlider::valueChanged, this, [this](int value) {
+            m_display.set(&Display::split, static_cast<double>(value) / steps);
+        });
+        return Control{split, [split](const State& state) {
+                           split->setValue(qRound(state.display.split * steps));
+                       }};
+    });
 
     const auto flips = [](const State& state) { return state.display.view == View::Flip; };
-    m_slots.push_back({tr("Flip twice a second"), {}, flips, [this] {
-                           return makeCheck(
-                               tr("Timed"),
-                               [this](bool on) { m_display.set(&Display::flipTimed, on); },
-                               [](const State& state) { return state.display.flipTimed; });
-                       }});
+    m_slots.emplace_back(tr("Flip twice a second"), QString(), flips,
+                         [this] { return makeCheck(tr("Timed"), &Display::flipTimed); });
 
     const auto paints = [this](const State&) { return m_tool.paints(); };
     m_slots.push_back(
@@ -227,21 +217,21 @@ void DisplayBar::addRatioControls()
     const auto roundings = [](const State&) {
         return QStringList{tr("Ties to even"), tr("Ties away"), tr("Toward zero")};
     };
-    m_slots.push_back({tr("Rounding"), tr("Round"), dividesIntegers, [this, roundings] {
-                           return makeChoice(&Display::rounding, roundings, [](const State& state) {
-                               return static_cast<int>(state.display.rounding);
-                           });
-                       }});
-    m_slots.push_back({tr("Scale: the ratio is rounded in steps of 2 to this power"), tr("Scale"),
-                       dividesIntegers, [this] {
-                           auto* scale = new QSpinBox;
-                           scale->setRange(-kernels::maxScale, kernels::maxScale);
-                           connect(scale, &QSpinBox::valueChanged, this,
-                                   [this](int value) { m_display.set(&Display::scale, value); });
-                           return Control{scale, [scale](const State& state) {
-                                              scale->setValue(state.request.scale);
-                                          }};
-                       }});
+    m_slots.emplace_back(tr("Rounding"), tr("Round"), dividesIntegers, [this, roundings] {
+        return makeChoice(&Display::rounding, roundings, [](const State& state) {
+            return static_cast<int>(state.display.rounding);
+        });
+    });
+    m_slots.emplace_back(tr("Scale: the ratio is rounded in steps of 2 to this power"), tr("Scale"),
+                         dividesIntegers, [this] {
+                             auto* scale = new QSpinBox;
+                             scale->setRange(-kernels::maxScale, kernels::maxScale);
+                             connect(scale, &QSpinBox::valueChanged, this,
+                                     [this](int value) { m_display.set(&Display::scale, value); });
+                             return Control{scale, [scale](const State& state) {
+                                                scale->setValue(state.request.scale);
+                                            }};
+                         });
 }
 
 void DisplayBar::stepChannel(int by)

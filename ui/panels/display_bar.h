@@ -47,7 +47,8 @@ private:
     template <class Value>
     Control makeChoice(Value Display::* member, std::function<QStringList(const State&)> names,
                        std::function<qsizetype(const State&)> current);
-    Control makeCheck(const QString& text, std::function<void(bool)> set, Condition checked);
+    template <class Value>
+    Control makeCheck(const QString& text, Value Display::* member, Condition checked = {});
     Control makeNumber(double Display::* member, double least, double most, double step);
 
     void fill(std::size_t index);

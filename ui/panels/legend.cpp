@@ -1,7 +1,7 @@
 #include "ui/panels/legend.h"
 
 #include "ui/session/text.h"
-#include "ui/viewer/views.h"
+#include "ui/viewer/display.h"
 
 #include <QPainter>
 

@@ -1,7 +1,7 @@
 #include "ui/plots/cursor_readout.h"
 
 #include "core/base/units.h"
-#include "core/trace/plot/ticks.h"
+#include "core/trace/plot/drawing.h"
 #include "ui/session/text.h"
 #include "ui/style/widgets.h"
 

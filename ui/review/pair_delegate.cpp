@@ -7,16 +7,6 @@
 
 namespace deltascope::ui {
 
-int PairDelegate::rowHeight(const QFontMetrics& font)
-{
-    return std::max(3 * font.height(), Thumbnails::size.height()) + 12;
-}
-
-QSize PairDelegate::sizeHint(const QStyleOptionViewItem& option, const QModelIndex& /*index*/) const
-{
-    return {3 * Thumbnails::size.width(), rowHeight(option.fontMetrics)};
-}
-
 void PairDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
                          const QModelIndex& index) const
 {

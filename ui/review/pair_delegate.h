@@ -15,12 +15,18 @@ public:
     {
     }
 
-    [[nodiscard]] static int rowHeight(const QFontMetrics& font);
+    [[nodiscard]] static int rowHeight(const QFontMetrics& font)
+    {
+        return std::max(3 * font.height(), Thumbnails::size.height()) + 12;
+    }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option,
                const QModelIndex& index) const override;
     [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option,
-                                 const QModelIndex& index) const override;
+                                 const QModelIndex& /*index*/) const override
+    {
+        return {3 * Thumbnails::size.width(), rowHeight(option.fontMetrics)};
+    }
 
 private:
     const SuiteModel& m_model;

@@ -188,7 +188,7 @@ void SuiteModel::reorder()
     }
     const auto less = std::bind_front(&SuiteModel::before, this);
     std::ranges::sort(misplaced, less);
-    // Searching, unlike merging, leaves most results unread.
+    // A binary search for each is quicker than a merge, which would read every result.
     m_sorted.clear();
     auto rest = placed.begin();
     for (const Item item : misplaced) {
@@ -206,7 +206,7 @@ void SuiteModel::reorder()
     emit layoutChanged({}, VerticalSortHint);
 }
 
-/// Of the items that have a row.
+/// Renumbers the items that pass the filter, in their sorted order.
 void SuiteModel::numberRows()
 {
     m_rows.clear();

@@ -19,15 +19,9 @@ core::Suite suiteOf(const core::RunResult& run)
                                              .value_or(run.info.referenceFolder / core::configName);
     const core::Config rules(config, "format = 1");
     for (const core::PairResult& pair : run.pairs) {
-        suite.entries.push_back({pair.name,
-                                 pair.reference,
-                                 pair.test,
-                                 pair.baseline,
-                                 pair.kind,
-                                 {},
-                                 pair.options,
-                                 config,
-                                 rules.nameOf(pair.reference, pair.name)});
+        core::Entry& entry = suite.entries.emplace_back(core::entryOf(pair));
+        entry.config = config;
+        entry.ruleName = rules.nameOf(pair.reference, pair.name);
     }
     return suite;
 }

@@ -1,7 +1,7 @@
 #include "ui/review/thumbnails.h"
 
 #include "core/engine/comparison.h"
-#include "core/trace/plot/ticks.h"
+#include "core/trace/plot/drawing.h"
 #include "ui/plots/painter_canvas.h"
 #include "ui/session/inspection.h"
 #include "ui/session/pair_loader.h"

@@ -55,7 +55,7 @@ protected:
     /// Cancels the comparison before it.
     void startComparison(Work work);
 
-    /// Without telling anyone yet.
+    /// Unlike publish(), this emits no signal.
     void setOutcome(Outcome outcome);
     void publish(Outcome outcome);
 

@@ -64,6 +64,8 @@ public:
         pixels->reshape(order.size);
         kernels::FrameRenderer<M>& renderer = rendererFor(order);
         kernels::FrameRequest request = order.request;
+        if (order.metric)
+            request.tone.route = kernels::Tone().route; // A map has one channel.
         if (order.metric && order.autoRange && m_mapLargest > 0)
             request.range *= m_mapLargest;
         renderer.render(request, pixels->view());

@@ -1,8 +1,6 @@
 #include "ui/session/mask_canvas.h"
 
-#include "core/base/error.h"
-#include "core/base/text.h"
-#include "core/image/read/read_image.h"
+#include "core/image/compare/masking.h"
 #include "core/image/write/write_image.h"
 
 #include <cmath>
@@ -15,13 +13,6 @@ using core::Rect;
 
 constexpr std::uint8_t compared = 255;
 constexpr std::uint8_t leftOut = 0;
-
-void fillBox(core::Mask& mask, Rect box, std::uint8_t value)
-{
-    kernels::CpuContext context;
-    kernels::fill(context, mask.view().region(core::intersection(box, core::rectOf(mask.size()))),
-                  value);
-}
 
 /// By hand, because QPainter stops at 32,767 pixels and long pages do not.
 Rect paintSegment(core::Mask& mask, const Stroke& stroke, QPointF from, QPointF to)
@@ -64,18 +55,17 @@ Rect paint(core::Mask& mask, const Stroke& stroke, std::size_t firstPoint)
 
 Rect invert(core::Mask& mask, const Inversion& boxes)
 {
-    const Rect whole = core::rectOf(mask.size());
-    core::Mask allowed(mask.size());
-    for (const Rect box : boxes.roi.empty() ? std::vector{whole} : boxes.roi)
-        fillBox(allowed, box, compared);
-    for (const Rect box : boxes.ignore)
-        fillBox(allowed, box, leftOut);
-    std::uint8_t* pixels = mask.view().data;
-    std::transform(pixels, pixels + mask.size().area(), allowed.view().data, pixels,
-                   [](std::uint8_t a, std::uint8_t b) {
-                       return a != leftOut && b != leftOut ? leftOut : compared;
-                   });
-    return whole;
+
+    core::Options options;
+    options.roi = boxes.roi;
+    options.ignore = boxes.ignore;
+    kernels::CpuContext context;
+    core::Mask storage;
+    const auto before =
+        core::withBoxes<kernels::Memory::Host>(context, mask.view(), options, mask.size(), storage);
+    std::transform(before.data, before.data + mask.size().area(), mask.view().data,
+                   [](std::uint8_t value) { return value == leftOut ? compared : leftOut; });
+    return core::rectOf(mask.size());
 }
 
 bool continues(const MaskEdit& earlier, const MaskEdit& later)
@@ -124,7 +114,7 @@ void MaskCanvas::restart(const std::filesystem::path& file)
 {
     core::Mask base = file.empty() ? core::Mask(m_size) : readMaskOfSize(file, m_size);
     if (file.empty())
-        fillBox(base, core::rectOf(m_size), compared);
+        std::fill_n(base.view().data, m_size.area(), compared);
     if (!m_pixels)
         m_pixels = std::make_shared<core::Mask>();
     *m_pixels = std::move(base);
@@ -147,7 +137,7 @@ core::Mask readMaskOfSize(const std::filesystem::path& file, core::Size size)
 std::string maskPng(const Criteria& criteria, core::Size size)
 {
     MaskCanvas canvas(size);
-    canvas.update(criteria.inverted().inverted()); // Which takes the boxes into the pixels.
+    canvas.update(criteria.inverted().inverted()); // Inverting paints the boxes in.
     return core::encodePng(canvas.pixels()->view());
 }
 

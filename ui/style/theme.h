@@ -12,8 +12,8 @@ enum class Theme { Light, Dark };
 /// Restyles the whole application. The palette's Dark role is the backdrop of pictures and plots,
 /// Mid is for lines, and PlaceholderText for secondary text.
 void applyTheme(Theme theme);
-/// The two halves of that. The first is cheapest before there are widgets, and the second after:
-/// a style sheet is worked out again each time that a widget gets a parent.
+/// applyTheme() in two steps, for a quick start. Call the first before any widget exists and the
+/// second after them all: a style sheet is worked out again each time that a widget gets a parent.
 void applyColoursAndFont(Theme theme);
 void applyStyleSheet();
 

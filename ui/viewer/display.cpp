@@ -1,5 +1,7 @@
 #include "ui/viewer/display.h"
 
+#include "ui/session/text.h"
+
 #include <cmath>
 
 namespace deltascope::ui {
@@ -40,19 +42,39 @@ double rangeFor(const Display& display, const core::Layer& layer, double largest
     return automatic(largestError / layer.errorScale(), layer.white);
 }
 
+/// In the order of View.
+const std::vector<ViewInfo> fixedViews{
+    {"reference", "Reference", "1", "The reference image", FrameView::Reference},
+    {"test", "Test", "2", "The test image", FrameView::Test},
+    {"side-by-side", "Side by side", "3", "Both images, locked together", FrameView::SideBySide},
+    {"wipe", "Wipe", "4", "Reference and test on either side of a line that you drag",
+     FrameView::Wipe},
+    {"flip", "Flip", "5", "Reference and test in turn, by a timer or by holding Shift",
+     FrameView::Test},
+    {"blend", "Blend", "6", "The test faded over the reference", FrameView::Blend},
+    {"difference", "Difference", "7", "A heat map of each pixel's largest error",
+     FrameView::Difference},
+    {"signed", "Signed", "8", "Where the test is lower and where it is higher", FrameView::Signed},
+    {"relative", "Relative", "9", "Each error over its channel's largest reference value",
+     FrameView::Relative},
+    {"highlight", "Highlight", "0", "Pixels that differ, and pixels that a tolerance excuses",
+     FrameView::Highlight},
+    {"min", "Min", "[", "The lower of the two samples, everywhere", FrameView::Min},
+    {"max", "Max", "]", "The higher of the two samples, everywhere", FrameView::Max},
+    {"ratio", "Ratio", "/", "The test divided by the reference", FrameView::Ratio},
+};
+
 } // namespace
 
 Display Display::untuned() const
 {
-    Display plain;
-    plain.view = view;
-    plain.onlySide = onlySide;
-    plain.flipTimed = flipTimed;
-    plain.page = page;
-    plain.layer = layer;
-    plain.outlines = outlines;
-    plain.overlay = overlay;
-    return plain;
+    return {.view = view,
+            .onlySide = onlySide,
+            .flipTimed = flipTimed,
+            .page = page,
+            .layer = layer,
+            .outlines = outlines,
+            .overlay = overlay};
 }
 
 FrameView Display::drawn() const
@@ -115,6 +137,35 @@ kernels::FrameRequest requestFor(const Display& display, const ShownLayer& shown
     request.scale = display.scale.value_or(
         std::max(1 - static_cast<int>(std::ceil(std::log2(layer.white))), -kernels::maxScale));
     return request;
+}
+
+std::span<const ViewInfo> allViews()
+{
+    static const std::vector<ViewInfo> views = [] {
+        std::vector<ViewInfo> all = fixedViews;
+        for (const core::Metric& metric : core::allMetrics()) {
+            if (!metric.mapTitle.empty())
+                all.push_back({toQt(metric.name), toQt(metric.label),
+                               QString("Alt+Shift+%1").arg(toQt(metric.label).front()),
+                               "A heat map of " + toQt(metric.mapTitle), FrameView::Difference,
+                               &metric});
+        }
+        for (int place = 0; ViewInfo & info : all)
+            info.view = View{place++};
+        return all;
+    }();
+    return views;
+}
+
+const ViewInfo& infoOf(View view)
+{
+    return allViews()[static_cast<std::size_t>(view)];
+}
+
+bool isHeatMap(FrameView view)
+{
+    return view == FrameView::Difference || view == FrameView::Signed ||
+           view == FrameView::Relative || view == FrameView::Ratio;
 }
 
 } // namespace deltascope::ui

@@ -2,18 +2,50 @@
 
 #include "core/image/compare/aligned_pair.h"
 #include "core/model/result.h"
+#include "deltascope/kernels/frame_renderer.h"
 #include "ui/session/pair_paths.h"
-#include "ui/viewer/views.h"
 
 #include <QObject>
 
 namespace deltascope::ui {
 
+/// In the order of the toolbar. The maps of metrics follow, and have no names here.
+enum class View : int {
+    Reference,
+    Test,
+    SideBySide,
+    Wipe,
+    Flip,
+    Blend,
+    Difference,
+    Signed,
+    Relative,
+    Highlight,
+    Min,
+    Max,
+    Ratio,
+};
+
+struct ViewInfo {
+    QString name; ///< For --view.
+    QString title;
+    QString key;
+    QString help;
+    kernels::FrameView drawn;
+    const core::Metric* metric = nullptr; ///< If set, the view is its map.
+    View view{};
+};
+
+[[nodiscard]] std::span<const ViewInfo> allViews();
+[[nodiscard]] const ViewInfo& infoOf(View view);
+/// Whether the view draws errors through a colour map.
+[[nodiscard]] bool isHeatMap(kernels::FrameView view);
+
 /// How a pair is looked at. None of it can change a verdict.
 struct Display {
     View view = View::Difference;
     /// A file without a partner is shown as it is, whatever the view.
-    std::optional<Side> onlySide;
+    std::optional<Side> onlySide{};
     bool referenceHeld = false; ///< By the Shift key, whatever the view.
     bool flipTimed = true;
     bool flipOnReference = false;
@@ -22,13 +54,13 @@ struct Display {
 
     double exposure = 0; ///< In stops.
     double offset = 0;
-    std::optional<bool> srgb; ///< By default, for float samples only.
+    std::optional<bool> srgb{}; ///< By default, for float samples only.
 
     bool autoRange = true; ///< The colour map ends at the largest error, not at full scale.
     double gain = 1;
     double split = 0.5;
     kernels::Rounding rounding = kernels::Rounding::NearestEven;
-    std::optional<int> scale; ///< By default a ratio of 1 is the middle of the type's range.
+    std::optional<int> scale{}; ///< By default a ratio of 1 is the middle of the type's range.
 
     bool outlines = true;
     bool overlay = false;

@@ -166,7 +166,8 @@ private:
         }
     }
 
-    /// Later, because the answer makes the context current, which a paint must not do.
+    /// Deferred: the listener calls takesDeviceFrames(), which switches the GL context and so must
+    /// not run during a paint.
     void announcePath() { QTimer::singleShot(0, this, m_hooks.pathChanged); }
 
     void release()

@@ -129,7 +129,6 @@ void ImageViewer::refresh()
         order.metric = metric;
         order.mapChannels = std::exchange(order.request.channels, kernels::allChannels);
         order.autoRange = display.autoRange;
-        order.request.tone.route = kernels::Tone().route;
     }
     order.request.placement = m_viewport.placement();
     order.request.background = palette().dark().color().rgb();
@@ -146,6 +145,7 @@ void ImageViewer::refresh()
 void ImageViewer::redraw()
 {
     m_ordered.reset();
+    m_currentRegion.reset();
     m_overviewStale = true;
     refresh();
 }

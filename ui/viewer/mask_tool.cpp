@@ -11,7 +11,8 @@ namespace deltascope::ui {
 
 MaskTool::MaskTool(CriteriaModel& criteria) : m_criteria(criteria)
 {
-    // A drag builds on the criteria as they were, and would bring those back: even another pair's.
+    // Any other change ends the drag. It edits a copy of the criteria from its start, and would
+    // otherwise undo that change.
     connect(&criteria, &CriteriaModel::changed, this, [this] {
         if (!m_editing)
             release();

@@ -70,7 +70,7 @@ double Viewport::fittingZoom() const
 {
     const double filling = std::min(m_pane.width() / m_image.width(),
                                     (m_pane.height() - m_headroom) / m_image.height());
-    // A whole number is sharper, where it costs little room.
+    // A whole zoom factor keeps pixels sharp, so it is preferred where it wastes little room.
     const bool whole = filling >= 2 || (filling >= 1 && filling < 1.2);
     return whole ? std::min(std::floor(filling), maxZoom / 4) : 0.97 * filling;
 }

@@ -128,12 +128,12 @@ void ImageScreen::addMaskFileCommands(QMenu& menu)
 void ImageScreen::addGoCommands(QToolBar& tools)
 {
     QMenu& menu = addMenu(tr("&Go"));
+    const auto addButton = [&](const QString& text, Qt::Key key, Glyph glyph, auto run) {
+        tools.addAction(addCommand(menu, text, key, run, icon(glyph)));
+    };
     tools.addSeparator();
-    tools.addAction(addCommand(
-        menu, tr("Fit"), Qt::Key_F, [this] { m_viewer->steer(&Viewport::fit); }, icon(Glyph::Fit)));
-    tools.addAction(addCommand(
-        menu, tr("Actual size"), Qt::Key_Z, [this] { m_input->zoomTo(1); },
-        icon(Glyph::ActualSize)));
+    addButton(tr("Fit"), Qt::Key_F, Glyph::Fit, [this] { m_viewer->steer(&Viewport::fit); });
+    addButton(tr("Actual size"), Qt::Key_Z, Glyph::ActualSize, [this] { m_input->zoomTo(1); });
     // To whole powers of two, at which pixels are all of one size.
     const auto octave = [this] { return std::log2(m_viewer->viewport().zoom()); };
     addCommand(menu, tr("Zoom in"), Qt::Key_Plus, [this, octave] {
@@ -143,11 +143,9 @@ void ImageScreen::addGoCommands(QToolBar& tools)
                [this, octave] { m_input->zoomTo(std::exp2(std::ceil(octave() - 1.01))); });
     menu.addSeparator();
     tools.addSeparator();
-    tools.addAction(addCommand(
-        menu, tr("Previous region"), Qt::Key_P, [this] { emit regionStepped(-1); },
-        icon(Glyph::Previous)));
-    tools.addAction(addCommand(
-        menu, tr("Next region"), Qt::Key_N, [this] { emit regionStepped(1); }, icon(Glyph::Next)));
+    addButton(tr("Previous region"), Qt::Key_P, Glyph::Previous,
+              [this] { emit regionStepped(-1); });
+    addButton(tr("Next region"), Qt::Key_N, Glyph::Next, [this] { emit regionStepped(1); });
     for (const auto& [title, key, place] :
          {std::tuple(tr("Least sample"), Qt::Key_Home, &core::ChannelStatistics::minAt),
           {tr("Greatest sample"), Qt::Key_End, &core::ChannelStatistics::maxAt}}) {

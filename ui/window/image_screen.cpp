@@ -47,8 +47,6 @@ ImageScreen::ImageScreen(CriteriaModel& criteria, BackendChoice& backend, Export
     grid->setColumnStretch(1, 1);
     setFocusProxy(m_viewer);
 
-    connect(&m_controller, &ImageController::marksChanged, this,
-            [this] { m_viewer->setCurrentRegion({}); });
     connect(&m_controller, &ImageController::pairChanged, &m_extremesLane, &Lane::cancel);
     connect(m_viewer, &ImageViewer::frameShown, this, &ImageScreen::updateFooter);
     connect(m_viewer, &ImageViewer::cursorMoved, this, &ImageScreen::updateFooter);

@@ -26,9 +26,9 @@ void MainWindow::addFileCommands()
     addCommand(menu, tr("Open the test…"), Qt::CTRL | Qt::Key_2,
                [this] { askForSide(Side::Test); });
     addCommand(menu, tr("Open the reference folder…"), Qt::CTRL | Qt::Key_3,
-               [this] { askForFolder(Side::Reference); });
+               [this] { askForPath(Side::Reference, QFileDialog::Directory); });
     addCommand(menu, tr("Open the test folder…"), Qt::CTRL | Qt::Key_4,
-               [this] { askForFolder(Side::Test); });
+               [this] { askForPath(Side::Test, QFileDialog::Directory); });
     QMenu* recent = menu.addMenu(tr("Recent pairs"));
     connect(recent, &QMenu::aboutToShow, this, [this, recent] {
         recent->clear();
@@ -139,15 +139,6 @@ void MainWindow::askForPair()
         [this](const QStringList& files) { m_workspace.receive(files, m_workspace.vacantSide()); });
 }
 
-void MainWindow::askForFolder(Side side)
-{
-    askForFiles(
-        *this,
-        {side == Side::Reference ? tr("Open the reference folder") : tr("Open the test folder"),
-         QFileDialog::Directory},
-        [this, side](const QStringList& folders) { m_workspace.receive(folders, side); });
-}
-
 void MainWindow::askForReport()
 {
     askForFiles(*this, {tr("Export a report"), QFileDialog::AnyFile, reportFilters(), "report"},
@@ -159,16 +150,17 @@ void MainWindow::askForReport()
                                               criteria().current());
                     else if (items.size() == review.model().expected())
                         m_exporter.saveReport(files.front(), review.results(items), review.info());
-                    else // It could look like a pass.
+                    else // A partial report could look like a pass.
                         showProblem(tr("Not every pair has been compared, so there is no report "
                                        "yet. Let the run finish, or run it again with Ctrl+R."));
                 });
 }
 
-void MainWindow::askForSide(Side side)
+void MainWindow::askForPath(Side side, QFileDialog::FileMode mode)
 {
-    askForFiles(*this, {side == Side::Reference ? tr("Open the reference") : tr("Open the test")},
-                [this, side](const QStringList& files) { m_workspace.receive(files, side); });
+    const QString title = side == Side::Reference ? tr("Open the reference") : tr("Open the test");
+    askForFiles(*this, {mode == QFileDialog::Directory ? tr("%1 folder").arg(title) : title, mode},
+                [this, side](const QStringList& paths) { m_workspace.receive(paths, side); });
 }
 
 } // namespace deltascope::ui

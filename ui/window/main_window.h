@@ -2,10 +2,11 @@
 
 #include "ui/export/exporter.h"
 #include "ui/session/backend_choice.h"
+#include "ui/viewer/display.h"
 #include "ui/viewer/presenter.h"
-#include "ui/viewer/views.h"
 #include "ui/window/workspace.h"
 
+#include <QFileDialog>
 #include <QMainWindow>
 
 class QMimeData;
@@ -68,9 +69,9 @@ private:
     void addEditCommands();
     void addWindowCommands();
     void askForPair();
-    void askForFolder(Side side);
+    void askForPath(Side side, QFileDialog::FileMode mode);
     void askForReport();
-    void askForSide(Side side);
+    void askForSide(Side side) { askForPath(side, QFileDialog::ExistingFile); }
 
     [[nodiscard]] WelcomeScreen& welcomeScreen();
     [[nodiscard]] ReviewPanel& reviewPanel();

@@ -1,6 +1,5 @@
 #include "ui/window/result_docks.h"
 
-#include "ui/panels/figure_tables.h"
 #include "ui/panels/histogram_view.h"
 #include "ui/panels/tolerance_panel.h"
 #include "ui/panels/verdict_panel.h"
@@ -107,11 +106,6 @@ void ResultDocks::showFigures(const Outcome& outcome)
         m_regions->setContent(regionFigures(outcome.result));
         m_histogram->setHistogram(outcome.result.image().histogram);
     }
-}
-
-void ResultDocks::stepRegion(int by)
-{
-    m_regions->step(by);
 }
 
 void ResultDocks::setKind(core::PairKind kind)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/panels/figure_tables.h"
 #include "ui/session/controller.h"
 #include "ui/session/criteria.h"
 
@@ -10,7 +11,6 @@ class QMainWindow;
 
 namespace deltascope::ui {
 
-class FigureTable;
 class HistogramView;
 class TolerancePanel;
 class VerdictPanel;
@@ -23,7 +23,7 @@ public:
 
     void showOutcome(const Outcome& outcome);
     void showWaiting(const QString& headline, const QString& advice);
-    void stepRegion(int by);
+    void stepRegion(int by) { m_regions->step(by); }
     void setKind(core::PairKind kind);
     /// For a trace that could not be read as it is.
     void offerReadingOptions();

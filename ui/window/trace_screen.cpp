@@ -78,20 +78,19 @@ Gestures TraceScreen::gestures() const
 void TraceScreen::addCommands(QToolBar& bar)
 {
     QMenu& menu = addMenu(tr("&Plot"));
-    bar.addAction(addCommand(
-        menu, tr("Previous signal"), Qt::SHIFT | Qt::Key_C, [this] { stepSignal(-1); },
-        icon(Glyph::Previous)));
-    bar.addAction(addCommand(
-        menu, tr("Next signal"), Qt::Key_C, [this] { stepSignal(1); }, icon(Glyph::Next)));
+    const auto addButton = [&](const QString& text, const QKeySequence& key, const QIcon& glyph,
+                               auto run) {
+        bar.addAction(addCommand(menu, text, key, run, glyph));
+    };
+    addButton(tr("Previous signal"), Qt::SHIFT | Qt::Key_C, icon(Glyph::Previous),
+              [this] { stepSignal(-1); });
+    addButton(tr("Next signal"), Qt::Key_C, icon(Glyph::Next), [this] { stepSignal(1); });
     bar.addSeparator();
-    bar.addAction(
-        addCommand(menu, tr("Previous interval"), Qt::Key_P, [this] { emit regionStepped(-1); }));
-    bar.addAction(
-        addCommand(menu, tr("Next interval"), Qt::Key_N, [this] { emit regionStepped(1); }));
+    addButton(tr("Previous interval"), Qt::Key_P, {}, [this] { emit regionStepped(-1); });
+    addButton(tr("Next interval"), Qt::Key_N, {}, [this] { emit regionStepped(1); });
     bar.addSeparator();
     menu.addSeparator();
-    bar.addAction(
-        addCommand(menu, tr("Fit"), Qt::Key_F, [this] { m_plot->fit(); }, icon(Glyph::Fit)));
+    addButton(tr("Fit"), Qt::Key_F, icon(Glyph::Fit), [this] { m_plot->fit(); });
     addCommand(menu, tr("Zoom in"), Qt::Key_Plus, [this] {
         m_plot->zoomBy(2);
     })->setShortcuts({Qt::Key_Plus, Qt::Key_Equal});

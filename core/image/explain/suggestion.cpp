@@ -30,8 +30,7 @@ std::vector<Options> narrowCandidates(Options options, Diagnosis::Kind kind)
     }
 }
 
-/// Whether allowing `error` everywhere gives away less than allowing the differing pixels any
-/// error.
+/// Whether `--abs error` loosens the comparison less than a `--max-differing` that passes.
 bool isErrorTheSmallerGrant(const AlignedPair& pair, const PairResult& result, double error)
 {
     constexpr double slightError = 0.01;

@@ -259,7 +259,7 @@ Finding gain(const Case& subject)
                 const double b = product.high / reference;
                 return gains.narrow({std::min(a, b), std::max(a, b)});
             });
-        // Any change to a single value is some gain.
+        // One changed value alone proves nothing: some gain always fits it.
         return fits && !gains.holds(1) && seen.low < seen.high ? std::optional(gains)
                                                                : std::nullopt;
     };

@@ -1,4 +1,4 @@
-#include "core/trace/compare/measure.h"
+#include "core/trace/compare/reducer.h"
 
 #include "core/base/error.h"
 #include "core/base/machine.h"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/result.h"
+#include "core/trace/compare/aligned_traces.h"
 #include "core/trace/samples.h"
 #include "deltascope/kernels/extremes.h"
 
@@ -37,5 +39,11 @@ void mergeExtremes(kernels::Extremes<Exact>& into, const kernels::Extremes<Exact
 
 inline constexpr kernels::Extremes<Exact> noExtremes{std::numeric_limits<Exact>::quiet_NaN(), 0,
                                                      std::numeric_limits<Exact>::quiet_NaN(), 0};
+
+/// Works out each signal's tolerance, reads all compared rows, and fills in the result's counts,
+/// channels and intervals. Returns for each signal the value tolerance that it would pass with, or
+/// 0 if it passes. Nothing depends on the number of threads. Throws Cancelled.
+Values measure(Reducer& reducer, AlignedTraces& traces, PairResult& result,
+               const std::stop_token& stop);
 
 } // namespace deltascope::core

@@ -1,7 +1,6 @@
 #include "core/trace/plot/drawing.h"
 
 #include "core/base/units.h"
-#include "core/trace/plot/ticks.h"
 
 #include <cmath>
 #include <numbers>

@@ -89,4 +89,29 @@ Stretch drawPlots(Canvas& canvas, const PlotLayout& layout, const PlotFrame& fra
 /// For reports: the worst signals in full, and a close-up of the worst interval if it is short.
 [[nodiscard]] std::vector<Plot> plotsOf(const PlotModel& model, const std::stop_token& stop = {});
 
+struct Tick {
+    double position = 0;
+    std::string label; ///< With its SI prefix and unit, such as "250 ms".
+};
+
+struct Ticks {
+    std::vector<Tick> ticks;
+    /// What the labels leave out, to be shown once beside them: a date, or a number that is to be
+    /// added, such as "+1700000000000000000". Mostly empty.
+    std::string offset;
+};
+
+/// At most `most` round positions within `range`, with labels that all differ. Allow about 100
+/// pixels for each.
+[[nodiscard]] Ticks axisTicks(const Axis& axis, AxisRange range, int most);
+
+/// The same for the values of a signal.
+[[nodiscard]] Ticks valueTicks(Bounds range, std::string_view unit, int most);
+
+/// A range to draw `bounds` in: with a margin, and never empty or flat.
+[[nodiscard]] Bounds withMargin(Bounds bounds);
+
+/// The unit of a component of a signal whose own unit is `unit`.
+[[nodiscard]] std::string_view unitOf(Component component, std::string_view unit);
+
 } // namespace deltascope::core

@@ -1,5 +1,4 @@
 #include "core/trace/plot/drawing.h"
-#include "core/trace/plot/ticks.h"
 #include "core/trace/read/headings.h"
 
 #include <fmt/core.h>

@@ -1,4 +1,4 @@
-#include "core/trace/plot/ticks.h"
+#include "core/trace/plot/drawing.h"
 
 #include "core/base/units.h"
 

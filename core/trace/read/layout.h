@@ -2,6 +2,7 @@
 
 #include "core/model/options.h"
 #include "core/trace/read/cells.h"
+#include "core/trace/trace.h"
 
 namespace deltascope::core {
 
@@ -32,5 +33,9 @@ struct Layout {
 
 /// Throws DecodeError if there is no table, or if it can be read in two ways.
 [[nodiscard]] Layout findLayout(std::string_view text, Decimal decimal);
+
+/// Parses the body on all threads, and returns one unnamed signal for each of the layout's columns.
+/// Throws DecodeError for the first line that is wrong.
+[[nodiscard]] std::vector<Signal> parseRows(const Layout& layout);
 
 } // namespace deltascope::core

@@ -1,4 +1,4 @@
-#include "core/trace/read/rows.h"
+#include "core/trace/read/layout.h"
 
 #include "core/base/error.h"
 #include "core/base/machine.h"

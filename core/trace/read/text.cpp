@@ -1,9 +1,9 @@
 #include "core/base/error.h"
 #include "core/base/units.h"
 #include "core/trace/read/headings.h"
+#include "core/trace/read/layout.h"
 #include "core/trace/read/modules.h"
 #include "core/trace/read/readers.h"
-#include "core/trace/read/rows.h"
 
 #include <cmath>
 

@@ -1,9 +1,34 @@
 #include "kernels/render/pane.h"
 
-#include "kernels/render/each_pixel.cuh"
+#include "kernels/cuda/launch.cuh"
 
 namespace deltascope::kernels::render {
 namespace {
+
+inline constexpr int blockWidth = 32;
+inline constexpr int blockHeight = 8;
+
+/// Blocks are numbered along one grid dimension, as the others end at 65535.
+template <class Work>
+__global__ void __launch_bounds__(blockWidth* blockHeight)
+    eachPixelKernel(const __grid_constant__ Work work, Size size, unsigned blocksAcross)
+{
+    const Index x = Index{blockIdx.x % blocksAcross} * blockWidth + threadIdx.x;
+    const Index y = Index{blockIdx.x / blocksAcross} * blockHeight + threadIdx.y;
+    if (x < size.width && y < size.height)
+        work(x, y);
+}
+
+/// Queues `work(x, y)` for every pixel of an area.
+template <class Work>
+void eachPixel(CudaContext& context, Size size, const Work& work)
+{
+    const auto across = static_cast<unsigned>(cuda::divideUp(size.width, blockWidth));
+    const auto down = static_cast<unsigned>(cuda::divideUp(size.height, blockHeight));
+    if (size.area() > 0)
+        cuda::launch(eachPixelKernel<Work>, across * down, dim3(blockWidth, blockHeight),
+                     context.stream(), work, size, across);
+}
 
 #define SHADING_INLINE __device__ __forceinline__
 
@@ -86,6 +111,29 @@ struct Draw {
     }
 };
 
+template <class T>
+struct Shrink {
+    DeviceView<const T> source;
+    DeviceView<T> target;
+
+    __device__ void operator()(Index x, Index y) const
+    {
+        const T* upper = source.pixel(2 * x, 2 * y);
+        const T* lower = source.pixel(2 * x, std::min(2 * y + 1, source.height - 1));
+        const int right = 2 * x + 1 < source.width ? source.channels : 0;
+        for (int c = 0; c < source.channels; ++c)
+            target.pixel(x, y)[c] = merged(upper[c], upper[c + right], lower[c], lower[c + right]);
+    }
+};
+
+template <class T>
+struct ShrinkErrors {
+    Pair<const T, Memory::Device> source;
+    Pair<T, Memory::Device> target;
+
+    __device__ void operator()(Index x, Index y) const { keepWorst(source, target, x, y); }
+};
+
 } // namespace
 
 template <class T>
@@ -95,5 +143,21 @@ void draw(CudaContext& context, const Pane<T, Memory::Device>& pane, DeviceView<
 }
 
 DELTASCOPE_EACH_IMAGE_SAMPLE(DELTASCOPE_INSTANTIATE_DRAW, Memory::Device)
+
+template <class T>
+void shrink(CudaContext& context, DeviceView<const T> source, DeviceView<T> target)
+{
+    eachPixel(context, target.size(), Shrink<T>{source, target});
+}
+
+template <class T>
+void shrinkErrors(CudaContext& context, Pair<const T, Memory::Device> source,
+                  Pair<T, Memory::Device> target)
+{
+    eachPixel(context, target.test.size(), ShrinkErrors<T>{source, target});
+}
+
+template void shrink(CudaContext&, DeviceView<const PixelState>, DeviceView<PixelState>);
+DELTASCOPE_EACH_IMAGE_SAMPLE(DELTASCOPE_INSTANTIATE_SHRINK, Memory::Device)
 
 } // namespace deltascope::kernels::render
