@@ -248,12 +248,12 @@ private slots:
         openUsualPair();
         press(Qt::Key_F1);
         QStringList words;
-        for (const QLabel* label : find<ui::ShortcutSheet>().findChildren<QLabel*>())
+        for (const QLabel* label : find<QDialog>().findChildren<QLabel*>())
             words << label->text();
         QCOMPARE(words.value(words.indexOf("Shift+E") + 1), "Lower exposure");
         QVERIFY(words.contains("Hold Shift"));
-        QVERIFY(find<ui::ShortcutSheet>().height() < 700 &&
-                find<ui::ShortcutSheet>().width() < 1280);
+        QVERIFY(find<QDialog>().height() < 700 &&
+                find<QDialog>().width() < 1280);
     }
 
     void theLastOfManyRapidDropsWins()
