@@ -48,6 +48,16 @@ class TracesTest : public testing::WindowDriver {
     static bool isReddish(const QColor& colour) { return colour.red() > colour.blue() + 15; }
 
 private slots:
+    void theLegendStandsAboveThePlot()
+    {
+        openTraces();
+        const int top = qRound(plot().plotLayout().values.box.from.y);
+        const QImage strip = plot().grab({0, 0, plot().width(), top - 2}).toImage();
+        QImage blank(strip.size(), strip.format());
+        blank.fill(strip.pixelColor(0, 0));
+        QVERIFY(strip != blank);
+    }
+
     void droppingTwoTracesListsSignalsWorstFirst()
     {
         openTraces();

@@ -40,7 +40,8 @@ public:
 
     void clip(std::optional<core::Stretch> box) override
     {
-        m_painter.setClipRect(box ? toQt(*box) : QRectF(), box ? Qt::ReplaceClip : Qt::NoClip);
+        m_painter.setClipRect(toQt(box.value_or(core::Stretch())));
+        m_painter.setClipping(box.has_value());
         m_painter.setRenderHint(QPainter::Antialiasing, box.has_value());
     }
 

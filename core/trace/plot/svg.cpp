@@ -7,7 +7,7 @@ namespace deltascope::core {
 
 namespace {
 
-constexpr Size pictureSize{900, 400};
+constexpr Size pictureSize{900, 440};
 constexpr double lineHeight = 15;
 
 /// In the order of Ink. Blue and orange stay apart for the colour-blind.
