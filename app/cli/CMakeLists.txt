@@ -8,7 +8,7 @@ target_link_libraries(deltascope PRIVATE deltascope_suite CLI11::CLI11)
 target_link_options(deltascope PRIVATE LINKER:-O1,--gc-sections)
 if(DELTASCOPE_STATIC)
     # Each shared library adds 0.2 ms to a start. These come first, and leave theirs unneeded.
-    foreach(name b64 deflate exif jpeg png16 pugixml z)
+    foreach(name b64 deflate exif png16 pugixml turbojpeg z)
         find_library(${name}_ARCHIVE lib${name}.a)
         if(${name}_ARCHIVE)
             target_link_libraries(deltascope PRIVATE ${${name}_ARCHIVE})

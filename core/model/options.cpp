@@ -137,7 +137,7 @@ std::string spelling(const T& value)
 
 /// The row of the option that sets `member` to `parse(text, "--name")`, or adds that to a list.
 template <class T, class Parse>
-OptionSpec row(T Options::* member, Text name, Text valueName, Parse parse, Text help,
+OptionSpec row(T Options::* member, Text name, Text valueName, const Parse& parse, Text help,
                AppliesTo appliesTo = AppliesTo::Both)
 {
     constexpr bool isList = requires(T list) { list.emplace_back(); };

@@ -252,8 +252,7 @@ private slots:
             words << label->text();
         QCOMPARE(words.value(words.indexOf("Shift+E") + 1), "Lower exposure");
         QVERIFY(words.contains("Hold Shift"));
-        QVERIFY(find<QDialog>().height() < 700 &&
-                find<QDialog>().width() < 1280);
+        QVERIFY(find<QDialog>().height() < 700 && find<QDialog>().width() < 1280);
     }
 
     void theLastOfManyRapidDropsWins()

@@ -94,12 +94,13 @@ DisplayBar::Control DisplayBar::makeChoice(Value Display::* member,
 
 template <class Value>
 DisplayBar::Control DisplayBar::makeCheck(const QString& text, Value Display::* member,
-                                          Condition checked)
+                                          const Condition& checked)
 {
     auto* box = new QCheckBox(text);
     connect(box, &QCheckBox::clicked, this, [this, member](bool on) { m_display.set(member, on); });
     return {box, [=](const State& state) {
-                box->setChecked(checked ? checked(state) : state.display.*member == true);
+                box->setChecked(checked ? checked(state)
+                                        : static_cast<bool>(state.display.*member));
             }};
 }
 

@@ -48,7 +48,7 @@ private:
     Control makeChoice(Value Display::* member, std::function<QStringList(const State&)> names,
                        std::function<qsizetype(const State&)> current);
     template <class Value>
-    Control makeCheck(const QString& text, Value Display::* member, Condition checked = {});
+    Control makeCheck(const QString& text, Value Display::* member, const Condition& checked = {});
     Control makeNumber(double Display::* member, double least, double most, double step);
 
     void fill(std::size_t index);

@@ -62,7 +62,7 @@ std::optional<Options> suggest(const AlignedPair& pair, const PairResult& result
         const double rounded = metric->rounded(figure, 4);
         const double wider = options.limits[name] =
             metric->isWorse(figure, rounded) ? figure : rounded;
-        if (!(wider >= 0 && wider <= metric->highest))
+        if (std::isnan(wider) || wider < 0 || wider > metric->highest)
             return std::nullopt;
     }
     if (!options.limits.empty())

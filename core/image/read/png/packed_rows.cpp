@@ -84,12 +84,14 @@ Index PackedRows::inflatedBytes() const
 
 std::optional<std::uint32_t> PackedRows::inflateInto(Buffer& buffer) const
 {
-    constexpr std::size_t headerBytes = 2;
+    constexpr std::size_t zlibHeaderBytes = 2;
     constexpr std::size_t checksumBytes = 4;
     const Bytes stream = compressed();
-    if (stream.size() < headerBytes + checksumBytes || !isUsualZlibHeader(bigEndian(stream, 0, 2)))
+    if (stream.size() < zlibHeaderBytes + checksumBytes ||
+        !isUsualZlibHeader(bigEndian(stream, 0, 2)))
         return std::nullopt;
-    const Bytes blocks = stream.subspan(headerBytes, stream.size() - headerBytes - checksumBytes);
+    const Bytes blocks =
+        stream.subspan(zlibHeaderBytes, stream.size() - zlibHeaderBytes - checksumBytes);
 
     const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)>
         inflater(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
