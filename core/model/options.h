@@ -69,6 +69,7 @@ struct Options {
     std::vector<Rect> roi;
     std::vector<Rect> ignore;
 
+    bool samplesOnly = false; ///< See compareAttributes().
     bool ignoreHidden = false;
     std::optional<double> yiq;
     bool ignoreAntialiasing = false;

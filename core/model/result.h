@@ -182,6 +182,13 @@ struct TraceDetails {
     std::vector<Plot> plots;         ///< For Extra::Pictures: the worst signals, and a close-up.
 };
 
+/// A header attribute or title line that differs. A side that lacks it has no value.
+struct MetadataChange {
+    std::string name;
+    std::optional<std::string> reference;
+    std::optional<std::string> test;
+};
+
 /// The outcome for one pair of files: a plain value that refers to no pixels.
 struct PairResult {
     std::string name;
@@ -200,6 +207,7 @@ struct PairResult {
     Verdict verdict = Verdict::Error;
     std::vector<std::string> reasons; ///< Why it did not pass, in sentences.
     std::vector<std::string> notes;
+    std::vector<MetadataChange> metadata;
 
     Index compared = 0;
     Index differing = 0; ///< Includes the non-finite pixels and not the excused ones.

@@ -28,6 +28,8 @@ Json toJson(const T& value)
 {
     if constexpr (std::is_same_v<T, Options>)
         return toArguments(value);
+    else if constexpr (std::is_same_v<T, std::optional<std::string>>)
+        return value ? Json(*value) : Json();
     else if constexpr (std::is_floating_point_v<T>)
         return number(value);
     else if constexpr (std::is_same_v<T, Point>)

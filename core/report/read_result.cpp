@@ -56,6 +56,8 @@ void readValue(const ParsedJson& json, T& value)
         auto& [first, second] = value;
         readValue(json.at(0), first);
         readValue(json.at(1), second);
+    } else if constexpr (std::is_same_v<T, std::optional<std::string>>) {
+        value = json.is_null() ? T() : json.get<std::string>();
     } else if constexpr (std::is_floating_point_v<T>) {
         value = static_cast<T>(exactOf(json));
     } else if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {

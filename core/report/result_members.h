@@ -129,6 +129,13 @@ void pairMembers(auto io, auto& result)
     io.figure("ssim", result.metrics); // Scripts read it here since the first release.
     if (io.has("metrics", true))
         io("metrics", result.metrics);
+    if (io.has("metadata", true)) {
+        io.list("metadata", result.metadata, [](auto entry, auto& change) {
+            entry("name", change.name);
+            entry("reference", change.reference);
+            entry("test", change.test);
+        });
+    }
     io.details(result);
     if (io.has("suggestion", result.suggestion.has_value()))
         io("suggestion", io.held(result.suggestion));

@@ -1,0 +1,34 @@
+#include "core/model/attributes.h"
+
+#include "core/base/text.h"
+
+#include <fmt/core.h>
+
+namespace deltascope::core {
+
+void compareAttributes(std::span<const Attribute> reference, std::span<const Attribute> test,
+                       PairResult& result)
+{
+    std::multimap<std::string_view, const Attribute*> unpaired;
+    for (const Attribute& attribute : test)
+        unpaired.emplace(attribute.name, &attribute);
+    for (const Attribute& first : reference) {
+        const auto found = unpaired.lower_bound(first.name);
+        if (found == unpaired.end() || found->first != first.name) {
+            result.metadata.push_back({first.name, first.value, {}});
+            continue;
+        }
+        const Attribute& second = *unpaired.extract(found).mapped();
+        if (first.value == second.value)
+            continue;
+        result.metadata.push_back({first.name, first.value, second.value});
+        if (first.role == Attribute::Role::Meaning && second.role == Attribute::Role::Meaning)
+            addOnce(result.options.samplesOnly ? result.notes : result.reasons,
+                    fmt::format("The {} is {} in the reference and {} in the test.", first.name,
+                                first.value, second.value));
+    }
+    for (const auto& [name, second] : unpaired)
+        result.metadata.push_back({second->name, {}, second->value});
+}
+
+} // namespace deltascope::core
