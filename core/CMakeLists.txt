@@ -62,5 +62,7 @@ target_link_libraries(deltascope_codecs PRIVATE GIF::GIF)
 deltascope_add_module(image openexr SOURCES exr.cpp exr_channels.cpp PACKAGES OpenEXR>=3)
 # OpenImageIO's own CMake package names a folder that Debian does not ship.
 deltascope_add_module(image openimageio SOURCES oiio_reader.cpp oiio_writer.cpp PACKAGES OpenImageIO)
-deltascope_add_module(trace audio SOURCES audio.cpp PACKAGES sndfile)
+deltascope_add_module(trace audio SOURCES audio.cpp flac.cpp wav.cpp wav_chunks.cpp
+    PACKAGES flac++ sndfile)
+deltascope_add_module(trace archives SOURCES archives.cpp PACKAGES libzip)
 deltascope_add_module(trace encodings SOURCES encodings.cpp PACKAGES icu-uc)

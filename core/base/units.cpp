@@ -128,6 +128,12 @@ bool unitsAgree(std::string_view first, std::string_view second)
 {
     if (first.empty() || second.empty())
         return true;
+    // Symbols that only their case tells from another unit's: Pa, nm and h.
+    const auto needsCase = [](std::string_view unit) {
+        return unit == "pA" || unit == "Nm" || unit == "H";
+    };
+    if (folded(first) == folded(second) && needsCase(first) != needsCase(second))
+        return false;
     if (isKnownUnit(first) || isKnownUnit(second))
         return unitSymbol(first) == unitSymbol(second);
     const bool milliAndMega = folded(first.substr(0, 1)) == "m" && first[0] != second[0];

@@ -4,6 +4,7 @@
 #include "core/image/read/format.h"
 #include "core/trace/read/read_trace.h"
 #include "core/trace/read/readers.h"
+#include "core/trace/read/unsupported.h"
 
 #include <fmt/core.h>
 
@@ -29,25 +30,39 @@ bool hasNumericLine(std::string text)
     return false;
 }
 
+/// Pictures and videos that have no signature in imageFormatOf(), so that the reader of images
+/// goes by their extension.
+bool isNamedAsRareImage(const std::filesystem::path& path)
+{
+    return hasExtension(path,
+                        {".svg",  ".jxl", ".heif", ".hif", ".rla", ".iff", ".z",   ".zfile", ".pic",
+                         ".tpic", ".dcm", ".ptex", ".ptx", ".vdb", ".cr3", ".crw", ".mrw",   ".orf",
+                         ".raf",  ".rw2", ".x3f",  ".avi", ".mov", ".mp4", ".m4v", ".mpg"});
+}
+
 } // namespace
 
 PairKind kindOf(const Input& input, const Options& options)
 {
     const std::string start = input.text(0, sniffedBytes);
+    const Format* format = imageFormatOf(asBytes(start));
     if (hasTraceSignature(start))
-        return PairKind::Trace;
-    const bool namedAsImage = isNamedAsImage(input.name()) || hasExtension(input.name(), {".svg"});
+        return format && format->key == "npy" ? PairKind::Image : PairKind::Trace;
+    const bool namedAsImage = isNamedAsImage(input.name()) || isNamedAsRareImage(input.name());
+    // The reader of traces explains a file that is neither kind, unless its name promises an image.
+    if (!format)
+        return namedAsImage ? PairKind::Image : PairKind::Trace;
+
+    // A header such as "P1 P2", or arbitrary samples, can look like a short signature.
     const bool namedAsTrace =
         isNamedAsText(input.name()) ||
         hasExtension(input.name(), {".dat", ".npy", ".wav", ".flac", ".bin", ".raw", ".iq"});
-    if (imageFormatOf(asBytes(start))) {
-        // A header such as "P1 P2" or arbitrary samples can look like a short signature.
-        const bool mistaken =
-            (namedAsTrace && isText(start)) || (!options.raw.empty() && !namedAsImage);
-        return mistaken ? PairKind::Trace : PairKind::Image;
-    }
-    const bool readable = isText(start) || !options.raw.empty() || !options.encoding.empty();
-    return namedAsTrace || (readable && !namedAsImage) ? PairKind::Trace : PairKind::Image;
+    const bool weakSignature =
+        format->name == "TGA" || format->name == "ICO" || format->name == "SGI";
+    const bool mistaken =
+        (namedAsTrace && isText(start)) || (!options.raw.empty() && !namedAsImage) ||
+        (weakSignature && (namedAsTrace || unsupportedSignalFormat(start, input.name())));
+    return mistaken ? PairKind::Trace : PairKind::Image;
 }
 
 PairKind kindOfPair(const Input& reference, const Input& test, const Options& options)

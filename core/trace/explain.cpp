@@ -80,7 +80,8 @@ public:
                    std::abs(delay) >= (grid[m_traces.end - 1] - grid[m_traces.first]) / 2;
         });
         std::ranges::sort(delays, {}, [](double delay) { return std::abs(delay); });
-        // An exact fit is preferred to one that leaves what interpolation cannot know.
+        // An exact fit is tried first. A delay that falls between samples fits only roughly, as
+        // the reference is interpolated there.
         for (const double share : {1e-3, 0.05}) {
             for (const double delay : delays) {
                 if (isDelayed(delay, share * m_channel.maxError))
@@ -234,7 +235,7 @@ std::optional<Options> suggest(const AlignedTraces& traces, const PairResult& re
     if (result.nonFinite > 0 || !traces.faults.empty())
         return std::nullopt;
     Options options = result.options;
-    // Sums of positions leave a delay of 0.002 a hair above that.
+    // Round-off may leave a delay of 0.002 slightly above that, which must not round up to 0.00201.
     options.timeTol = {roundedUp(std::abs(delay) * (1 - 1e-9)), false};
     if (delay != 0 && passes(options))
         return options;
@@ -252,9 +253,11 @@ std::optional<Options> suggest(const AlignedTraces& traces, const PairResult& re
     // Signals have their own units, so several are better served by a share than by one figure.
     if (needed.size() > 1 && std::isfinite(share))
         options.relInf = roundedUp(share * (1 + 1e-15));
-    else
-        options.abs = {roundedUp(error), false};
-    // Only a few large outliers are better allowed by their number.
+    else // From 1 on, --abs counts the reference's levels.
+        options.abs = {roundedUp(error) < 1 ? roundedUp(error)
+                                            : roundedUp(error / traces.channels[0].level),
+                       false};
+    // A few large outliers are better allowed by their number than by a wide tolerance.
     const bool smallerGrant = share <= slightShare || differingShare > slightShare;
     if (smallerGrant && (options.channelRules.empty() || passes(options)))
         return options;

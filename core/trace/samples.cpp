@@ -2,6 +2,7 @@
 
 #include "core/model/options.h"
 
+#include <cmath>
 #include <cstring>
 #include <limits>
 
@@ -116,6 +117,18 @@ Samples::Samples(Input source, SampleLayout layout) : m_source(std::move(source)
         m_source = m_source.inMemory();
 }
 
+Samples Samples::exactly(const std::vector<Exact>& values)
+{
+    std::vector<double> doubles(values.begin(), values.end());
+    Samples samples(doubles);
+    for (std::size_t row = 0; row < values.size(); ++row)
+        doubles[row] =
+            std::isfinite(doubles[row]) ? static_cast<double>(values[row] - doubles[row]) : 0;
+    if (std::ranges::count(doubles, 0) < std::ssize(doubles))
+        samples.m_remainders = std::make_shared<std::vector<double>>(std::move(doubles));
+    return samples;
+}
+
 Block Samples::block(Index first, Index count, Scratch& scratch) const
 {
     const Index offset = m_layout.offset + first * m_layout.stride;
@@ -135,6 +148,10 @@ void Samples::read(Index first, std::span<double> into, Part part) const
 void Samples::read(Index first, std::span<Exact> into, Part part) const
 {
     convert(*this, first, into, part);
+    if (!m_remainders || part != Part::Real)
+        return;
+    for (Index i = 0; i < std::min(std::ssize(into), size() - first); ++i)
+        into[i] += (*m_remainders)[first + i];
 }
 
 Exact Samples::at(Index row, Part part) const

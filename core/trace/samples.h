@@ -46,7 +46,7 @@ using Block = EachSignalType<ConstSpan>;
 /// Of a complex sample; the imaginary part of a real one is 0.
 enum class Part { Real, Imaginary };
 
-/// Where samples lie among the bytes of a Input.
+/// Where samples lie among the bytes of an Input.
 struct SampleLayout {
     SignalType type;
     Index offset = 0;
@@ -72,6 +72,12 @@ public:
     {
     }
 
+    /// Doubles that also keep what a double would round off a 64-bit integer. Only read() into
+    /// Exact and at() give the whole value.
+    [[nodiscard]] static Samples exactly(const std::vector<Exact>& values);
+    /// Whether block() and read() into doubles round a value that exactly() has kept.
+    [[nodiscard]] bool isRounded() const { return m_remainders != nullptr; }
+
     [[nodiscard]] SignalType type() const { return m_layout.type; }
     [[nodiscard]] Index size() const { return m_layout.count; }
 
@@ -89,6 +95,7 @@ public:
 private:
     Input m_source;
     SampleLayout m_layout;
+    std::shared_ptr<const std::vector<double>> m_remainders; ///< Null, or one for each row.
 };
 
 } // namespace deltascope::core

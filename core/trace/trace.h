@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/attributes.h"
 #include "core/trace/samples.h"
 
 namespace deltascope::core {
@@ -23,6 +24,14 @@ struct AudioCoding {
     friend bool operator==(const AudioCoding&, const AudioCoding&) = default;
 };
 
+/// A part of a file that may hold samples and cannot be read as signals, such as a line of numbers
+/// above the header. No tolerance applies to it: a pair passes only if both files have it alike.
+struct UnreadPart {
+    std::string place; ///< Such as "line 3".
+    std::string content;
+    bool maybeSetting = false; ///< It starts with a label, as in "Scale,0.5,0.5".
+};
+
 /// Signals of one length. A value that is cheap to copy, since copies share their samples.
 struct Trace {
     std::string name;            ///< The path as the user gave it, for messages.
@@ -33,6 +42,10 @@ struct Trace {
     double rate = 0; ///< Samples a second, where that is the axis; else 0.
     std::optional<AudioCoding> audio;
     std::vector<std::string> notes;
+    std::vector<Attribute> attributes;
+    std::vector<UnreadPart> unread;
+    /// The line that was taken for the header, if it could also be a row whose values went wrong.
+    std::optional<Index> doubtfulHeader;
 
     [[nodiscard]] Index rows() const { return columns.front().samples.size(); }
     [[nodiscard]] bool hasAxis() const { return axisColumn || rate > 0; }

@@ -22,6 +22,9 @@ PairResult TraceComparer::compare(const Options& options, const std::stop_token&
     result.pages = {{{}, sizeOf(reference), sizeOf(test), result.differing}};
     result.notes.insert(result.notes.end(), traces.notes.begin(), traces.notes.end());
     result.reasons = traces.faults;
+    result.metadata = traces.metadata;
+    compareAttributes(reference.attributes, test.attributes, result);
+    traces.faults = result.reasons;
     judgeSamples(result);
     m_aligned = std::make_shared<AlignedTraces>(std::move(traces));
     return result;

@@ -1,5 +1,6 @@
 #include "core/image/read/format.h"
 
+#include "core/image/read/npy.h"
 #include "core/image/read/png/chunks.h"
 
 #include <array>
@@ -53,6 +54,7 @@ constexpr std::array signatures = std::to_array<Signature>({
     {{"WebP", "codecs", "webp"}, [](Text t) { return t.starts_with("RIFF") && has(t, 8, "WEBP"); }},
     {{"PNM", "", "pnm"}, [](Text t) { return isNetpbm(t, "1234567"); }},
     {{"PFM", "", "pfm"}, [](Text t) { return isNetpbm(t, "fF"); }},
+    {{"NPY", "", "npy"}, isNpyImage},
     {{"OpenEXR", "openexr", "openexr"}, [](Text t) { return t.starts_with("v/1\x01"); }},
     {{"TIFF", "codecs", "tiff"},
      [](Text t) { return startsWithAny(t, {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}); }},

@@ -4,6 +4,7 @@
 #include "core/image/read/decoding.h"
 #include "core/image/read/format.h"
 #include "core/image/read/netpbm.h"
+#include "core/image/read/npy.h"
 #include "core/image/read/png/reader.h"
 
 #include <array>
@@ -16,6 +17,8 @@ Image decodeAs(const Format& format, Bytes bytes)
 {
     if (!format.module.empty())
         return openModule<ImageModule>(format.module).decode(bytes, format.key);
+    if (format.key == "npy")
+        return decodeNpyImage(bytes);
     return format.key == "png" ? png::decode(bytes) : decodeNetpbm(bytes);
 }
 

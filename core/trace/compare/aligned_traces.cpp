@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/model/verdict.h"
+#include "core/trace/compare/unread_parts.h"
 #include "core/trace/read/read_trace.h"
 #include "core/trace/read/readers.h"
 #include "kernels/math/sample_error.h"
@@ -20,14 +21,29 @@ namespace {
 
 using kernels::math::infinity;
 
-/// A trace's samples as audio stored with `coding`; others stay as they are.
-Samples recoded(const Samples& samples, const Trace& trace, AudioCoding coding)
+/// How a signal's samples map to -1..1, if they are audio or integers that are compared with audio.
+std::optional<AudioCoding> codingOf(const Trace& trace, const Samples& samples,
+                                    const std::optional<AudioCoding>& pairAudio)
 {
-    if (!trace.audio || *trace.audio == coding)
+    const SignalType type = samples.type();
+    const double scale = fullScale(type);
+    if (trace.audio || !pairAudio || scale == 1 || isComplex(type))
+        return trace.audio;
+    // No audio has 64 bits. That is merely NumPy's usual integer, so it holds the audio's levels.
+    if (scale >= 0x1p63)
+        return pairAudio;
+    const double middle = (scale + 1) / 2;
+    return nameOf(type).ends_with('u') ? AudioCoding{middle, middle} : AudioCoding{0, scale};
+}
+
+/// Samples that are stored as `from` says, as they would be under `to`.
+Samples recoded(const Samples& samples, const std::optional<AudioCoding>& from, AudioCoding to)
+{
+    if (!from || *from == to)
         return samples;
     Values values = valuesOf(samples, Part::Real, samples.size());
     for (double& value : values)
-        value = (value - trace.audio->zero) / trace.audio->scale * coding.scale + coding.zero;
+        value = (value - from->zero) / from->scale * to.scale + to.zero;
     return Samples(values);
 }
 
@@ -52,8 +68,9 @@ public:
         m_out.notes = m_reference.notes;
         m_out.notes.insert(m_out.notes.end(), m_test.notes.begin(), m_test.notes.end());
         reconcileAxes(m_reference, m_test, m_options, m_out.notes);
-        const std::vector<SignalPair> pairs =
-            pairSignals(m_reference, m_test, m_options, m_out.faults, m_out.notes);
+        const std::vector<SignalPair> pairs = pairSignals(m_reference, m_test, m_options, m_out);
+        if (const auto difference = unreadDifference(m_reference, m_test))
+            m_out.faults.push_back(*difference);
         chooseAxis();
         chooseGrid();
         chooseRows();
@@ -74,10 +91,7 @@ private:
     {
         Axis& axis = m_out.axis = axisOf(m_reference);
         const Axis other = axisOf(m_test);
-        if (!unitsAgree(axis.unit, other.unit))
-            m_out.faults.push_back(
-                fmt::format("The axis is in {} in the reference and in {} in the test.", axis.unit,
-                            other.unit));
+        compareUnits("The axis", axis.unit, other.unit, m_options, m_out);
         if (!m_reference.named && m_test.named)
             axis.name = other.name;
         if (axis.unit.empty())
@@ -188,7 +202,7 @@ private:
         std::vector<std::uint8_t> lit(trace.rows());
         for (const Signal& signal : trace.signalColumns()) {
             const Values values =
-                valuesOf(recoded(signal.samples, trace, {}), Part::Real, trace.rows());
+                valuesOf(recoded(signal.samples, trace.audio, {}), Part::Real, trace.rows());
             for (Index row = 0; row < trace.rows(); ++row)
                 lit[row] |= values[row] != 0 ? 1 : 0;
         }
@@ -207,14 +221,15 @@ private:
         Accepted accepted;
         Trace reference = m_reference;
         accepted.trace = readTrace(path, m_options);
-        Sentences faults;
-        Sentences ignored;
-        reconcileAxes(reference, accepted.trace, m_options, ignored);
+        Findings findings;
+        Sentences& faults = findings.faults;
+        reconcileAxes(reference, accepted.trace, m_options, findings.notes);
         Options selection;
         selection.channels = m_options.channels;
-        std::ignore = pairSignals(reference, accepted.trace, selection, faults, ignored);
-        if (reference.hasAxis() != m_reference.hasAxis() ||
-            !unitsAgree(axisOf(accepted.trace).unit, m_out.axis.unit))
+        selection.samplesOnly = m_options.samplesOnly;
+        std::ignore = pairSignals(reference, accepted.trace, selection, findings);
+        compareUnits("The axis", m_out.axis.unit, axisOf(accepted.trace).unit, selection, findings);
+        if (reference.hasAxis() != m_reference.hasAxis())
             faults.emplace_back("Its axis is not like the reference's.");
         if (!m_reference.hasAxis() && accepted.trace.rows() != m_reference.rows())
             faults.emplace_back("It has another number of rows.");
@@ -239,18 +254,28 @@ private:
             (!m_reference.audio || !m_test.audio || m_reference.audio == m_test.audio);
         const auto audio = m_reference.audio ? m_reference.audio : m_test.audio;
         const AudioCoding coding = alike ? audio.value_or(AudioCoding{}) : AudioCoding{};
-        const Samples reference = recoded(pair.reference.samples, m_reference, coding);
+        const auto codingIn = [&](const Trace& trace, const Samples& samples) {
+            return alike && samples.type() == type ? trace.audio : codingOf(trace, samples, audio);
+        };
+        const auto inCoding = [&](const Trace& trace, const Samples& samples) {
+            return recoded(samples, codingIn(trace, samples), coding);
+        };
+        const Samples reference = inCoding(m_reference, pair.reference.samples);
+        const Samples test = inCoding(m_test, pair.test.samples);
 
         AlignedSignal signal;
         signal.name = pair.reference.name;
         signal.unit = pair.reference.unit.empty() ? pair.test.unit : pair.reference.unit;
         signal.reference = reference;
-        signal.test = recoded(pair.test.samples, m_test, coding);
+        signal.test = test;
+        if (const auto own = codingIn(m_reference, pair.reference.samples))
+            signal.level = coding.scale / own->scale;
         if (alike && m_reference.format != textFormat)
             signal.fullScale = audio ? audio->scale : fullScale(type);
         const Options options = optionsOfChannel(m_options, signal.name);
-        signal.tolerance = {options.abs.of(signal.fullScale), options.rel, options.relInf,
-                            options.rangeTol};
+        const bool inLevels = !options.abs.percent && options.abs.value >= 1;
+        signal.tolerance = {options.abs.of(signal.fullScale) * (inLevels ? signal.level : 1),
+                            options.rel, options.relInf, options.rangeTol};
 
         const double width = options.timeTol.of(m_referenceGrid.extent().length());
         const bool inDoubles = width > 0 || !m_accepted.empty() || (m_merged && signal.parts() > 1);
@@ -259,6 +284,12 @@ private:
                 m_reference.name,
                 fmt::format("{} holds integers beyond 2^53, which would be rounded", signal.name),
                 "Compare it without --time-tol and --also-accept, or leave it out with --channel");
+        if (m_merged && (reference.isRounded() || test.isRounded()))
+            throw Error(m_reference.name,
+                        fmt::format("{} holds integers beyond 2^53 beside other values, which "
+                                    "cannot be interpolated",
+                                    signal.name),
+                        "Give both files the same axis, or leave it out with --channel");
         if (m_merged)
             std::tie(signal.reference, signal.test) =
                 resample(*m_merged, m_referenceGrid, reference, m_testGrid, signal.test);
@@ -268,8 +299,7 @@ private:
             std::vector<Curve> curves{{m_referenceGrid, reference, part}};
             for (const Accepted& accepted : m_accepted) {
                 const Signal& own = accepted.signals[accepted.partners.ofReference[pair.index]];
-                curves.emplace_back(accepted.grid, recoded(own.samples, accepted.trace, coding),
-                                    part);
+                curves.emplace_back(accepted.grid, inCoding(accepted.trace, own.samples), part);
             }
             if (!m_accepted.empty())
                 signal.envelope.push_back(envelopeOf(signal, part, curves));
@@ -278,6 +308,10 @@ private:
                 for (const Curve& curve : curves)
                     tube.includeTube(curve, m_out.grid, width, m_options.interpolate);
             }
+            if (width > 0 && m_options.align != Alignment::Test)
+                signal.testTube.emplace_back(m_out.grid.size())
+                    .includeTube({m_testGrid, test, part}, m_out.grid, width,
+                                 m_options.interpolate);
         }
         return signal;
     }
@@ -292,7 +326,8 @@ private:
             const Curve& curve = curves[i + 1];
             Values values = valuesOf(signal.test, part, m_out.grid.size());
             for (std::size_t row = 0; row < values.size(); ++row) {
-                // The test's value stays where only round-off tells them apart.
+                // Where the accepted value differs from the test's only by round-off, the test's is
+                // kept, so that it lies exactly on the envelope.
                 const Pick pick = m_accepted[i].picks[row];
                 if (!(std::abs(curve.at(pick) - values[row]) <= curve.roundOff(pick)))
                     values[row] = curve.at(pick);

@@ -24,10 +24,16 @@ struct AlignedSignal {
     Samples reference;
     Samples test;
     double fullScale = 1;
+    /// One level of the reference's integers, in the units of the errors.
+    double level = 1;
     SignalTolerance tolerance;
     // Empty, or a band for each Part that the signal has.
     std::vector<ValueLimits> envelope; ///< Errors are measured from it.
-    std::vector<ValueLimits> tube;     ///< Samples are judged by their distance from it.
+    /// The values that the reference takes within Options::timeTol. The test must lie inside.
+    std::vector<ValueLimits> tube;
+    /// The same of the test, which must reach the reference or its envelope. Empty where the time
+    /// tolerance holds one way only.
+    std::vector<ValueLimits> testTube;
 
     [[nodiscard]] int parts() const
     {
@@ -35,7 +41,7 @@ struct AlignedSignal {
     }
 };
 
-struct AlignedTraces {
+struct AlignedTraces : Findings {
     Axis axis;
     Grid grid; ///< Over all that either trace covers.
     /// The rows from `first` up to `end` are compared, except where the mask has a 0.
@@ -44,8 +50,6 @@ struct AlignedTraces {
     std::vector<std::uint8_t> mask; ///< Empty, or a byte for each row of the grid.
     std::vector<AlignedSignal> channels;
 
-    Sentences faults; ///< Each fails the pair, whatever its samples.
-    Sentences notes;
     std::optional<double> earlyEnd; ///< Where the test ends, if that is before the reference does.
 
     [[nodiscard]] bool isCompared(Index row) const

@@ -17,7 +17,7 @@ using Extremes = kernels::Extremes<Exact>;
 /// The rows of one task.
 constexpr Index stretchRows = 32 * blockRows;
 
-/// What the signals make of a row, the worst last.
+/// The state of a row is that of its worst signal. The worst state comes last.
 enum class RowState : std::uint8_t { Equal, Excused, Differing, NonFinite };
 
 struct RowCounts {
@@ -117,15 +117,15 @@ public:
             if (referenceOnly)
                 continue;
             std::optional<double> error;
-            if (m_rows.reference().index() == m_rows.test().index())
+            if (m_rows.haveOneType())
                 error = m_reducer.maximumError(m_rows.reference(), m_rows.test());
             mergeExtremes(tallies[i].test,
                           error == 0 ? reference : extremesOf(m_rows.test(), signal.test, false),
                           first);
             // A mask or an envelope lowers some errors, so the largest must then be looked for.
-            const bool stands = m_rows.mask().empty() && signal.envelope.empty();
+            const bool isLargest = m_rows.mask().empty() && signal.envelope.empty();
             if (error != 0)
-                counts.add(addErrors(stands ? error : std::nullopt, tallies[i]));
+                counts.add(addErrors(isLargest ? error : std::nullopt, tallies[i]));
         }
         return m_states.empty() || counts.unequal == 0 ? counts : countStates();
     }

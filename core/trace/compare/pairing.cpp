@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/base/units.h"
+#include "core/trace/read/readers.h"
 
 #include <fmt/core.h>
 
@@ -51,7 +52,27 @@ void addLone(const Sentences& names, std::string_view side, Sentences& faults)
                                      names.size() > 1 ? "s" : "", listOf(names)));
 }
 
+/// A header that another text file does not confirm, by sharing a name, may be a failed row.
+void checkHeader(const Trace& own, const Trace& other, std::string_view side, Sentences& faults)
+{
+    if (own.doubtfulHeader && other.format == textFormat)
+        faults.push_back(fmt::format("In the {}, line {} may be the header or a row without valid "
+                                     "numbers, and the other file has none of its names.",
+                                     side, *own.doubtfulHeader));
+}
+
 } // namespace
+
+void compareUnits(std::string_view subject, const std::string& reference, const std::string& test,
+                  const Options& options, Findings& findings)
+{
+    if (unitsAgree(reference, test))
+        return;
+    findings.metadata.push_back({fmt::format("{} (unit)", subject), reference, test});
+    (options.samplesOnly ? findings.notes : findings.faults)
+        .push_back(fmt::format("{} is in {} in the reference and in {} in the test.", subject,
+                               reference, test));
+}
 
 void reconcileAxes(Trace& reference, Trace& test, const Options& options, Sentences& notes)
 {
@@ -112,7 +133,7 @@ Partners findPartners(const Trace& reference, const Trace& test)
 }
 
 std::vector<SignalPair> pairSignals(const Trace& reference, const Trace& test,
-                                    const Options& options, Sentences& faults, Sentences& notes)
+                                    const Options& options, Findings& findings)
 {
     const std::vector<Signal> first = reference.signalColumns();
     const std::vector<Signal> second = test.signalColumns();
@@ -121,7 +142,11 @@ std::vector<SignalPair> pairSignals(const Trace& reference, const Trace& test,
     checkChannels(all, options, reference);
     const Partners partners = findPartners(reference, test);
     if (!partners.byName && reference.named && test.named)
-        notes.emplace_back("The files share no signal name, so signals pair by position.");
+        findings.notes.emplace_back("The files share no signal name, so signals pair by position.");
+    if (!partners.byName) {
+        checkHeader(reference, test, "reference", findings.faults);
+        checkHeader(test, reference, "test", findings.faults);
+    }
 
     std::vector<SignalPair> pairs;
     std::vector<bool> paired(second.size());
@@ -139,18 +164,16 @@ std::vector<SignalPair> pairSignals(const Trace& reference, const Trace& test,
             continue;
         if (!reference.named && test.named)
             pair.reference.name = pair.test.name;
-        if (!unitsAgree(pair.reference.unit, pair.test.unit))
-            faults.push_back(fmt::format("{} is in {} in the reference and in {} in the test.",
-                                         pair.reference.name, pair.reference.unit, pair.test.unit));
+        compareUnits(pair.reference.name, pair.reference.unit, pair.test.unit, options, findings);
         pairs.push_back(std::move(pair));
     }
-    addLone(lone, "reference", faults);
+    addLone(lone, "reference", findings.faults);
     lone.clear();
     for (std::size_t i = 0; i < second.size(); ++i) {
         if (!paired[i] && isOfInterest(second[i], options))
             lone.push_back(second[i].name);
     }
-    addLone(lone, "test", faults);
+    addLone(lone, "test", findings.faults);
     return pairs;
 }
 

@@ -1,11 +1,24 @@
 #pragma once
 
 #include "core/model/options.h"
+#include "core/model/result.h"
 #include "core/trace/trace.h"
 
 namespace deltascope::core {
 
 using Sentences = std::vector<std::string>;
+
+/// What is found about a pair besides the errors of its samples.
+struct Findings {
+    Sentences faults; ///< Each fails the pair, whatever its samples.
+    Sentences notes;
+    std::vector<MetadataChange> metadata;
+};
+
+/// Units of the axis or signal `subject` that disagree are a fault, or with Options::samplesOnly a
+/// note.
+void compareUnits(std::string_view subject, const std::string& reference, const std::string& test,
+                  const Options& options, Findings& findings);
 
 /// Leaves both traces with an axis or both without: a table with no names takes its axis from the
 /// other, and an axis that only one has becomes a signal or is set aside.
@@ -25,9 +38,8 @@ struct SignalPair {
 };
 
 /// The pairs that Options::channels selects. Signals in one file only, and units that disagree, are
-/// added to `faults`. Throws Error for an unknown channel.
+/// added to `findings`. Throws Error for an unknown channel.
 [[nodiscard]] std::vector<SignalPair> pairSignals(const Trace& reference, const Trace& test,
-                                                  const Options& options, Sentences& faults,
-                                                  Sentences& notes);
+                                                  const Options& options, Findings& findings);
 
 } // namespace deltascope::core

@@ -82,7 +82,7 @@ Values valuesOf(const Samples& samples, Part part, Index rows)
 bool exceedsDoubles(const Samples& samples)
 {
     if (fullScale(samples.type()) < 0x1p63)
-        return false;
+        return samples.isRounded();
     return std::ranges::any_of(std::array{Part::Real, Part::Imaginary}, [&](Part part) {
         return std::ranges::any_of(valuesOf(samples, part, samples.size()),
                                    [](double value) { return std::abs(value) >= 0x1p53; });

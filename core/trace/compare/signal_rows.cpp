@@ -45,6 +45,12 @@ void SignalRows::load(const AlignedTraces& traces, const AlignedSignal& signal, 
     m_test = signal.test.block(first, count, m_scratch[1]);
 }
 
+bool SignalRows::haveOneType() const
+{
+    return m_reference.index() == m_test.index() && !m_signal->reference.isRounded() &&
+           !m_signal->test.isRounded();
+}
+
 void SignalRows::judge()
 {
     m_errors.resize(m_count);
@@ -60,10 +66,40 @@ void SignalRows::judge()
     measureAllowed();
     if (m_signal->tube.size() == 1)
         admitTubeWalls();
+    if (!m_signal->testTube.empty())
+        measureShortfalls();
 }
 
-/// It is the tube that is widened, as in funnel: 1 lies within 0.998 + 0.002, although 1 - 0.998
-/// rounds to more than 0.002.
+/// The other direction of the time tolerance. Raises each distance to its shortfall.
+void SignalRows::measureShortfalls()
+{
+    m_shortfalls.assign(m_count, 0);
+    Values& reference = m_parts[0];
+    reference.resize(m_count);
+    for (std::size_t part = 0; part < m_signal->testTube.size(); ++part) {
+        const ValueLimits& tube = m_signal->testTube[part];
+        const ValueLimits* envelope =
+            m_signal->envelope.empty() ? nullptr : &m_signal->envelope[part];
+        m_signal->reference.read(m_first, reference, static_cast<Part>(part));
+        for (Index i = 0, row = m_first; i < m_count; ++i, ++row) {
+            const double low = envelope ? envelope->low[row] : reference[i];
+            const double high = envelope ? envelope->high[row] : reference[i];
+            // NaN, where a side has no finite value, is left to the error.
+            double gap = std::fmax(std::fmax(low - tube.high[row], tube.low[row] - high), 0);
+            // As in admitTubeWalls().
+            if (low <= tube.high[row] + m_allowed[i] && high >= tube.low[row] - m_allowed[i])
+                gap = std::min(gap, m_allowed[i]);
+            m_shortfalls[i] = part == 0 ? gap : math::modulus(m_shortfalls[i], gap);
+        }
+    }
+    for (Index i = 0; i < m_count; ++i) {
+        m_shortfalls[i] = std::min(m_shortfalls[i], m_errors[i]);
+        m_distances[i] = std::max(m_distances[i], m_shortfalls[i]);
+    }
+}
+
+/// Passes the samples that lie on the wall of the widened tube. As in funnel, the tolerance is
+/// added to the tube: 1 lies within 0.998 + 0.002, although 1 - 0.998 rounds to more than 0.002.
 void SignalRows::admitTubeWalls()
 {
     const ValueLimits& tube = m_signal->tube[0];
@@ -78,14 +114,16 @@ void SignalRows::admitTubeWalls()
 
 void SignalRows::measurePlainErrors()
 {
-    if (m_reference.index() == m_test.index()) {
+    const auto fitsDoubles = [](const Samples& samples) {
+        return fullScale(samples.type()) < 0x1p63 && !samples.isRounded();
+    };
+    if (haveOneType()) {
         std::visit(
             [&]<class T>(std::span<const T> reference) {
                 measureErrors(reference, std::get<std::span<const T>>(m_test), m_errors.data());
             },
             m_reference);
-    } else if (std::max(fullScale(m_signal->reference.type()), fullScale(m_signal->test.type())) <
-               0x1p63) {
+    } else if (fitsDoubles(m_signal->reference) && fitsDoubles(m_signal->test)) {
         measureMixedErrors<double>();
     } else {
         measureMixedErrors<Exact>();

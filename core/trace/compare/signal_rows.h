@@ -18,7 +18,10 @@ public:
     /// Empty unless some of the rows are masked out.
     [[nodiscard]] std::span<const std::uint8_t> mask() const { return m_mask; }
 
-    /// Works out what follows. A masked row has no error.
+    /// Whether reference() and test() are of one type, and hold their values exactly.
+    [[nodiscard]] bool haveOneType() const;
+
+    /// Fills errors(), distances() and allowed(). A masked row has no error.
     void judge();
 
     [[nodiscard]] std::span<const double> errors() const { return m_errors; }
@@ -29,6 +32,12 @@ public:
     }
     /// Always finite.
     [[nodiscard]] std::span<const double> allowed() const { return m_allowed; }
+    /// Whether the row fails because the test, within the time tolerance, never reaches the
+    /// reference's value there.
+    [[nodiscard]] bool isUnreached(Index i) const
+    {
+        return !m_signal->testTube.empty() && m_shortfalls[i] > m_allowed[i];
+    }
 
 private:
     void measurePlainErrors();
@@ -37,6 +46,7 @@ private:
     void measureFrom(const std::vector<ValueLimits>& bands, bool finiteOnly, Values& distances);
     void measureAllowed();
     void admitTubeWalls();
+    void measureShortfalls();
 
     const AlignedSignal* m_signal = nullptr;
     Index m_first = 0;
@@ -48,6 +58,7 @@ private:
     std::array<Values, 2> m_parts;
     Values m_errors;
     Values m_distances;
+    Values m_shortfalls; ///< How far the test's tube stays from the reference or its envelope.
     Values m_allowed;
     std::optional<double> m_sameAllowed; ///< What all of m_allowed holds, if it is one value.
 };

@@ -66,7 +66,8 @@ PlotFrame PlotModel::frame(std::size_t signal, Component component, AxisRange ra
         for (int x = 1; x <= width; ++x) {
             const double edge = range.from + x * pixel;
             Index to = x == width ? end : std::min(grid.firstFrom(edge), end);
-            // Where a cell is a sliver of a pixel, columns end with a cell and need no samples.
+            // A column may end up to an eighth of a pixel early, at the edge of a pyramid cell, so
+            // that it is drawn from whole cells and no samples have to be read.
             const Index whole = to - to % Pyramid::cellRows;
             if (x < width && whole > from && whole < to && edge - grid[whole] < pixel / 8)
                 to = whole;

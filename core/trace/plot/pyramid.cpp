@@ -113,8 +113,10 @@ void RowReader::addJudged(Index first, Index end, Index firstRead, PlotColumn& c
         if (allowed[i] > 0)
             own.allowed.include({allowed[i], allowed[i]});
         const double value = m_reference[first + i - firstRead];
-        const Bounds core = boundsIn(m_signal.tube.empty() ? m_signal.envelope : m_signal.tube,
-                                     first + i, {value, value});
+        // Where the test never reaches the reference, the tube does not excuse it and is not drawn.
+        const bool inTube = !m_signal.tube.empty() && !m_rows.isUnreached(i);
+        const Bounds core =
+            boundsIn(inTube ? m_signal.tube : m_signal.envelope, first + i, {value, value});
         if (m_component != Component::Phase)
             own.band.include(finiteBounds(core.min - allowed[i], core.max + allowed[i]));
     }

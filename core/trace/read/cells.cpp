@@ -60,9 +60,17 @@ std::optional<Cell> parseNumber(std::string_view text, char decimal)
 {
     if (const auto integer = parseInteger(text))
         return Cell{Cell::Kind::Integer, *integer};
-    if (const auto real = parseReal(text, decimal))
-        return Cell{Cell::Kind::Real, *real};
-    return std::nullopt;
+    const auto real = parseReal(text, decimal);
+    if (!real)
+        return std::nullopt;
+    // 9007199254740993.0 is an integer too, and a double would round it.
+    const std::size_t point = text.find(decimal);
+    if (std::abs(*real) >= 0x1p53 && point != npos &&
+        text.find_first_not_of('0', point + 1) == npos) {
+        if (const auto whole = parseInteger(text.substr(0, point)); whole && *whole != *real)
+            return Cell{Cell::Kind::Integer, *whole};
+    }
+    return Cell{Cell::Kind::Real, *real};
 }
 
 /// LTspice's "(20dB,45°)", whose degree sign comes in any encoding.
@@ -148,6 +156,15 @@ bool isSpreadsheetError(std::string_view text)
     const bool shouts = word.find_first_of("abcdefghijklmnopqrstuvwxyz") == npos && word.size() > 2;
     return word.starts_with('#') && shouts &&
            (word.ends_with('!') || word.ends_with('?') || word.starts_with("#N/") || word == "#NV");
+}
+
+bool isFailedReading(std::string_view text)
+{
+    constexpr std::string_view words =
+        "|err|error|fail|failed|fault|invalid|missing|none|null|ol|"
+        "over|overflow|overload|overrange|ovf|ovld|timeout|undefined|";
+    return words.find('|' + folded(text) + '|') != npos ||
+           (!text.empty() && text.find_first_not_of("*?") == npos);
 }
 
 std::size_t commentSign(std::string_view line, char separator)

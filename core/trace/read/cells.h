@@ -33,6 +33,9 @@ struct Cell {
 /// Such as #DIV/0!, which stands for a value although it starts as a comment does.
 [[nodiscard]] bool isSpreadsheetError(std::string_view text);
 
+/// A word such as ERR or OVLD, which loggers write in place of a value.
+[[nodiscard]] bool isFailedReading(std::string_view text);
+
 /// The length of the sign that makes `line` a comment, blanks before it included; 0 if it is none.
 [[nodiscard]] std::size_t commentSign(std::string_view line, char separator);
 

@@ -83,7 +83,7 @@ std::vector<bool> findSettings(const std::vector<HeadLine>& lines)
     return skipped;
 }
 
-/// Reads on until the table must have been reached.
+/// Splits lines at `separator` until enough rows in a run show that the table has begun.
 Head headWith(std::string_view text, char separator)
 {
     constexpr Index enoughRows = 64;
@@ -112,8 +112,8 @@ Head headWith(std::string_view text, char separator)
     return head;
 }
 
-/// Rows of data count first. Cells come next, so that a table with text in every row still gets a
-/// message about the right cell.
+/// How well a separator fits: the number of rows of data, and where there are none the number of
+/// values. With the second, a table with text in every row gets an error about the right cell.
 std::pair<std::size_t, std::size_t> scoreOf(const Head& head)
 {
     std::pair<std::size_t, std::size_t> score;
@@ -125,7 +125,7 @@ std::pair<std::size_t, std::size_t> scoreOf(const Head& head)
     return score;
 }
 
-/// Not only titles have the separator.
+/// Whether the separator occurs in lines of values, and not only in titles.
 bool separatesValues(const Head& head)
 {
     const bool hasData = scoreOf(head).first > 0;

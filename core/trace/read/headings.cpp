@@ -100,7 +100,8 @@ Cells headerCells(const HeadLine& line, char separator, std::size_t width)
     const std::string_view text = trimmed(line.text.substr(commentSign(line.text, separator)));
     Cells words;
     splitCells(text, ' ', words);
-    // Words are joined again: first a unit to its name, then also those with one blank between.
+    // Words are joined until there is a name for each column: first each unit to the name before
+    // it, and if that is not enough, all words that only one blank parts.
     for (const bool oneBlankJoins : {false, true}) {
         Cells cells;
         for (const std::string_view word : words) {
@@ -117,19 +118,21 @@ Cells headerCells(const HeadLine& line, char separator, std::size_t width)
     return line.cells;
 }
 
+bool isUnitCell(std::string_view cell)
+{
+    // A lone small letter is more likely a name.
+    const bool letter = cell.size() == 1 && cell != "s" && folded(cell) == cell;
+    return isBracketed(cell) || cell == "-" || (isKnownUnit(cell) && !letter);
+}
+
 bool isUnitRow(const Cells& upper, const Cells& lower)
 {
     if (isTimeOrFrequency(withoutBrackets(lower[0])) && lower[0].size() > 1)
         return true;
     if (isAxisHeading(lower[0]))
         return false;
-    const auto isUnit = [](std::string_view cell) {
-        // A lone small letter is more likely a name.
-        const bool letter = cell.size() == 1 && cell != "s" && folded(cell) == cell;
-        return isBracketed(cell) || cell == "-" || (isKnownUnit(cell) && !letter);
-    };
     const Index filled = std::ssize(lower) - std::ranges::count(lower, std::string_view());
-    const Index units = std::ranges::count_if(lower, isUnit);
+    const Index units = std::ranges::count_if(lower, isUnitCell);
     return 2 * units > filled || (isAxisHeading(upper[0]) && lower.size() > 1);
 }
 

@@ -12,6 +12,9 @@ namespace deltascope::core {
 /// hold blanks themselves.
 [[nodiscard]] Cells headerCells(const HeadLine& line, char separator, std::size_t width);
 
+/// Whether a cell is a known unit, anything in brackets, or the dash that stands for no unit.
+[[nodiscard]] bool isUnitCell(std::string_view cell);
+
 /// Whether `lower` gives the units of the names in `upper`.
 [[nodiscard]] bool isUnitRow(const Cells& upper, const Cells& lower);
 

@@ -29,27 +29,44 @@ std::size_t usualWidth(Lines lines)
     return usual;
 }
 
+/// A row such as "ERR,ERR" or "OVLD,1.5". One column may well be called "error", but not "ERR".
+bool isFailedRow(const HeadLine& line)
+{
+    const auto failures = std::ranges::count_if(line.cells, isFailedReading);
+    const auto texts = std::ranges::count(line.kinds, Kind::Text);
+    const auto shouts = [](std::string_view cell) {
+        return std::ranges::none_of(cell,
+                                    [](char letter) { return letter >= 'a' && letter <= 'z'; });
+    };
+    if (line.comment || failures == 0 || failures < texts)
+        return false;
+    return line.values() > 0 || std::ranges::all_of(line.cells, shouts) ||
+           std::ranges::count(line.cells, line.cells[0]) > 1;
+}
+
 /// Text in every cell, or the name of an axis before numbered channels.
 bool looksLikeHeader(const HeadLine& line)
 {
-    if (std::ranges::any_of(line.cells, isSpreadsheetError))
+    if (std::ranges::any_of(line.cells, isSpreadsheetError) || isFailedRow(line))
         return false;
     return line.values() == 0 || (line.isText(0) && isAxisHeading(line.cells[0]));
 }
 
 enum class Damaged { No, Yes, IfPreviousIs };
 
-/// Whether the last line `above` the rows, which holds text, is one of them, gone wrong. It must
-/// then be reported: to skip it as a setting would leave a sample uncompared. `header` is the
-/// nearest line that looks like one, if any.
+/// Whether the last line `above` the rows, which holds text, is itself a row with a bad value. The
+/// table then starts there and the value is reported, where taking the line for a setting would
+/// leave its samples uncompared. `header` is the nearest line that looks like a header, if any.
 Damaged isDamagedRow(Lines above, const HeadLine* header, std::size_t width, char separator)
 {
     const auto yesIf = [](bool damaged) { return damaged ? Damaged::Yes : Damaged::No; };
     const HeadLine& line = above.back();
-    if (std::ranges::any_of(line.cells, isSpreadsheetError))
+    if (std::ranges::any_of(line.cells, isSpreadsheetError) ||
+        (isFailedRow(line) && (line.cells.size() == width || &line - 1 == header)))
         return Damaged::Yes;
     if (line.cells.size() != width) {
-        // A remark may follow a row's values, and a blank follows the number that starts a title.
+        // A row may have a remark after its values. With one column split at blanks, that cannot be
+        // told from a title that starts with a number.
         const bool remarked = line.values() >= width && (width > 1 || separator != ' ');
         const bool headed = header && !header->comment && header->cells.size() >= width &&
                             header->cells.size() >= line.cells.size() && separator != ' ';
@@ -75,7 +92,8 @@ std::size_t firstDamagedRow(Lines above, std::size_t width, char separator)
     std::size_t first = above.size();
     for (bool pastComment = false; !above.empty(); above = above.first(above.size() - 1)) {
         const HeadLine& line = above.back();
-        // A comment often ends the settings, so beyond one only a value starts a row.
+        // A comment often parts the settings from the rows, so a line above a comment is taken for
+        // a row only if it starts with a value.
         if (&line == header || (pastComment && !line.comment && !line.isValue(0)))
             break;
         pastComment |= line.comment;
@@ -90,7 +108,7 @@ std::size_t firstDamagedRow(Lines above, std::size_t width, char separator)
     return first;
 }
 
-/// A few numbers may stand among the titles, but a table there would go uncompared.
+/// Refuses a second table among the titles. A few numbers there are left to Surroundings.
 void checkTitles(Lines titles, const HeadLine& firstRow)
 {
     constexpr std::size_t mostValues = 3;
@@ -172,6 +190,8 @@ struct Header {
     Cells names;
     Cells units;
     std::optional<TimeBase> timeBase;
+    std::vector<std::string_view> lines{};
+    std::optional<Index> doubtfulLine{};
 };
 
 Header findHeader(Lines above, std::size_t width, char separator)
@@ -190,14 +210,23 @@ Header findHeader(Lines above, std::size_t width, char separator)
         two.timeBase = takeTimeBase(two.names, two.units);
         const bool names =
             two.names.size() >= std::max(width, two.units.size()) && looksLikeHeader(*nearest[1]);
+        two.lines = {nearest[1]->text, nearest[0]->text};
         if (two.timeBase || (names && isUnitRow(two.names, two.units)))
             return two;
     }
+    header.lines = {nearest[0]->text};
+    // Under another line that could name the columns, or with numbers in it, it may be a row.
+    const bool underNames =
+        nearest.size() > 1 && nearest[1]->cells.size() == width && looksLikeHeader(*nearest[1]);
+    if (!nearest[0]->comment && !isAxisHeading(header.names[0]) &&
+        (underNames || nearest[0]->values() > 0))
+        header.doubtfulLine = nearest[0]->number;
     header.timeBase = takeTimeBase(header.names, header.units);
     return isHeader(*nearest[0], header.names, width, separator) ? header : Header{};
 }
 
-/// Lines such as 1,234 that have no header to tell one column from two.
+/// Without a header, 1,234 may be one number or two. Refuses rows where either is likely, and
+/// notes the choice for the others.
 void checkLoneComma(Lines rows, Layout& layout)
 {
     bool thousands = true;
@@ -258,6 +287,10 @@ Layout findLayout(std::string_view text, Decimal decimal)
         findHeader(above, usual > 0 ? usual : rows[0].cells.size(), head.separator);
     layout.named = !header.names.empty();
     layout.timeBase = header.timeBase;
+    layout.headerLines = header.lines;
+    layout.doubtfulHeader = header.doubtfulLine;
+    layout.unitsInDoubt = header.lines.size() > 1 && !header.timeBase &&
+                          std::ranges::none_of(header.units, isUnitCell);
     layout.columns = headingsOf(header.names, header.units);
     if (loneComma && !layout.named)
         checkLoneComma(rows, layout);

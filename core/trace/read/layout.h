@@ -2,7 +2,6 @@
 
 #include "core/model/options.h"
 #include "core/trace/read/cells.h"
-#include "core/trace/trace.h"
 
 namespace deltascope::core {
 
@@ -27,15 +26,15 @@ struct Layout {
     std::vector<Heading> columns;
     std::vector<bool> complex; ///< For each column.
     bool named = false;
+    std::vector<std::string_view>
+        headerLines;                     ///< The names, and then the units if they have a line.
+    std::optional<Index> doubtfulHeader; ///< See Trace::doubtfulHeader.
+    bool unitsInDoubt = false; ///< The line of units has no known unit, so it may be a failed row.
     std::optional<TimeBase> timeBase;
     std::vector<std::string> notes;
 };
 
 /// Throws DecodeError if there is no table, or if it can be read in two ways.
 [[nodiscard]] Layout findLayout(std::string_view text, Decimal decimal);
-
-/// Parses the body on all threads, and returns one unnamed signal for each of the layout's columns.
-/// Throws DecodeError for the first line that is wrong.
-[[nodiscard]] std::vector<Signal> parseRows(const Layout& layout);
 
 } // namespace deltascope::core

@@ -1,24 +1,34 @@
 #pragma once
 
 #include "core/base/process.h"
+#include "core/model/attributes.h"
 #include "core/trace/samples.h"
 
-/// libsndfile and ICU would slow every start, so each lives in a module that exports one of these.
+/// Loading the libraries for audio, archives and encodings would slow every start, so they live in
+/// modules, each of which exports one of these.
 namespace deltascope::core {
 
 /// Interleaved frames.
 struct Audio {
-    Input::Buffer bytes;
+    Input samples;
     SignalType type;
     int bits = 0; ///< Of an integer sample in the file.
     int channels = 0;
     Index frames = 0;
     int rate = 0;
+    std::vector<Attribute> attributes;
+    std::vector<std::string> notes;
 };
 
 struct AudioModule : ModuleExports {
-    /// Throws DecodeError.
-    Audio (*decode)(Bytes bytes) = nullptr;
+    // Both throw DecodeError.
+    Audio (*decodeWav)(Bytes bytes) = nullptr;
+    Audio (*decodeFlac)(Bytes bytes) = nullptr;
+};
+
+struct ArchiveModule : ModuleExports {
+    /// Every entry of a ZIP file, under its name there. Throws DecodeError.
+    std::vector<Input> (*unzip)(Bytes bytes) = nullptr;
 };
 
 struct EncodingsModule : ModuleExports {

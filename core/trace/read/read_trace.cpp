@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/trace/read/readers.h"
+#include "core/trace/read/unsupported.h"
 
 #include <fmt/core.h>
 
@@ -12,11 +13,12 @@ namespace deltascope::core {
 
 namespace {
 
-bool isAudio(std::string_view start)
+/// A ZIP file whose first entry is an array.
+bool isNpz(std::string_view start)
 {
-    const bool riff = start.starts_with("RIF") || start.starts_with("RF64");
-    return start.starts_with("fLaC") ||
-           (riff && start.size() >= 12 && start.substr(8, 4) == "WAVE");
+    constexpr std::size_t nameAt = 30;
+    return start.starts_with("PK\3\4") && start.size() > nameAt &&
+           start.substr(nameAt, littleEndian(asBytes(start), 26, 2)).ends_with(".npy");
 }
 
 Trace decode(const Input& source, const Options& options)
@@ -28,10 +30,15 @@ Trace decode(const Input& source, const Options& options)
         throw DecodeError("this is a Git LFS pointer, not the trace", "Run `git lfs pull`");
     if (start.starts_with(npyMagic))
         return readNpy(source);
+    if (isNpz(start) || (start.starts_with("PK") && hasExtension(source.name(), {".npz"})))
+        return readNpz(source);
     if (isAudio(start))
         return readAudio(source);
     if (!options.raw.empty() && !(isNamedAsText(source.name()) && isText(start)))
         return readRaw(source, signalTypeNamed(options.raw).value());
+    if (const auto format = unsupportedSignalFormat(start, source.name()))
+        throw DecodeError(fmt::format("{} files are not supported", *format),
+                          "Export the signals as CSV, NPY, NPZ or WAV");
     return readText(source, options);
 }
 
@@ -79,7 +86,7 @@ bool isNamedAsText(const std::filesystem::path& path)
 
 bool hasTraceSignature(std::string_view start)
 {
-    return start.starts_with(npyMagic) || isAudio(start);
+    return start.starts_with(npyMagic) || isNpz(start) || isAudio(start);
 }
 
 Trace readTrace(const std::filesystem::path& path, const Options& options)
@@ -109,7 +116,7 @@ try {
 
 std::vector<std::string> traceFormatNames()
 {
-    return {"text (CSV, TSV, blank-separated)", "NPY", "WAV", "FLAC", "raw samples"};
+    return {"text (CSV, TSV, blank-separated)", "NPY", "NPZ", "WAV", "FLAC", "raw samples"};
 }
 
 } // namespace deltascope::core

@@ -8,7 +8,7 @@ namespace deltascope::core {
 /// How many of a file's first bytes tell its kind.
 inline constexpr Index sniffedBytes = 1024;
 
-/// Whether a file that starts so is NPY or audio.
+/// Whether a file that starts so is NPY, NPZ or audio. Some NPY arrays are images.
 [[nodiscard]] bool hasTraceSignature(std::string_view start);
 [[nodiscard]] bool isText(std::string_view start);
 [[nodiscard]] bool isNamedAsText(const std::filesystem::path& path);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/npy_header.h"
 #include "core/model/options.h"
 #include "core/trace/trace.h"
 
@@ -9,12 +10,20 @@
 namespace deltascope::core {
 
 inline constexpr std::string_view textFormat = "text";
-inline constexpr std::string_view npyMagic = "\x93NUMPY";
 
 [[nodiscard]] Trace readText(const Input& source, const Options& options);
 [[nodiscard]] Trace readNpy(const Input& source);
+[[nodiscard]] Trace readNpz(const Input& source);
 [[nodiscard]] Trace readAudio(const Input& source);
 [[nodiscard]] Trace readRaw(const Input& source, SignalType type);
+
+/// The header of an NPY file, once the file is known to hold exactly its array.
+[[nodiscard]] NpyHeader npyHeaderOf(const Input& source);
+/// An array of any shape: its first dimension gives the rows, and all others the columns.
+[[nodiscard]] Trace readNpyColumns(const Input& source, const NpyHeader& header);
+
+/// Whether a file that starts so is WAV or FLAC, or has the ID3 tag that may precede either.
+[[nodiscard]] bool isAudio(std::string_view start);
 
 /// Whether text starts with the byte order mark of UTF-16 or UTF-32.
 [[nodiscard]] bool hasWideMark(std::string_view text);

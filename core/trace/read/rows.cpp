@@ -1,4 +1,4 @@
-#include "core/trace/read/layout.h"
+#include "core/trace/read/surroundings.h"
 
 #include "core/base/error.h"
 #include "core/base/machine.h"
@@ -34,6 +34,7 @@ struct Chunk {
     Index firstRow = 0;
     Index rows = 0;
     std::vector<WideCell> wideCells;
+    Surroundings surroundings;
     std::exception_ptr error;
 };
 
@@ -113,7 +114,7 @@ private:
                 ++at;
             if (at == end)
                 return false;
-            // Signs come at random, so they are taken without a branch.
+            // The sign is taken without a branch, which noisy data would often mispredict.
             const std::uint64_t negative = *at == '-';
             at += negative + (*at == '+');
             double value = 0;
@@ -131,9 +132,12 @@ private:
     /// Returns false for a comment or a blank row.
     bool parseAny(std::string_view line)
     {
-        if (commentSign(line, m_layout.dialect.separator) > 0)
+        if (commentSign(line, m_layout.dialect.separator) > 0) {
+            m_chunk.surroundings.addLine(line, m_line, m_layout.dialect.separator);
             return false;
+        }
         splitCells(line, m_layout.dialect.separator, m_cells);
+        m_chunk.surroundings.addSettings(m_cells, m_line, m_layout);
         for (std::size_t i = std::min(m_cells.size(), m_layout.skipped.size()); i-- > 0;) {
             if (m_layout.skipped[i])
                 m_cells.erase(m_cells.begin() + i);
@@ -197,7 +201,8 @@ private:
 Index linesIn(std::string_view text)
 {
     Index lines = text.ends_with('\n') ? 0 : 1;
-    // A count that fits a byte keeps every lane of a vector busy.
+    // Counted in pieces of under 256 bytes, so that the count is a byte too and the loop
+    // vectorises.
     for (constexpr std::size_t piece = 240; !text.empty();) {
         const std::size_t size = std::min(piece, text.size());
         std::uint8_t count = 0;
@@ -237,7 +242,7 @@ Index pack(const Table& table, std::vector<Chunk>& chunks)
     return rows;
 }
 
-/// What the wide cells of a column make of it.
+/// A summary of a column's wide cells, from which its type is chosen.
 struct WideColumn {
     Index cells = 0;
     Index dates = 0;
@@ -245,32 +250,25 @@ struct WideColumn {
     Exact greatest = 0;
     bool rounded = false; ///< A double changes one of them.
     bool integers = false;
+    std::vector<Exact> exact; ///< All its values, if it stays doubles and one of them is rounded.
 };
 
 /// Turns the doubles of a column into 64-bit integers if they all are whole, and returns its type.
 SignalType settleType(std::span<double> values, WideColumn& column, std::size_t number)
 {
-    const auto reject = [&](std::string_view what) {
-        throw DecodeError(fmt::format("column {} has {}", number, what),
-                          "Give every row of it a value of one kind");
-    };
     if (column.dates > 0 && column.dates < std::ssize(values))
-        reject("dates in some rows only");
-    bool gaps = false;
+        throw DecodeError(fmt::format("column {} has dates in some rows only", number),
+                          "Give every row of it a value of one kind");
     Index large = 0;
     for (const double value : values) {
-        if (std::isfinite(value) && value != std::trunc(value))
+        if (!std::isfinite(value) || value != std::trunc(value))
             return TypeTag<double>{};
-        gaps |= !std::isfinite(value);
         large += std::abs(value) >= wide ? 1 : 0;
         column.negative |= value < 0;
     }
     const bool fitsSigned = column.greatest < 0x1p63;
-    if (gaps || (!fitsSigned && column.negative) || (column.dates == 0 && large > column.cells)) {
-        if (column.rounded && (gaps || large == column.cells))
-            reject("integers beyond 2^53 beside values that no 64-bit integer holds");
+    if ((!fitsSigned && column.negative) || (column.dates == 0 && large > column.cells))
         return TypeTag<double>{};
-    }
     column.integers = true;
     for (double& value : values)
         value =
@@ -299,6 +297,8 @@ std::vector<Signal> signalsOf(Table& table, const Layout& layout, std::vector<Ch
             type = TypeTag<kernels::Complex<double>>{};
         else if (columns[i].cells > 0)
             type = settleType(std::span(table.at(i, 0), rows), columns[i], i + 1);
+        if (columns[i].rounded && !columns[i].integers)
+            columns[i].exact.assign(table.at(i, 0), table.at(i, rows));
         signals.push_back(
             {{}, {}, {source, {type, table.offsetOf(i), rows}}, columns[i].dates > 0});
     }
@@ -308,27 +308,34 @@ std::vector<Signal> signalsOf(Table& table, const Layout& layout, std::vector<Ch
             if (columns[cell.column].integers)
                 *table.at(cell.column, chunk.firstRow + cell.row) =
                     std::bit_cast<double>(cell.value < 0 ? -bits : bits);
+            else if (columns[cell.column].rounded)
+                columns[cell.column].exact[chunk.firstRow + cell.row] = cell.value;
         }
+    }
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+        if (!columns[i].exact.empty())
+            signals[i].samples = Samples::exactly(columns[i].exact);
     }
     return signals;
 }
 
 } // namespace
 
-std::vector<Signal> parseRows(const Layout& layout)
+std::vector<Signal> parseRows(const Layout& layout, Surroundings& surroundings)
 {
     std::vector<Chunk> chunks = chunksOf(layout.body);
     Index line = layout.firstLine;
     Index capacity = 0;
     for (Chunk& chunk : chunks) {
         chunk.firstLine = std::exchange(line, line + chunk.lines);
-        // A row takes a byte for each column, so blank lines under a wide header claim no memory.
+        // A row needs at least a byte for each column. That bound keeps many blank lines under a
+        // wide header from claiming memory.
         const Index most = std::ssize(chunk.text) / std::ssize(layout.columns) + 2;
         chunk.firstRow = std::exchange(capacity, capacity + std::min(chunk.lines, most));
     }
     Table table(layout.complex, capacity);
     parallelFor(std::ssize(chunks), [&](Index index) {
-        // A copy, since neighbours in the list share a cache line.
+        // Each thread works on a copy, since neighbours in the list share a cache line.
         Chunk chunk = chunks[index];
         try {
             ChunkParser(layout, table, chunk).run();
@@ -337,9 +344,10 @@ std::vector<Signal> parseRows(const Layout& layout)
         }
         chunks[index] = std::move(chunk);
     });
-    for (const Chunk& chunk : chunks) {
+    for (Chunk& chunk : chunks) {
         if (chunk.error)
             std::rethrow_exception(chunk.error);
+        surroundings.append(std::move(chunk.surroundings));
     }
     return signalsOf(table, layout, chunks);
 }

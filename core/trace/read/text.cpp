@@ -1,9 +1,9 @@
 #include "core/base/error.h"
 #include "core/base/units.h"
 #include "core/trace/read/headings.h"
-#include "core/trace/read/layout.h"
 #include "core/trace/read/modules.h"
 #include "core/trace/read/readers.h"
+#include "core/trace/read/surroundings.h"
 
 #include <cmath>
 
@@ -24,7 +24,7 @@ std::string_view plainText(std::string_view bytes, const std::string& encoding,
     }
     const std::string_view top = bytes.substr(0, 1 << 16);
     if (top.find('\0') != npos)
-        throw DecodeError("it is neither text nor a known kind of trace or image",
+        throw DecodeError("its format is unknown: it is no kind of image or trace that can be read",
                           "Give --raw for headerless samples, or --encoding for UTF-16 text");
     if (std::ranges::count(top, '\r') > 2 * std::ranges::count(top, '\n') + 1 ||
         (top.find('\r') != npos && top.find('\n') == npos)) {
@@ -77,7 +77,11 @@ Trace readText(const Input& source, const Options& options)
     trace.format = textFormat;
     trace.named = layout.named;
     trace.notes = layout.notes;
-    std::vector<Signal> columns = parseRows(layout);
+    trace.doubtfulHeader = layout.doubtfulHeader;
+    Surroundings surroundings = surroundingsAbove(text, layout);
+    std::vector<Signal> columns = parseRows(layout, surroundings);
+    trace.attributes = std::move(surroundings.attributes);
+    trace.unread = std::move(surroundings.unread);
     for (std::size_t i = 0; i < columns.size(); ++i) {
         columns[i].name = layout.columns[i].name;
         columns[i].unit = layout.columns[i].unit;

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/trace/read/layout.h"
+#include "core/trace/trace.h"
+
+namespace deltascope::core {
+
+/// What a text file holds besides its table: titles, comments, and settings above the rows or
+/// beside them. All of it is kept, so that none of it can change unseen.
+struct Surroundings {
+    std::vector<Attribute> attributes;
+    std::vector<UnreadPart> unread; ///< The lines that may hold samples.
+
+    /// Adds a whole line that is neither a row nor the header. Lines count from 1.
+    void addLine(std::string_view line, Index number, char separator);
+    /// Adds those of a line's cells that Layout::skipped marks.
+    void addSettings(const Cells& cells, Index number, const Layout& layout);
+    void append(Surroundings later);
+};
+
+/// Of the lines of `text` before the layout's body.
+[[nodiscard]] Surroundings surroundingsAbove(std::string_view text, const Layout& layout);
+
+/// Parses the body on all threads, and returns one unnamed signal for each of the layout's columns.
+/// Comments and settings among the rows are added to `surroundings`. Throws DecodeError for
+/// the first line that is wrong.
+[[nodiscard]] std::vector<Signal> parseRows(const Layout& layout, Surroundings& surroundings);
+
+} // namespace deltascope::core
