@@ -1,3 +1,6 @@
+#include "core/image/read/npy.h"
+#include "core/image/read/read_image.h"
+#include "core/model/npy_header.h"
 #include "core/report/report.h"
 #include "core/suite/config.h"
 #include "core/trace/read/read_trace.h"
@@ -16,10 +19,8 @@ using namespace std::string_literals;
 
 std::optional<Trace> read(std::string_view content, const Options& options = {})
 {
-    // Audio is libsndfile's to parse.
-    if (content.starts_with('R') && content.find("WAVE") == 8)
-        return std::nullopt;
-    if (content.starts_with("fLaC"))
+    // Libraries parse FLAC and archives. The chunks of WAV are parsed here.
+    if (content.starts_with("fLaC") || content.starts_with("PK"))
         return std::nullopt;
     return unlessRefused("input",
                          [&] { return readTrace(Input("input", asBytes(content)), options); });
@@ -120,13 +121,20 @@ Texts textSeeds()
     return seeds;
 }
 
+/// An NPY file, with or without its first ten bytes, or a WAV file.
 bool checkNpy(std::string_view input)
 {
     // The length of the header, which ends its line, is repaired so that its words can change.
     std::string file = "\x93NUMPY\1\0"s;
     const std::size_t length = input.find('\n') + 1;
     file += {static_cast<char>(length), static_cast<char>(length >> 8)};
-    const auto trace = read(input.starts_with("\x93NUMPY") ? input : file.append(input));
+    const std::string_view content = hasTraceSignature(input) ? input : file.append(input);
+    const auto trace = read(content);
+    if (isNpyImage(content)) {
+        expect(!trace, "no array is both an image and a trace");
+        return unlessRefused("input", [&] { return readImage(asBytes(content), "input"); })
+            .has_value();
+    }
     if (trace)
         expect(verdictOf(*trace, *trace, {}) != Verdict::Fail, "a trace equals itself");
     return trace.has_value();
@@ -139,9 +147,17 @@ Texts npySeeds()
         return "{'descr': " + type + ", 'fortran_order': " + order + ", 'shape': " + shape +
                ", }\n" + std::string(32, '\0');
     };
-    Texts seeds{array("'>f2'", "True", "(8, 2)"), array("'<c32'", "False", "()"),
-                array("'<f16'", "False", "(2L,)"), array("'|b1'", "False", "(16, 1, 2)"),
+    Texts seeds{array("'>f2'", "True", "(8, 2)"),
+                array("'<c32'", "False", "()"),
+                array("'<f16'", "False", "(2L,)"),
+                array("'|b1'", "False", "(16, 1, 2)"),
+                array("'>u2'", "True", "(2, 4, 2)"),
+                array("'|i1'", "False", "(2, 2, 8)"),
                 array("[('t', '<m8[ms]'), ('', '|V4'), ('x', '>i4')]", "False", "(2,)")};
+    const std::string format = "WAVEfmt \x10\0\0\0\1\0\1\0\x40\x1f\0\0\x80\x3e\0\0\2\0\x10\0"s;
+    seeds.push_back("RIFF\x42\0\0\0"s + format +
+                    "data\4\0\0\0\1\0\2\0LIST\x0e\0\0\0INFOINAM\2\0\0\0a\0"s);
+    seeds.push_back("RIFF\xff\xff\xff\xff"s + format + "data\xff\xff\xff\xff\1\0\2\0"s);
     const std::filesystem::path file = scratchFolder() / "seed.npy";
     for (const std::size_t table : {0, 3, 4}) {
         writeTrace(file, *read(tables()[table]));

@@ -91,6 +91,12 @@ private slots:
         QCOMPARE(verdictOf("t (s),y (V)\n0,1\n", "T (sec),Y (Volt)\n0,1\n"), "pass 0/1 max 0");
         QCOMPARE(verdictOf("t (s),y\n0,1\n", "t (ms),y\n0,1\n"), "fail 0/1 max 0");
         QCOMPARE(verdictOf("t,y (mV)\n0,1\n", "t,y (MV)\n0,1\n"), "fail 0/1 max 0");
+        QCOMPARE(verdictOf("t,y (pA)\n0,1\n", "t,y (Pa)\n0,1\n"), "fail 0/1 max 0");
+        QCOMPARE(verdictOf("t (s),y (V)\n0,1\n", "t (ms),y (A)\n0,1\n", "samples-only="),
+                 "pass 0/1 max 0");
+        QCOMPARE(verdictOf("y\n0.5\n9007199254740993\n", "y\n0.5\n9007199254740992\n"),
+                 "fail 1/2 max 1");
+        QCOMPARE(verdictOf("y\n9007199254740993.0\n", "y\n9007199254740992.0\n"), "fail 1/1 max 1");
         QCOMPARE(verdictOf("t,a,b\n0,1,2\n", "t,b\n0,2\n"), "fail 0/1 max 0");
         QCOMPARE(verdictOf("t,a,b\n0,1,2\n", "t,b\n0,2\n", "channel=B"), "pass 0/1 max 0");
         QCOMPARE(verdictOf("y\n9007199254740993\n", "y\n9007199254740992.0\n"), "fail 1/1 max 1");
@@ -101,6 +107,63 @@ private slots:
             QVERIFY2(verdictOf(line, bent, wrong).starts_with("file: "), wrong);
         QVERIFY(verdictOf(line, "t,y\n0,0\n2,1\n1,2\n").find("backwards in row 2") !=
                 std::string::npos);
+    }
+
+    void nothingAroundTheTableChangesUnseen()
+    {
+        const std::string table = "t,y\n0,1\n1,2\n";
+        const auto resultOf = [](const std::string& reference, const std::string& test) {
+            return comparedTraces(traceFrom(reference), traceFrom(test), "abs=9").result();
+        };
+        // Each has a ? where the two files differ.
+        const auto changed = [&](std::string text) {
+            const std::size_t at = text.find('?');
+            const std::string reference = text.replace(at, 1, "3");
+            return resultOf(reference, text.replace(at, 1, "4"));
+        };
+        for (const std::string& title :
+             {"Run ?\n" + table, "Gain,?\n" + table, "# gain: ?\n" + table, table + "# end ?\n",
+              "2025-03-0?\n" + table, "Run,?,Gain,2\n" + table,
+              std::string("Length,2,,0,1\nGain,?,,1,2\n")}) {
+            const PairResult result = changed(title);
+            QVERIFY2(result.verdict == Verdict::Pass && result.metadata.size() == 1, title.c_str());
+        }
+        for (const std::string& samples :
+             {"?\n" + table, "0.5,?,ok\nSecond table\n" + table, "warm,0.5,?\n" + table,
+              std::string(",t,y,note\n,0,?,warm\n,1,2,\n,2,2,\n"), std::string("y\ncode?\n1\n"),
+              std::string("t,y\nlost,code?\n1,2\n")}) {
+            const PairResult result = changed(samples);
+            QVERIFY2(result.verdict == Verdict::Fail && !result.suggestion, samples.c_str());
+        }
+        QCOMPARE(resultOf("Scale,1,1\n" + table, table).verdict, Verdict::Pass);
+        QCOMPARE(resultOf("a,b\n1,2\n", "a,b\nlost,gone\n1,2\n").verdict, Verdict::Fail);
+        QCOMPARE(resultOf(table, "t,y\nlost,gone\n0,1\n1,2\n").verdict, Verdict::Fail);
+    }
+
+    void timeToleranceHoldsBothWays()
+    {
+        const char* spike = "t,y\n0,0\n3,0\n4,8\n5,0\n9,0\n";
+        const char* later = "t,y\n0,0\n4,0\n5,8\n6,0\n9,0\n";
+        const char* flat = "t,y\n0,0\n9,0\n";
+        QCOMPARE(verdictOf(spike, later, "time-tol=1"), "pass 0/6 max 8");
+        QCOMPARE(verdictOf(spike, flat, "time-tol=1"), "fail 1/5 max 8");
+        QCOMPARE(verdictOf(flat, spike, "time-tol=1"), "fail 1/5 max 8");
+        QCOMPARE(verdictOf(spike, flat, "time-tol=1 align=test"), "pass 0/2 max 0");
+        QCOMPARE(verdictOf("y\n0\n1\n0\n1\n", "y\n0\n0\n0\n0\n", "time-tol=2"), "fail 2/4 max 1");
+
+        const PlotModel plot(comparedTraces(traceFrom(spike), traceFrom(flat), "time-tol=1"));
+        for (const PlotColumn& column : plot.frame(0, Component::Real, {0, 9}, 100).columns)
+            QCOMPARE(column.fails, column.test.min < column.band.min);
+
+        // With an envelope, the test needs only what every accepted run has at that time.
+        const QTemporaryDir folder;
+        const std::string path = folder.filePath("other.csv").toStdString();
+        const std::string options = "time-tol=1 also-accept=" + path;
+        writeFile(path, "t,y\n0,0\n3,0\n4,6\n5,0\n9,0\n");
+        QCOMPARE(verdictOf(spike, flat, options), "fail 1/5 max 6");
+        QCOMPARE(verdictOf(spike, "t,y\n0,0\n4,0\n5,7\n6,0\n9,0\n", options), "pass 0/6 max 7");
+        writeFile(path, flat);
+        QCOMPARE(verdictOf(spike, flat, options), "pass 0/5 max 0");
     }
 
     void masksAndEnvelopes()
@@ -145,12 +208,14 @@ private slots:
             double maxError = 0;
             Index differing = 0;
             for (const double time : times) {
-                std::set<double> near;
-                for (int half = -halves; half <= halves; ++half)
-                    near.insert(reference.at(time + half / 2.0));
+                const auto leavesTube = [&](const Polyline& line, const Polyline& other) {
+                    std::set<double> near;
+                    for (int half = -halves; half <= halves; ++half)
+                        near.insert(other.at(time + half / 2.0));
+                    return line.at(time) < *near.begin() - 1 || line.at(time) > *near.rbegin() + 1;
+                };
                 maxError = std::max(maxError, std::abs(test.at(time) - reference.at(time)));
-                differing +=
-                    test.at(time) < *near.begin() - 1 || test.at(time) > *near.rbegin() + 1;
+                differing += leavesTube(test, reference) || leavesTube(reference, test);
             }
             const PairResult result = comparedTraces(traceOf(reference.times, reference.values),
                                                      traceOf(test.times, test.values),

@@ -28,13 +28,13 @@ bool mayHoldSamples(const std::vector<Content>& contents, char separator)
 {
     if (std::ranges::count(contents, Content::Number) == 0)
         return false;
-    // Blanks split titles too, and many of those start with a number.
-    const bool prose = separator == ' ' && std::ranges::count(contents, Content::Text) > 0;
-    if (contents[0] != Content::Text && !prose)
-        return true;
+    // Blanks split titles too, so there one number before words, as in "3 phase motor", is no row.
+    const Index words = std::ranges::count(contents, Content::Text);
+    const bool prose = separator == ' ' && words > 0;
+    if (contents[0] != Content::Text)
+        return !prose || std::ssize(contents) - words > 1;
     return std::ranges::adjacent_find(contents, [&](Content left, Content right) {
-               return left != Content::Text && right == Content::Number &&
-                      (left == Content::Number || contents[0] == Content::Time);
+               return right == Content::Number && (prose ? left == right : left != Content::Text);
            }) != contents.end();
 }
 

@@ -114,12 +114,22 @@ private:
         }
     }
 
+    /// Taggers may append an ID3 tag of version 1, which is no chunk. Returns whether one is here.
+    bool addId3Tag(Index at)
+    {
+        constexpr Index tagBytes = 128;
+        const bool found = m_size - at == tagBytes && textAt(at, 3) == "TAG";
+        if (found)
+            m_out.attributes.push_back({"ID3 tag", "content " + hashOf(m_bytes.last(tagBytes))});
+        return found;
+    }
+
     /// Reads what follows the stated samples. Returns false if that is more samples.
     bool addChunksAfter(Index end)
     {
         // Some writers leave out the padding byte.
         Index at = end + (end % 2 != 0 && !isChunk(end) ? 1 : 0);
-        if (at >= m_size)
+        if (at >= m_size || addId3Tag(at))
             return true;
         const Index statedEnd = 8 + (m_long ? numberAt(longFileSizeAt, 7) : numberAt(4, 4));
         if (!isChunk(at)) {
@@ -130,6 +140,8 @@ private:
         }
         for (; isChunk(at); at = after(at))
             addChunk(at);
+        if (addId3Tag(at))
+            return true;
         if (at < m_size && statedEnd > m_size)
             throwTruncated();
         if (textAt(at, m_size).find_first_not_of('\0') != std::string_view::npos)
