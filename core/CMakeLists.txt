@@ -56,12 +56,17 @@ function(deltascope_add_module layer name)
 endfunction()
 
 deltascope_add_module(image codecs
-    SOURCES codecs.cpp gif.cpp jpeg.cpp tiff.cpp tiff_file.cpp tiff_samples.cpp webp.cpp
+    SOURCES codecs.cpp gif.cpp jpeg.cpp tiff.cpp tiff_file.cpp tiff_samples.cpp tiff_tags.cpp webp.cpp
     PACKAGES Imath libjpeg libtiff-4>=4.5 libwebp libwebpdemux)
 target_link_libraries(deltascope_codecs PRIVATE GIF::GIF)
-deltascope_add_module(image openexr SOURCES exr.cpp exr_channels.cpp PACKAGES OpenEXR>=3)
+deltascope_add_module(image openexr SOURCES exr.cpp exr_attributes.cpp exr_channels.cpp
+    PACKAGES OpenEXR>=3)
+deltascope_add_module(image fits SOURCES fits.cpp PACKAGES cfitsio)
+deltascope_add_module(image heif SOURCES avif.cpp heif.cpp PACKAGES libavif libheif)
+deltascope_add_module(image jpegxl SOURCES jpeg_xl.cpp PACKAGES libjxl)
 # OpenImageIO's own CMake package names a folder that Debian does not ship.
-deltascope_add_module(image openimageio SOURCES oiio_reader.cpp oiio_writer.cpp PACKAGES OpenImageIO)
+deltascope_add_module(image openimageio SOURCES oiio_reader.cpp oiio_variants.cpp oiio_writer.cpp
+    PACKAGES OpenImageIO)
 deltascope_add_module(trace audio SOURCES audio.cpp flac.cpp wav.cpp wav_chunks.cpp
     PACKAGES flac++ sndfile)
 deltascope_add_module(trace archives SOURCES archives.cpp PACKAGES libzip)

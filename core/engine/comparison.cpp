@@ -1,5 +1,6 @@
 #include "core/engine/comparison.h"
 
+#include "core/image/compare/accounting.h"
 #include "core/image/explain/explain.h"
 #include "core/trace/trace_comparer.h"
 
@@ -34,6 +35,8 @@ PairResult Comparison::evaluate(const Options& options, const std::stop_token& s
         result = m_comparer->applies(options.channelRules)
                      ? m_comparer->compare(options, stop)
                      : compareInGroups(*m_comparer, options, stop);
+        if (m_pair.images() && result->verdict == Verdict::Pass)
+            requireProof(*m_pair.images());
     }
     result->referenceHash = m_pair.referenceHash;
     result->testHash = m_pair.testHash;
@@ -50,7 +53,8 @@ void Comparison::explain(PairResult& result, const Extras& extras, const std::st
         return;
     }
     const auto passes = [&](const Options& options) {
-        return Comparison(m_pair).evaluate(options, stop).verdict == Verdict::Pass;
+        return !(m_pair.images() && differsInUnprovenParts(*m_pair.images())) &&
+               Comparison(m_pair).evaluate(options, stop).verdict == Verdict::Pass;
     };
     m_comparer->explain(result, extras, passes, stop);
     // A group's own rule may overrule what is suggested for the whole pair.

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "core/base/geometry.h"
+#include "core/model/attributes.h"
 #include "deltascope/kernels/buffer.h"
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -84,11 +86,32 @@ struct ChannelGroup {
 /// "diffuse." for the channel "diffuse.R", and nothing for "R".
 [[nodiscard]] std::string_view layerPrefix(std::string_view channel);
 
+/// What a file says about its colour samples: whether alpha has been multiplied into them.
+enum class AlphaKind { Unstated, Straight, Premultiplied };
+
+/// How long a frame of an animation is shown.
+struct FrameDuration {
+    double milliseconds = 0;
+    double step = 1; ///< The format rounds durations to this many milliseconds.
+};
+
+struct Overscan;
+
 /// A page, part, frame or level of a file, upright. All its groups have its size.
 struct Page {
     std::string name; ///< Empty unless the file names it.
     Size size;
     std::vector<ChannelGroup> groups;
+    std::vector<Attribute> attributes{};
+    AlphaKind alphaKind = AlphaKind::Unstated;
+    std::optional<FrameDuration> duration{};
+    std::shared_ptr<const Overscan> overscan{}; ///< Null unless samples lie outside the page.
+};
+
+/// All that an OpenEXR part stores, where that reaches beyond its display window.
+struct Overscan {
+    Page stored;
+    Rect shown; ///< The display window, in the coordinates of `stored`.
 };
 
 /// A page of one group with the usual channel names.
@@ -101,6 +124,15 @@ class PackedRows;
 /// Reports show a larger picture scaled down.
 inline constexpr Index mostShownPixels = 2'500'000;
 
+/// Content that no reader is proven to read whole. A pair can pass only if both files have the same
+/// bytes there.
+struct UnprovenPart {
+    std::string name; ///< In the plural, such as "FITS tables".
+    std::string hash; ///< Of its bytes.
+
+    bool operator==(const UnprovenPart&) const = default;
+};
+
 struct Image {
     std::string name;   ///< The path as the user gave it, for messages.
     std::string format; ///< Such as "PNG".
@@ -109,6 +141,8 @@ struct Image {
     std::vector<std::string> notes;
     /// The file's own compressed rows, where a report can embed them in place of a new picture.
     std::shared_ptr<const png::PackedRows> packedRows{};
+    std::vector<Attribute> attributes{}; ///< Those of the whole file. Pages have their own.
+    std::vector<UnprovenPart> unproven{};
 };
 
 } // namespace deltascope::core

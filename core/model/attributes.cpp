@@ -4,11 +4,16 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 namespace deltascope::core {
 
 void compareAttributes(std::span<const Attribute> reference, std::span<const Attribute> test,
                        PairResult& result)
 {
+    // An animation may have thousands of frames with another duration.
+    constexpr int mostSentences = 5;
+    int sentences = 0;
     std::multimap<std::string_view, const Attribute*> unpaired;
     for (const Attribute& attribute : test)
         unpaired.emplace(attribute.name, &attribute);
@@ -22,7 +27,8 @@ void compareAttributes(std::span<const Attribute> reference, std::span<const Att
         if (first.value == second.value)
             continue;
         result.metadata.push_back({first.name, first.value, second.value});
-        if (first.role == Attribute::Role::Meaning && second.role == Attribute::Role::Meaning)
+        if (first.role == Attribute::Role::Meaning && second.role == Attribute::Role::Meaning &&
+            ++sentences <= mostSentences)
             addOnce(result.options.samplesOnly ? result.notes : result.reasons,
                     fmt::format("The {} is {} in the reference and {} in the test.", first.name,
                                 first.value, second.value));

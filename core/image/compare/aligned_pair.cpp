@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/image/compare/accounting.h"
 #include "core/image/compare/channel_pairing.h"
 
 #include <fmt/core.h>
@@ -93,8 +94,9 @@ Layer makeLayer(PairedChannels group, Size overlap)
                 "Accept only images with the reference's size, pages and channels");
 }
 
-AlignedPage alignPage(const Image& reference, std::size_t index, const Page& test,
-                      std::span<const Image> accepted)
+/// The reference's page, the test's, and then those of the accepted images.
+std::vector<const Page*> sidesOf(const Image& reference, std::size_t index, const Page& test,
+                                 std::span<const Image> accepted)
 {
     std::vector<const Page*> sides{&reference.pages[index], &test};
     for (const Image& other : accepted) {
@@ -105,21 +107,66 @@ AlignedPage alignPage(const Image& reference, std::size_t index, const Page& tes
             throwUnfit(other, fmt::format("it is {}, and the reference is {}",
                                           toText(sides.back()->size), toText(sides.front()->size)));
     }
+    return sides;
+}
+
+AlignedPage alignPage(std::span<const Page* const> sides, std::span<const Image> accepted)
+{
     Pairing pairing = pairChannels(sides);
     for (std::size_t i = 0; i < accepted.size(); ++i) {
         if (pairing.lacking[i + 2] != pairing.lacking[0])
             throwUnfit(accepted[i], "its channels are not the reference's");
     }
 
-    AlignedPage page{{}, sides[0]->size, test.size, {}, pairing.lacking[1], pairing.lacking[0]};
+    AlignedPage page{{}, sides[0]->size,     sides[1]->size,
+                     {}, pairing.lacking[1], pairing.lacking[0]};
     for (PairedChannels& group : pairing.groups)
         page.layers.push_back(makeLayer(std::move(group), page.overlap()));
     return page;
 }
 
+bool haveSameOverscanArea(const Page& a, const Page& b)
+{
+    return a.overscan && b.overscan && a.overscan->shown == b.overscan->shown &&
+           a.overscan->stored.size == b.overscan->stored.size;
+}
+
+/// Pairs the overscan of a page's sides as a page of its own. `name` is the page's, or empty.
+void addOverscan(std::span<const Page* const> sides, const std::string& name,
+                 std::span<const Image> accepted, AlignedPair& pair)
+{
+    const std::string title = name.empty() ? "overscan" : "overscan of " + name;
+    if (!sides[0]->overscan) {
+        if (sides[1]->overscan)
+            pair.notes.push_back(fmt::format("The test's {} is new, and is not compared.", title));
+        return;
+    }
+    if (!haveSameOverscanArea(*sides[0], *sides[1])) {
+        pair.overscanFaults.push_back(
+            fmt::format("The reference's {} {} in the test.", title,
+                        sides[1]->overscan ? "covers another area" : "is missing"));
+        return;
+    }
+    std::vector<const Page*> stored;
+    for (const Page* side : sides) {
+        if (!haveSameOverscanArea(*sides[0], *side))
+            throwUnfit(accepted[stored.size() - 2], "its overscan is not the reference's");
+        stored.push_back(&side->overscan->stored);
+    }
+    AlignedPage page = alignPage(stored, accepted);
+    page.name = title;
+    page.displayWindow = sides[0]->overscan->shown;
+    // The page itself already reports the channels that one side lacks.
+    page.onlyInReference.clear();
+    page.onlyInTest.clear();
+    for (Layer& layer : page.layers)
+        layer.overscan = true;
+    pair.pages.push_back(std::move(page));
+}
+
 Names notesOn(const AlignedPair& pair)
 {
-    Names notes;
+    Names notes = pair.notes;
     for (const Image* image : {&pair.reference, &pair.test}) {
         for (const std::string& note : image->notes)
             addOnce(notes, fmt::format("{}: {}", image->name, note));
@@ -158,6 +205,8 @@ AlignedPair alignImages(Image reference, Image test, std::span<const Image> acce
     AlignedPair pair;
     for (const Image& image : accepted)
         pair.accepted.emplace_back(image.name);
+    pair.referenceAttributes = reference.attributes;
+    pair.testAttributes = test.attributes;
     listLonePages(reference, test, "reference", pair.mismatches);
     listLonePages(test, reference, "test", pair.mismatches);
 
@@ -165,13 +214,18 @@ AlignedPair alignImages(Image reference, Image test, std::span<const Image> acce
         const Page* partner = partnerOf(reference, i, test);
         if (!partner)
             continue;
-        AlignedPage page = alignPage(reference, i, *partner, accepted);
-        if (reference.pages.size() > 1 || test.pages.size() > 1)
-            page.name = pageName(reference, i);
-        if (page.layers.empty())
-            pair.mismatches.push_back(fmt::format("No channel of {} is in both files.", page.name));
-        else
-            pair.pages.push_back(std::move(page));
+        const std::vector<const Page*> sides = sidesOf(reference, i, *partner, accepted);
+        const std::string name =
+            reference.pages.size() > 1 || test.pages.size() > 1 ? pageName(reference, i) : "";
+        AlignedPage page = alignPage(sides, accepted);
+        if (page.layers.empty()) {
+            pair.mismatches.push_back(fmt::format("No channel of {} is in both files.", name));
+            continue;
+        }
+        page.name = name;
+        pair.pages.push_back(std::move(page));
+        addAttributes(*sides[0], *sides[1], name, pair);
+        addOverscan(sides, name, accepted, pair);
     }
     if (pair.pages.empty())
         throw Error(test.name,

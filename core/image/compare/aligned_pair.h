@@ -17,6 +17,7 @@ struct Layer {
     /// The page's own RGB or grey, with its alpha: the only layer that the perceptual rules and
     /// the rule for hidden colour may excuse.
     bool colour = false;
+    bool overscan = false; ///< It is on a page of overscan, which --samples-only leaves out.
 
     Pixels reference;
     Pixels test;
@@ -49,6 +50,8 @@ struct AlignedPage {
     /// Channels that only one side has.
     std::vector<std::string> onlyInReference;
     std::vector<std::string> onlyInTest;
+    /// Set if this is the overscan of the page before it: the area that that page has covered.
+    std::optional<Rect> displayWindow{};
 
     /// Large enough for both sides.
     [[nodiscard]] Rect extent() const
@@ -71,6 +74,12 @@ struct AlignedPair {
     std::vector<AlignedPage> pages;              ///< Never empty.
     std::vector<std::string> mismatches;         ///< Pages without a partner; each fails the pair.
     std::vector<std::string> notes;
+    /// Sentences on overscan that the test has lost or moved. Each fails the pair, unless
+    /// Options::samplesOnly is set.
+    std::vector<std::string> overscanFaults;
+    // Of each file, and of its pages that have a partner.
+    std::vector<Attribute> referenceAttributes;
+    std::vector<Attribute> testAttributes;
 };
 
 /// Throws Error if the images share no channel, or an accepted image does not fit the reference.

@@ -11,7 +11,7 @@ namespace {
 bool selectSameSamples(const Options& a, const Options& b)
 {
     return a.channels == b.channels && a.mask == b.mask && a.maskPixels == b.maskPixels &&
-           a.roi == b.roi && a.ignore == b.ignore;
+           a.roi == b.roi && a.ignore == b.ignore && a.samplesOnly == b.samplesOnly;
 }
 
 } // namespace

@@ -59,7 +59,13 @@ void PageComparer<M>::measure(const ResidentMask<M>& mask, const Options& option
                               const std::stop_token& stop)
 {
     m_evidence.reset();
-    m_mask = withBoxes(m_context, mask.viewFor(m_page), options, m_page.overlap(), m_boxes);
+    if (m_page.displayWindow) {
+        Options overscanOnly;
+        overscanOnly.ignore = {*m_page.displayWindow};
+        m_mask = withBoxes<M>(m_context, {}, overscanOnly, m_page.overlap(), m_boxes);
+    } else {
+        m_mask = withBoxes(m_context, mask.viewFor(m_page), options, m_page.overlap(), m_boxes);
+    }
     for (std::size_t i = 0; i < m_layers.size(); ++i) {
         throwIfStopped(stop);
         MeasuredLayer& layer = m_layers[i];

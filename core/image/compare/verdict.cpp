@@ -117,6 +117,9 @@ kernels::ChannelSet comparedChannels(const Layer& layer, const Options& options)
     kernels::ChannelSet channels;
     for (std::size_t c = 0; c < layer.channels.size(); ++c)
         channels[c] = isOfInterest(layer.channels[c], options);
+    // A region of interest lies within the display window.
+    if (layer.overscan && (options.samplesOnly || !options.roi.empty()))
+        channels.reset();
     return channels;
 }
 
@@ -150,8 +153,9 @@ void addChannels(PairResult& result, const AlignedPair& pair, std::size_t page, 
 {
     const Layer& source = pair.pages[page].layers[layer];
     const auto pixels = static_cast<double>(std::max<Index>(1, figures.compared));
+    const kernels::ChannelSet compared = comparedChannels(source, result.options);
     for (int c = 0; c < std::ssize(source.channels); ++c) {
-        if (!isOfInterest(source.channels[c], result.options))
+        if (!compared[c])
             continue;
         const kernels::ChannelFigures& measured = figures.channels[c];
         const double rms = std::sqrt(measured.sumSquaredErrors / pixels);
@@ -190,6 +194,8 @@ void setWorstOfChannels(const Metric& metric, PairResult& result)
 std::vector<std::string> structuralFaults(const AlignedPair& pair, const Options& options)
 {
     Names faults = pair.mismatches;
+    if (!options.samplesOnly)
+        std::ranges::copy(pair.overscanFaults, std::back_inserter(faults));
     std::ranges::move(loneChannels(pair, options, true), std::back_inserter(faults));
     return faults;
 }
@@ -213,7 +219,10 @@ void judge(const AlignedPair& pair, PairResult& result)
     std::ranges::move(loneChannels(pair, options, false), std::back_inserter(result.notes));
     std::ranges::move(unusedOptions(options, PairKind::Image, pair.test.name),
                       std::back_inserter(result.notes));
+    if (options.samplesOnly)
+        std::ranges::copy(pair.overscanFaults, std::back_inserter(result.notes));
     judgeSizes(pair, result);
+    compareAttributes(pair.referenceAttributes, pair.testAttributes, result);
     for (const auto& [metric, limit] : listed(options.limits)) {
         if (result.compared > 0 && !result.metrics.contains(metric->name))
             throw Error(pair.reference.name,

@@ -1,9 +1,11 @@
 #include "core/image/read/decoding.h"
 
+#include "core/base/machine.h"
 #include "core/base/text.h"
 
 #include <fmt/core.h>
-#include <libdeflate.h>
+
+#include <cmath>
 
 namespace deltascope::core {
 
@@ -50,9 +52,71 @@ void throwInexact()
                       "Save it as PNG, OpenEXR or a plain TIFF");
 }
 
-std::string profileTag(Bytes profile)
+void throwUnsupported(std::string_view variant)
 {
-    return fmt::format("ICC profile {:08x}", libdeflate_crc32(0, profile.data(), profile.size()));
+    throw DecodeError(fmt::format("{} are not supported", variant),
+                      "Save it as PNG, OpenEXR or a plain TIFF");
+}
+
+Bytes bytesAt(Bytes bytes, std::uint64_t offset, std::uint64_t count)
+{
+    if (offset > bytes.size() || count > bytes.size() - offset)
+        throwTruncated();
+    return bytes.subspan(offset, count);
+}
+
+int heldBytes(SampleType type)
+{
+    return withHeldType(type, [](auto sample) { return int{sizeof sample}; });
+}
+
+std::vector<std::string> numberedChannelNames(int channels)
+{
+    std::vector<std::string> names = usualChannelNames(std::min(channels, kernels::maxChannels));
+    while (std::ssize(names) < channels)
+        names.push_back(fmt::format("channel{}", names.size()));
+    return names;
+}
+
+void addChannelName(std::vector<std::string>& names, std::string name)
+{
+    while (std::ranges::find(names, name) != names.end())
+        name += '+';
+    names.push_back(std::move(name));
+}
+
+double stretched(double level, double maximum, SampleType type)
+{
+    const double white = fullScale(type);
+    return maximum == white ? level : std::round(level * white / maximum);
+}
+
+Page pageFromRows(DecodeBudget& budget, Size size, const std::vector<std::string>& names,
+                  SampleType type, const RowReader& readRow)
+{
+    const auto channels = static_cast<int>(names.size());
+    budget.claim(size, channels, heldBytes(type));
+    return withHeldType(type, [&]<class T>(T) {
+        std::vector<kernels::HostBuffer<T>> buffers;
+        for (int first = 0; first < channels; first += kernels::maxChannels)
+            buffers.emplace_back(size, std::min(kernels::maxChannels, channels - first));
+        parallelRows(size, [&](Index y) {
+            std::vector<double> row(size.width * channels);
+            readRow(y, row);
+            for (int c = 0; c < channels; ++c) {
+                const auto target = buffers[c / kernels::maxChannels].view();
+                T* to = target.row(y) + c % kernels::maxChannels;
+                for (Index x = 0; x < size.width; ++x)
+                    to[x * target.channels] = static_cast<T>(row[x * channels + c]);
+            }
+        });
+        Page page{{}, size, {}};
+        for (auto name = names.begin(); kernels::HostBuffer<T> & buffer : buffers) {
+            const auto first = std::exchange(name, name + buffer.channels());
+            page.groups.push_back({{first, name}, type, Pixels(std::move(buffer))});
+        }
+        return page;
+    });
 }
 
 } // namespace deltascope::core

@@ -30,8 +30,30 @@ void checkRoom(Size size, double pixelsPerByte, std::size_t fileBytes);
 
 [[noreturn]] void throwNotAnImage();
 [[noreturn]] void throwInexact();
+/// Refuses a valid file. `variant` is in the plural, such as "DDS video formats".
+[[noreturn]] void throwUnsupported(std::string_view variant);
 
-/// Words for Image::colourTags that tell one ICC profile from another.
-[[nodiscard]] std::string profileTag(Bytes profile);
+/// The `count` bytes at `offset`. Throws DecodeError if the file ends before them.
+[[nodiscard]] Bytes bytesAt(Bytes bytes, std::uint64_t offset, std::uint64_t count);
+
+/// How many bytes a sample takes in memory.
+[[nodiscard]] int heldBytes(SampleType type);
+
+/// The usual names for up to four channels, and then "channel4" and so on.
+[[nodiscard]] std::vector<std::string> numberedChannelNames(int channels);
+
+/// Appends a channel's name, with a "+" for each namesake, since channels pair by name.
+void addChannelName(std::vector<std::string>& names, std::string name);
+
+/// A level of 0 to `maximum` on the scale of `type`. Different levels stay different.
+[[nodiscard]] double stretched(double level, double maximum, SampleType type);
+
+/// Writes the interleaved samples of row `y`. It is called on several threads at once.
+using RowReader = std::function<void(Index y, std::span<double> samples)>;
+
+/// Claims a page from the budget, and fills it row by row. Throws DecodeError.
+[[nodiscard]] Page pageFromRows(DecodeBudget& budget, Size size,
+                                const std::vector<std::string>& names, SampleType type,
+                                const RowReader& readRow);
 
 } // namespace deltascope::core

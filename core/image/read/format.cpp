@@ -39,6 +39,30 @@ bool isTarga(std::string_view content)
            isOneOf(content, 16, "\x08\x0f\x10\x18\x20");
 }
 
+/// The signature is short, so the first picture must also start after the directory, and near it.
+bool isIcon(std::string_view content)
+{
+    constexpr std::size_t firstEntryEnd = 22;
+    if (!content.starts_with("\0\0\1\0"sv) || content.size() < firstEntryEnd)
+        return false;
+    const std::uint64_t pictures = littleEndian(asBytes(content), 4, 2);
+    const std::uint64_t offset = littleEndian(asBytes(content), 18, 4);
+    return pictures > 0 && pictures < 256 && offset >= 6 + 16 * pictures && offset < 1 << 24;
+}
+
+/// Whether an ISO media file lists one of the brands, as its main one or as a compatible one.
+bool hasBrand(std::string_view content, std::initializer_list<std::string_view> brands)
+{
+    if (!has(content, 4, "ftyp"))
+        return false;
+    const std::string_view box = content.substr(0, bigEndian(asBytes(content), 0, 4));
+    for (std::size_t offset = 8; offset < box.size(); offset += 4) {
+        if (startsWithAny(box.substr(offset), brands))
+            return true;
+    }
+    return false;
+}
+
 struct Signature {
     Format format;
     bool (*matches)(std::string_view content);
@@ -58,7 +82,7 @@ constexpr std::array signatures = std::to_array<Signature>({
     {{"OpenEXR", "openexr", "openexr"}, [](Text t) { return t.starts_with("v/1\x01"); }},
     {{"TIFF", "codecs", "tiff"},
      [](Text t) { return startsWithAny(t, {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}); }},
-    {{"BMP", oiio, "bmp"}, [](Text t) { return t.starts_with("BM") && has(t, 15, "\0\0\0"sv); }},
+    {{"BMP", "", "bmp"}, [](Text t) { return t.starts_with("BM") && has(t, 15, "\0\0\0"sv); }},
     {{"Radiance HDR", oiio, "hdr"},
      [](Text t) { return startsWithAny(t, {"#?RADIANCE", "#?RGBE"}); }},
     {{"DPX", oiio, "dpx"}, [](Text t) { return startsWithAny(t, {"SDPX", "XPDS"}); }},
@@ -66,16 +90,17 @@ constexpr std::array signatures = std::to_array<Signature>({
      [](Text t) { return startsWithAny(t, {"\x80\x2a\x5f\xd7", "\xd7\x5f\x2a\x80"}); }},
     {{"JPEG 2000", oiio, "jpeg2000"},
      [](Text t) { return has(t, 4, "jP  \r\n") || t.starts_with("\xff\x4f\xff\x51"); }},
-    {{"HEIF and AVIF", oiio, "heif"},
-     [](Text t) {
-         return has(t, 4, "ftyp") && startsWithAny(t.substr(8), {"heic", "heix", "mif1", "avif"});
-     }},
+    {{"JPEG XL", "jpegxl", "jpegxl"},
+     [](Text t) { return t.starts_with("\xff\x0a") || has(t, 4, "JXL \r\n"); }},
+    {{"AVIF", "heif", "avif"}, [](Text t) { return hasBrand(t, {"avif", "avis"}); }},
+    {{"HEIF", "heif", "heif"},
+     [](Text t) { return hasBrand(t, {"heic", "heix", "hevc", "mif1", "msf1"}); }},
     {{"Photoshop", oiio, "psd"}, [](Text t) { return t.starts_with("8BPS"); }},
-    {{"DDS", oiio, "dds"}, [](Text t) { return t.starts_with("DDS |"); }},
-    {{"FITS", oiio, "fits"}, [](Text t) { return t.starts_with("SIMPLE  ="); }},
+    {{"DDS", "", "dds"}, [](Text t) { return t.starts_with("DDS |"); }},
+    {{"FITS", "fits", "fits"}, [](Text t) { return t.starts_with("SIMPLE  ="); }},
     {{"SGI", oiio, "sgi"}, [](Text t) { return t.starts_with("\x01\xda"); }},
+    {{"ICO", "", "ico"}, isIcon},
     {{"TGA", oiio, "targa"}, isTarga},
-    {{"ICO", oiio, "ico"}, [](Text t) { return t.starts_with("\0\0\1\0"sv); }},
 });
 
 } // namespace
@@ -95,10 +120,11 @@ bool isKnownBySignature(std::string_view key)
 
 bool isNamedAsImage(const std::filesystem::path& path)
 {
-    return hasExtension(
-        path, {".png", ".apng", ".jpg",  ".jpeg", ".gif", ".webp", ".exr",  ".tif", ".tiff", ".bmp",
-               ".tga", ".hdr",  ".pbm",  ".pgm",  ".ppm", ".pnm",  ".pam",  ".pfm", ".dpx",  ".cin",
-               ".jp2", ".j2k",  ".heic", ".avif", ".psd", ".dds",  ".fits", ".sgi", ".ico"});
+    return hasExtension(path,
+                        {".png",  ".apng", ".jpg",  ".jpeg", ".gif", ".webp", ".exr",  ".tif",
+                         ".tiff", ".bmp",  ".tga",  ".hdr",  ".pbm", ".pgm",  ".ppm",  ".pnm",
+                         ".pam",  ".pfm",  ".dpx",  ".cin",  ".jp2", ".j2k",  ".heic", ".avif",
+                         ".psd",  ".dds",  ".fits", ".sgi",  ".ico", ".jxl",  ".heif"});
 }
 
 std::vector<Format> imageFormats()

@@ -1,7 +1,8 @@
 #include "core/image/read/netpbm.h"
 
-#include <fmt/core.h>
+#include "core/image/read/tags.h"
 
+#include <array>
 #include <bit>
 #include <charconv>
 #include <cmath>
@@ -47,6 +48,15 @@ public:
         return value;
     }
 
+    /// Without the blanks around it.
+    std::string_view restOfLine()
+    {
+        skipTo(m_rest.find_first_not_of(" \t"));
+        const std::string_view line = m_rest.substr(0, m_rest.find('\n'));
+        skipTo(line.size());
+        return line.substr(0, line.find_last_not_of(blanks) + 1);
+    }
+
     Bytes take(std::size_t count)
     {
         if (count > m_rest.size())
@@ -79,7 +89,8 @@ struct Header {
     Size size;
     int channels = 1;
     Index maximum = 1;
-    double scale = 0; ///< PFM only: negative for little-endian samples.
+    double scale = 0;           ///< PFM only: negative for little-endian samples.
+    std::string_view tupleType; ///< PAM only.
 
     [[nodiscard]] bool isFloat() const { return kind == 'f' || kind == 'F'; }
     [[nodiscard]] bool isBitmap() const { return kind == '1' || kind == '4'; }
@@ -102,7 +113,24 @@ void readPamFields(Scanner& scanner, Header& header)
             header.channels = scanner.number<int>();
         else if (key == "MAXVAL")
             header.maximum = scanner.number();
+        else if (key == "TUPLTYPE")
+            header.tupleType = scanner.restOfLine();
     }
+}
+
+/// A PAM file's last channel is alpha only if its type says so, or it has no type.
+std::vector<std::string> channelNamesOf(const Header& header)
+{
+    const std::string_view type = header.tupleType;
+    std::vector<std::string> names = numberedChannelNames(header.channels);
+    if (type.starts_with("CMYK") && header.channels >= 4)
+        std::ranges::copy(std::array{"C", "M", "Y", "K"}, names.begin());
+    else if (const auto alpha = std::ranges::find(names, "A");
+             alpha != names.end() && !type.empty())
+        *alpha = "channel" + std::to_string(alpha - names.begin());
+    if (type.ends_with("_ALPHA") && header.channels > 1)
+        names.back() = "A";
+    return names;
 }
 
 Header readHeader(Scanner& scanner)
@@ -122,7 +150,7 @@ Header readHeader(Scanner& scanner)
         else if (!header.isBitmap())
             header.maximum = scanner.number();
     }
-    if (header.maximum < 1 || header.maximum > 0xFFFF || header.channels > kernels::maxChannels)
+    if (header.maximum < 1 || header.maximum > 0xFFFF)
         throwDamaged("its header is not valid");
     return header;
 }
@@ -174,11 +202,24 @@ Pixels readFloats(Scanner& scanner, const Header& header)
 
 Page readPage(Scanner& scanner, const Header& header)
 {
-    if (header.isFloat())
-        return pageOf(readFloats(scanner, header), SampleType::Float);
-    if (header.sampleBytes() == 2)
-        return pageOf(readIntegers<std::uint16_t>(scanner, header), SampleType::UInt16);
-    return pageOf(readIntegers<std::uint8_t>(scanner, header), SampleType::UInt8);
+    if (header.isFloat()) {
+        Page page = pageOf(readFloats(scanner, header), SampleType::Float);
+        page.attributes = {meaningOf("scale", std::abs(header.scale))};
+        return page;
+    }
+    const bool wide = header.sampleBytes() == 2;
+    const SampleType type = wide ? SampleType::UInt16 : SampleType::UInt8;
+    const Pixels pixels =
+        (wide ? readIntegers<std::uint16_t> : readIntegers<std::uint8_t>)(scanner, header);
+    if (header.channels <= kernels::maxChannels)
+        return {{}, header.size, {{channelNamesOf(header), type, pixels}}};
+    DecodeBudget budget;
+    return pageFromRows(
+        budget, header.size, channelNamesOf(header), type, [&](Index y, std::span<double> row) {
+            for (Index i = 0; i < std::ssize(row); ++i)
+                row[i] =
+                    pixels.sample({i / header.channels, y}, static_cast<int>(i % header.channels));
+        });
 }
 
 } // namespace
@@ -194,8 +235,6 @@ Image decodeNetpbm(Bytes bytes)
         if (header.isText())
             checkRoom(header.size, 1.0 / header.channels, scanner.bytesLeft() + 1);
         image.pages.push_back(readPage(scanner, header));
-        if (header.isFloat() && std::abs(header.scale) != 1)
-            image.colourTags = fmt::format("scale {}", std::abs(header.scale));
     } while (scanner.atAnotherImage());
     if (scanner.more())
         throwDamaged("it holds more samples than its header states");

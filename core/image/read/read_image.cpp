@@ -1,6 +1,8 @@
 #include "core/image/read/read_image.h"
 
 #include "core/base/machine.h"
+#include "core/image/read/bmp.h"
+#include "core/image/read/dds.h"
 #include "core/image/read/decoding.h"
 #include "core/image/read/format.h"
 #include "core/image/read/netpbm.h"
@@ -17,9 +19,15 @@ Image decodeAs(const Format& format, Bytes bytes)
 {
     if (!format.module.empty())
         return openModule<ImageModule>(format.module).decode(bytes, format.key);
-    if (format.key == "npy")
-        return decodeNpyImage(bytes);
-    return format.key == "png" ? png::decode(bytes) : decodeNetpbm(bytes);
+    using Decoder = std::pair<std::string_view, Image (*)(Bytes)>;
+    constexpr auto builtIn = std::to_array<Decoder>({{"png", png::decode},
+                                                     {"pnm", decodeNetpbm},
+                                                     {"pfm", decodeNetpbm},
+                                                     {"bmp", decodeBmp},
+                                                     {"ico", decodeIco},
+                                                     {"dds", decodeDds},
+                                                     {"npy", decodeNpyImage}});
+    return std::ranges::find(builtIn, format.key, &Decoder::first)->second(bytes);
 }
 
 Image decode(Bytes bytes, const std::string& name)

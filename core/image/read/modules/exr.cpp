@@ -4,10 +4,12 @@
 #include "core/base/machine.h"
 #include "core/image/read/decoding.h"
 #include "core/image/read/format.h"
+#include "core/image/read/modules/exr_attributes.h"
 #include "core/image/read/modules/exr_channels.h"
 #include "core/image/read/orientation.h"
 
 #include <IexBaseExc.h>
+#include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfIO.h>
@@ -121,30 +123,48 @@ void readInBands(File& file, const Level& level, const Imf::FrameBuffer& into)
 /// A group's samples over the data window. Half is widened to float as it is read.
 using Stored = std::variant<kernels::HostBuffer<float>, kernels::HostBuffer<std::uint32_t>>;
 
+/// A subsampled channel's samples are put at the top left of the blocks that they stand for.
 template <class T>
-Stored addTo(Imf::FrameBuffer& frame, const ChannelGroup& group, const Imath::Box2i& window)
+Stored addTo(Imf::FrameBuffer& frame, const ChannelGroup& group, const Imf::ChannelList& list,
+             const Imath::Box2i& window)
 {
     const auto channels = static_cast<int>(group.names.size());
     kernels::HostBuffer<T> buffer(areaOf(window).size(), channels);
-    for (int c = 0; c < channels; ++c)
+    for (int c = 0; c < channels; ++c) {
+        const Imf::Channel& channel = list[group.names[c]];
         frame.insert(group.names[c],
                      Imf::Slice::Make(std::same_as<T, float> ? Imf::FLOAT : Imf::UINT,
-                                      buffer.view().data + c, window, channels * sizeof(T),
-                                      buffer.view().rowBytes()));
+                                      buffer.view().data + c, window,
+                                      channels * sizeof(T) * channel.xSampling,
+                                      buffer.view().rowBytes() * channel.ySampling,
+                                      channel.xSampling, channel.ySampling));
+    }
     return buffer;
+}
+
+/// Repeats each sample of a subsampled channel, such as RY or BY, over its block.
+template <class T>
+void fillBlocks(kernels::HostView<T> pixels, const ChannelGroup& group,
+                const Imf::ChannelList& list)
+{
+    for (int c = 0; c < pixels.channels; ++c) {
+        const Imf::Channel& channel = list[group.names[c]];
+        if (channel.xSampling == 1 && channel.ySampling == 1)
+            continue;
+        for (Index y = 0; y < pixels.height; ++y) {
+            for (Index x = 0; x < pixels.width; ++x)
+                pixels.pixel(x, y)[c] =
+                    pixels.pixel(x - x % channel.xSampling, y - y % channel.ySampling)[c];
+        }
+    }
 }
 
 /// `data` is where the samples lie on the page, which is 0 elsewhere.
 template <class T>
-Pixels placed(kernels::HostBuffer<T> stored, Rect data, Size page)
+Pixels placed(kernels::HostView<const T> source, Rect data, Size page)
 {
-    constexpr bool isFloat = std::same_as<T, float>;
-    if constexpr (isFloat) {
-        if (data == rectOf(page))
-            return Pixels(std::move(stored));
-    }
-    const auto source = stored.view();
-    kernels::HostBuffer<std::conditional_t<isFloat, float, double>> held(page, source.channels);
+    kernels::HostBuffer<std::conditional_t<std::same_as<T, float>, float, double>> held(
+        page, source.channels);
     const Rect shown = intersection(data, rectOf(page));
     if (!isEmpty(shown)) {
         parallelRows(shown.size(), [&](Index row) {
@@ -153,6 +173,14 @@ Pixels placed(kernels::HostBuffer<T> stored, Rect data, Size page)
         });
     }
     return Pixels(std::move(held));
+}
+
+Pixels heldPixels(Stored stored)
+{
+    if (auto* floats = std::get_if<kernels::HostBuffer<float>>(&stored))
+        return Pixels(std::move(*floats));
+    const auto& integers = std::get<kernels::HostBuffer<std::uint32_t>>(stored);
+    return placed(integers.view(), rectOf(integers.size()), integers.size());
 }
 
 std::string pageName(const Imf::Header& header, const Level& level)
@@ -171,6 +199,32 @@ int channelsIn(const std::vector<ChannelGroup>& groups)
     return channels;
 }
 
+/// All that a level stores, as a page of the size of its data window.
+Page readDataWindow(File& file, const Level& level)
+{
+    const Imf::ChannelList& list = file.parts.header(level.part).channels();
+    Page page{{}, areaOf(level.window).size(), exrGroups(list)};
+    Imf::FrameBuffer frame;
+    std::vector<Stored> stored;
+    stored.reserve(page.groups.size());
+    for (const ChannelGroup& group : page.groups) {
+        const auto add = group.type == SampleType::UInt32 ? addTo<std::uint32_t> : addTo<float>;
+        stored.push_back(add(frame, group, list, level.window));
+    }
+    readInBands(file, level, frame);
+    for (std::size_t i = 0; i < stored.size(); ++i) {
+        ChannelGroup& group = page.groups[i];
+        std::visit([&](auto& buffer) { fillBlocks(buffer.view(), group, list); }, stored[i]);
+        group.pixels = heldPixels(std::move(stored[i]));
+        // Some writers put a dot after the layer's name even where that name is empty.
+        for (std::string& name : group.names) {
+            if (layerPrefix(name) == "." && name.size() > 1 && !list.findChannel(name.substr(1)))
+                name.erase(0, 1);
+        }
+    }
+    return page;
+}
+
 void addPage(File& file, const Level& level, DecodeBudget& budget, Image& image)
 {
     const Imf::Header& header = file.parts.header(level.part);
@@ -178,23 +232,31 @@ void addPage(File& file, const Level& level, DecodeBudget& budget, Image& image)
     Rect data = areaOf(level.window);
     data.x -= display.x;
     data.y -= display.y;
-    Page page{{}, display.size(), exrGroups(header.channels())};
-    budget.claim(page.size, channelsIn(page.groups), sizeof(float));
-    if (intersection(data, rectOf(page.size)) != data)
-        image.notes = {"Data outside the display window is not compared."};
+    const bool overscan = intersection(data, rectOf(display.size())) != data;
+    const int channels = channelsIn(exrGroups(header.channels()));
+    budget.claim(display.size(), channels, sizeof(float));
+    if (overscan)
+        budget.claim(data.size(), channels, sizeof(float));
 
-    Imf::FrameBuffer frame;
-    std::vector<Stored> stored;
-    stored.reserve(page.groups.size());
-    for (const ChannelGroup& group : page.groups) {
-        const auto add = group.type == SampleType::UInt32 ? addTo<std::uint32_t> : addTo<float>;
-        stored.push_back(add(frame, group, level.window));
+    Page page = readDataWindow(file, level);
+    if (overscan)
+        page.overscan = std::make_shared<const Overscan>(
+            Overscan{page, {-data.x, -data.y, display.width, display.height}});
+    page.size = display.size();
+    for (ChannelGroup& group : page.groups) {
+        if (data == rectOf(page.size))
+            break;
+        const kernels::AnyView<Memory::Host>& view = group.pixels.view();
+        group.pixels =
+            group.type == SampleType::UInt32
+                ? placed(std::get<kernels::HostView<const double>>(view), data, page.size)
+                : placed(std::get<kernels::HostView<const float>>(view), data, page.size);
     }
-    readInBands(file, level, frame);
-    for (std::size_t i = 0; i < stored.size(); ++i)
-        page.groups[i].pixels = std::visit(
-            [&](auto& buffer) { return placed(std::move(buffer), data, page.size); }, stored[i]);
 
+    if (level.isFirst())
+        page.attributes = exrAttributes(header);
+    if (image.colourTags.empty())
+        image.colourTags = exrColourTags(header);
     if (file.parts.parts() > 1)
         page.name = pageName(header, level);
     if (const auto* orientation = header.findTypedAttribute<Imf::IntAttribute>("Orientation"))
@@ -215,10 +277,12 @@ void checkHeaders(Bytes bytes)
         if (Imf::isNonImage(version) || (header.hasType() && Imf::isDeepData(header.type())))
             throw DecodeError("deep images cannot be compared",
                               "Flatten it first, as with `oiiotool --flatten`");
+        if (header.compression() >= Imf::NUM_COMPRESSION_METHODS)
+            throwUnsupported("OpenEXR compressions newer than DWAB");
         const Size size = areaOf(header.dataWindow()).size();
         const int channels = channelsIn(exrGroups(header.channels()));
         DecodeBudget().claim(size, channels, sizeof(float));
-        // Deflate shrinks data 1032 times at most, and DWA does that to one sample in 64.
+        // Deflate shrinks data 1032 times at most. DWA may first reduce 64 samples to one.
         const double ratio = header.compression() >= Imf::DWAA_COMPRESSION ? 64 * 1032 : 1032;
         checkRoom(size, ratio / channels, bytes.size());
     } while (Imf::isMultiPart(version) && littleEndian(bytes, stream.tellg(), 1) != 0);

@@ -1,7 +1,5 @@
 #include "core/image/read/modules/exr_channels.h"
 
-#include "core/base/error.h"
-
 #include <ImfChannelList.h>
 
 #include <strings.h>
@@ -31,8 +29,6 @@ Index rankInLayer(const std::string& name, const Imf::ChannelList& channels)
 
 SampleType typeOf(const Imf::Channel& channel)
 {
-    if (channel.xSampling != 1 || channel.ySampling != 1)
-        throw DecodeError("subsampled channels cannot be compared", "Save it as RGB");
     if (channel.type == Imf::UINT)
         return SampleType::UInt32;
     return channel.type == Imf::HALF ? SampleType::Half : SampleType::Float;

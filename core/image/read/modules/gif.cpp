@@ -1,5 +1,6 @@
 #include "core/image/read/animation.h"
 #include "core/image/read/modules/codecs.h"
+#include "core/image/read/tags.h"
 
 #include <gif_lib.h>
 
@@ -65,8 +66,13 @@ public:
                 animation.emplace(screen);
             image.pages.push_back(animation->play(
                 rgba.view(), {{place.Left, place.Top}, true, disposalOf(m_control)}));
+            constexpr double hundredth = 10;
+            image.pages.back().duration = {m_control.DelayTime * hundredth, hundredth};
         }
         check(!image.pages.empty());
+        if (image.pages.size() == 1)
+            image.pages.front().duration.reset();
+        image.attributes = std::move(m_attributes);
         return image;
     }
 
@@ -107,9 +113,24 @@ private:
             check(DGifGetExtension(m_gif.get(), &kind, &block));
             if (kind == GRAPHICS_EXT_FUNC_CODE && block)
                 DGifExtensionToGCB(block[0], block + 1, &m_control);
-            while (block)
-                check(DGifGetExtensionNext(m_gif.get(), &block));
+            std::string content;
+            for (; block; check(DGifGetExtensionNext(m_gif.get(), &block)))
+                content += asText({block + 1, block[0]});
+            if (kind != GRAPHICS_EXT_FUNC_CODE)
+                addExtension(kind, content);
         }
+    }
+
+    void addExtension(int kind, std::string_view content)
+    {
+        constexpr std::string_view loopPrefix = "NETSCAPE2.0\1";
+        const Bytes bytes = asBytes(content);
+        if (content.starts_with(loopPrefix) && content.size() == loopPrefix.size() + 2)
+            m_attributes.push_back(
+                {"loop count", std::to_string(littleEndian(bytes, loopPrefix.size(), 2))});
+        else
+            m_attributes.push_back(
+                {kind == COMMENT_EXT_FUNC_CODE ? "Comment" : "extension", attributeText(bytes)});
     }
 
     kernels::HostBuffer<std::uint8_t> readFrame()
@@ -134,6 +155,7 @@ private:
     }
 
     Bytes m_rest;
+    std::vector<Attribute> m_attributes;
     std::unique_ptr<GifFileType, Close> m_gif;
     GraphicsControlBlock m_control = noControl; ///< Of the frame that findFrame() has found.
 };

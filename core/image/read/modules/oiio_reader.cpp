@@ -1,9 +1,9 @@
-// Every correction to OpenImageIO's ways of reading is in this file.
-
 #include "core/base/machine.h"
 #include "core/image/read/format.h"
 #include "core/image/read/modules/oiio.h"
+#include "core/image/read/modules/oiio_variants.h"
 #include "core/image/read/orientation.h"
+#include "core/image/read/tags.h"
 
 #include <Imath/half.h>
 #include <OpenImageIO/imageio.h>
@@ -15,26 +15,26 @@ namespace {
 using OIIO::ImageSpec;
 using OIIO::TypeDesc;
 
-/// Channels pair by name, so a repeated name would hide a channel.
-std::vector<std::string> distinct(std::vector<std::string> names)
+/// Only Photoshop names its channels. For the rest they go by their count, since OpenImageIO's
+/// alpha_channel is wrong for some formats.
+std::vector<std::string> channelNames(const ImageSpec& spec, std::string_view format)
 {
-    for (auto name = names.begin(); name != names.end(); ++name) {
-        while (std::find(names.begin(), name, *name) != name)
-            *name += '+';
-    }
+    if (format != "psd")
+        return numberedChannelNames(spec.nchannels);
+    std::vector<std::string> names;
+    for (const std::string& name : spec.channelnames)
+        addChannelName(names, name);
     return names;
 }
 
-/// Only Photoshop names its channels; for the rest the count says more than alpha_channel.
-std::vector<std::string> channelNames(const ImageSpec& spec, std::string_view format)
+/// Leaves out what OpenImageIO says about its own reading, and the profile, which is a colour tag.
+void addAttributes(const ImageSpec& spec, std::vector<Attribute>& attributes)
 {
-    if (format == "psd")
-        return distinct(spec.channelnames);
-    std::vector<std::string> names =
-        usualChannelNames(std::min(spec.nchannels, kernels::maxChannels));
-    while (std::ssize(names) < spec.nchannels)
-        names.push_back("channel" + std::to_string(names.size()));
-    return names;
+    for (const OIIO::ParamValue& value : spec.extra_attribs) {
+        const std::string& name = value.name().string();
+        if (!name.starts_with("oiio:") && !name.starts_with("ICCProfile"))
+            attributes.push_back({name, attributeText(asBytes(value.get_string()))});
+    }
 }
 
 /// One slice of a subimage as the file stores it, with each channel in its own type.
@@ -113,33 +113,12 @@ bool isPhotoshopRgb(Bytes bytes)
     return bigEndian(bytes, colourModeOffset, 2) <= 3;
 }
 
-/// OpenImageIO narrows HEIF and AVIF to 8 bits. The file's "pixi" box has the true depth.
-bool isDeepHeif(Bytes bytes)
-{
-    constexpr std::size_t depthOffset = 9;
-    const std::string_view boxes = asText(bytes).substr(0, asText(bytes).find("mdat"));
-    const std::size_t box = boxes.find("pixi");
-    return box != std::string_view::npos && bigEndian(bytes, box + depthOffset, 1) > 8;
-}
-
-/// OpenImageIO unpacks a BMP file's runs as it opens it, before it tells the size.
-Size bmpSize(Bytes bytes)
-{
-    constexpr std::uint64_t os2HeaderBytes = 12;
-    const int width = littleEndian(bytes, 14, 4) == os2HeaderBytes ? 2 : 4;
-    const auto side = [&](int offset) {
-        return std::abs(Index{static_cast<std::int32_t>(littleEndian(bytes, offset, width))});
-    };
-    return {side(18), side(18 + width)};
-}
-
 class Reader {
 public:
     Reader(Bytes bytes, std::string_view key)
-        : m_key(key), m_bytes(bytes.size()), m_rawColour(key == "psd" && !isPhotoshopRgb(bytes))
+        : m_key(key), m_bytes(bytes), m_rawColour(key == "psd" && !isPhotoshopRgb(bytes))
     {
-        if (key == "bmp")
-            checkClaim(bmpSize(bytes));
+        checkLength(bytes, key);
         m_file.write(asText(bytes));
         open();
     }
@@ -152,18 +131,21 @@ public:
         }
         if (m_image.pages.empty())
             fail();
+        m_image.attributes = meaningsIn(m_bytes, m_key);
+        if (const std::optional<std::string> variant = unprovenVariant(m_bytes, m_key, format()))
+            m_image.unproven.push_back({*variant, hashOf(m_bytes)});
         return std::move(m_image);
     }
 
 private:
     [[nodiscard]] std::string_view format() const { return m_input->format_name(); }
 
-    /// The common formats among these pack nothing but runs of up to 255 pixels.
+    /// Of the formats known by signature, only JPEG 2000 can pack more than 4096 pixels in a byte.
     void checkClaim(Size size) const
     {
         DecodeBudget().claim(size, 1, 1);
-        if (isKnownBySignature(m_key) && m_key != "heif" && m_key != "jpeg2000")
-            checkRoom(size, 4096, m_bytes);
+        if (isKnownBySignature(m_key) && m_key != "jpeg2000")
+            checkRoom(size, 4096, m_bytes.size());
     }
 
     void open()
@@ -183,8 +165,8 @@ private:
             guessed ? throwNotAnImage() : fail();
     }
 
-    /// Content that has no signature is never in a format that has one, nor a video, nor the
-    /// picture that the "null" plug-in makes up.
+    /// Whether the extension's format may be tried on content that matched no signature. Videos are
+    /// not, and neither is the "null" plug-in, which makes up a picture for any file.
     [[nodiscard]] bool isRareFormat() const
     {
         return !isKnownBySignature(format()) && format() != "null" && format() != "FFmpeg movie";
@@ -240,8 +222,9 @@ private:
     {
         const ImageSpec& spec = slice.spec;
         Page page = pageOfSlice(slice, channelNames(spec, format()));
-        // These two libraries turn the picture upright themselves.
-        if (format() != "heif" && format() != "raw")
+        addAttributes(spec, page.attributes);
+        // LibRaw turns the picture upright itself.
+        if (format() != "raw")
             applyOrientation(page, spec.get_int_attribute("Orientation", 1));
         if (const OIIO::ParamValue* profile = spec.find_attribute("ICCProfile"))
             m_image.colourTags = profileTag({static_cast<const std::uint8_t*>(profile->data()),
@@ -251,7 +234,7 @@ private:
     }
 
     std::string m_key;
-    std::size_t m_bytes;
+    Bytes m_bytes;
     bool m_rawColour;
     /// Not all of OpenImageIO's plug-ins take bytes, but all take a path.
     Descriptor m_file = Descriptor::inMemory();
@@ -265,8 +248,6 @@ private:
 
 Image decodeWithOiio(Bytes bytes, std::string_view key)
 try {
-    if (key == "heif" && isDeepHeif(bytes))
-        throwInexact();
     return Reader(bytes, key).read();
 } catch (const DecodeError&) {
     throw;

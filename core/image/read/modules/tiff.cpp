@@ -1,9 +1,12 @@
 #include "core/image/read/modules/codecs.h"
 #include "core/image/read/modules/tiff_samples.h"
+#include "core/image/read/modules/tiff_tags.h"
 #include "core/image/read/orientation.h"
+#include "core/image/read/tags.h"
 
 #include <array>
 #include <deque>
+#include <set>
 
 namespace deltascope::core {
 
@@ -29,22 +32,27 @@ Names colourNames(const TiffLayout& layout)
     }
 }
 
-/// A lone extra channel is alpha, since many writers do not say so.
+/// Alpha is the first extra channel that the file calls alpha. Some writers omit the tag that
+/// describes extra channels, and then a lone one is taken for alpha.
 void nameChannels(const TiffFile& file, const TiffLayout& layout, Page& page)
 {
     const auto extras = file.list<std::uint16_t, std::uint16_t>(TIFFTAG_EXTRASAMPLES);
     const Names colours = colourNames(layout);
+    const bool undescribed = !storedTag(file, TIFFTAG_EXTRASAMPLES) && extras.size() <= 1;
     std::size_t index = 0;
     bool hasAlpha = false;
     for (ChannelGroup& group : page.groups) {
         for (int c = 0; c < group.pixels.channels(); ++c, ++index) {
             const std::size_t extra = index - colours.size();
+            const int kind = extra < extras.size() ? extras[extra] : EXTRASAMPLE_UNSPECIFIED;
             if (index < colours.size()) {
                 group.names.push_back(colours[index]);
-            } else if (!hasAlpha &&
-                       (extras.size() <= 1 || (extra < extras.size() && extras[extra] != 0))) {
+            } else if (!hasAlpha && (undescribed || kind != EXTRASAMPLE_UNSPECIFIED)) {
                 group.names.emplace_back("A");
                 hasAlpha = true;
+                if (!undescribed)
+                    page.alphaKind = kind == EXTRASAMPLE_ASSOCALPHA ? AlphaKind::Premultiplied
+                                                                    : AlphaKind::Straight;
             } else {
                 group.names.push_back("channel" + std::to_string(index));
             }
@@ -90,7 +98,8 @@ ChannelGroup expandPalette(const TiffFile& file, const TiffLayout& layout, const
 /// YCbCr may be subsampled, so libtiff turns it into RGB, as libjpeg does for a JPEG file.
 ChannelGroup readYCbCr(const TiffFile& file, const TiffLayout& layout)
 {
-    file.check(layout.channels == 3);
+    if (layout.channels != 3 || layout.bits != 8)
+        throwUnsupported("YCbCr TIFF files with extra channels or more than 8 bits");
     std::vector<std::uint32_t> packed(layout.size.area());
     file.check(TIFFReadRGBAImageOriented(file.handle(), layout.size.width, layout.size.height,
                                          packed.data(),
@@ -111,10 +120,10 @@ void readDirectory(const TiffFile& file, DecodeBudget& budget, Image& image)
     const bool luma = layout.photometric == PHOTOMETRIC_YCBCR;
     if (slices > 1 &&
         (luma || !TIFFIsTiled(file.handle()) || file.field<std::uint32_t>(TIFFTAG_TILEDEPTH) > 1))
-        throw DecodeError("a volume is read only from tiles one slice deep", "Save it as pages");
+        throwUnsupported("TIFF volumes in strips, or in tiles of several slices,");
     for (Index slice = 0; slice < slices; ++slice) {
         budget.claim(layout.size, layout.channels * (layout.hasPalette() ? 3 : 1),
-                     layout.sampleBytes());
+                     heldBytes(layout.type));
         file.checkRoomFor(layout.size, layout.channels * layout.bits);
         Page page{{}, layout.size, {}};
         page.groups =
@@ -122,6 +131,8 @@ void readDirectory(const TiffFile& file, DecodeBudget& budget, Image& image)
         if (layout.hasPalette())
             page.groups.front() = expandPalette(file, layout, page.groups.front().pixels);
         nameChannels(file, layout, page);
+        if (slice == 0)
+            page.attributes = tiffAttributes(file);
         applyOrientation(page, file.field<std::uint16_t>(TIFFTAG_ORIENTATION));
         image.pages.push_back(std::move(page));
     }
@@ -138,12 +149,20 @@ Image decodeTiff(Bytes bytes)
     DecodeBudget budget;
     Image image;
     const std::vector<std::uint64_t> chain = file.directories();
-    // The budget ends a loop among subdirectories.
+    std::set<std::uint64_t> seen;
     for (std::deque pending(chain.begin(), chain.end()); !pending.empty();) {
-        file.select(pending.front());
+        const std::uint64_t offset = pending.front();
         pending.pop_front();
-        const auto children = file.list<std::uint16_t, std::uint64_t>(TIFFTAG_SUBIFD);
-        pending.insert(pending.begin(), children.begin(), children.end());
+        // A subdirectory may be both listed by its parent and chained to its sibling.
+        if (!seen.insert(offset).second)
+            continue;
+        file.select(offset);
+        auto place = pending.begin();
+        for (const std::uint64_t child : file.list<std::uint16_t, std::uint64_t>(TIFFTAG_SUBIFD)) {
+            for (const std::uint64_t sibling : file.directories(child))
+                place = pending.insert(place, sibling) + 1;
+        }
+        addHiddenPictures(file, chain.size(), image);
         readDirectory(file, budget, image);
     }
     file.check(!image.pages.empty());

@@ -6,6 +6,22 @@
 
 namespace deltascope::core {
 
+namespace {
+
+/// The sizes of a directory's parts in bytes, which are larger in BigTIFF.
+struct DirectoryWidths {
+    int offset;
+    int count;
+    int entry;
+};
+
+DirectoryWidths widthsOf(TIFF* tiff)
+{
+    return TIFFIsBigTIFF(tiff) ? DirectoryWidths{8, 8, 20} : DirectoryWidths{4, 2, 12};
+}
+
+} // namespace
+
 struct TiffFile::Callbacks {
     static TiffFile& of(thandle_t file) { return *static_cast<TiffFile*>(file); }
 
@@ -65,32 +81,72 @@ TiffFile::TiffFile(Bytes bytes) : m_bytes(bytes)
     check(m_tiff != nullptr);
 }
 
-std::vector<std::uint64_t> TiffFile::directories() const
+std::uint64_t TiffFile::number(Bytes from, std::uint64_t offset, int count) const
 {
-    const auto read = m_bytes[0] == 'I' ? littleEndian : bigEndian;
-    const bool big = TIFFIsBigTIFF(handle());
-    const int offsetBytes = big ? 8 : 4;
-    const int countBytes = big ? 8 : 2;
-    const int entryBytes = big ? 20 : 12;
+    return (m_bytes[0] == 'I' ? littleEndian : bigEndian)(from, offset, count);
+}
 
+std::vector<std::uint64_t> TiffFile::directories(std::optional<std::uint64_t> first) const
+{
+    const auto [offsetBytes, countBytes, entryBytes] = widthsOf(handle());
     std::vector<std::uint64_t> offsets;
-    for (std::uint64_t at = read(m_bytes, offsetBytes, offsetBytes); at != 0;) {
+    for (std::uint64_t at = first.value_or(number(m_bytes, offsetBytes, offsetBytes)); at != 0;) {
         offsets.push_back(at);
-        const std::uint64_t entries = read(m_bytes, at, countBytes);
-        if (offsets.size() > maxPages || entries > m_bytes.size())
+        const std::uint64_t count = number(m_bytes, at, countBytes);
+        if (offsets.size() > maxPages || count > m_bytes.size())
             throwDamaged("its list of pages does not end");
-        at = read(m_bytes, at + countBytes + entries * entryBytes, offsetBytes);
+        at = number(m_bytes, at + countBytes + count * entryBytes, offsetBytes);
     }
     return offsets;
+}
+
+std::vector<TiffFile::Entry> TiffFile::entries() const
+{
+    const auto [offsetBytes, countBytes, entryBytes] = widthsOf(handle());
+    const std::uint64_t start = TIFFCurrentDirOffset(handle());
+    std::vector<Entry> found(number(m_bytes, start, countBytes));
+    for (std::uint64_t at = start + countBytes; Entry & entry : found) {
+        entry.tag = number(m_bytes, at, 2);
+        entry.type = static_cast<TIFFDataType>(number(m_bytes, at + 2, 2));
+        const std::uint64_t size = number(m_bytes, at + 4, offsetBytes) * TIFFDataWidth(entry.type);
+        // A value that fits is stored in place of its offset.
+        const std::uint64_t field = at + 4 + offsetBytes;
+        const std::uint64_t offset =
+            std::cmp_less_equal(size, offsetBytes) ? field : number(m_bytes, field, offsetBytes);
+        if (offset <= m_bytes.size() && size <= m_bytes.size() - offset)
+            entry.value = m_bytes.subspan(offset, size);
+        at += entryBytes;
+    }
+    return found;
+}
+
+bool TiffFile::isSparse(std::uint32_t block) const
+{
+    // libtiff also gives zeros for the blocks that a damaged directory fails to list.
+    return block < m_listedBlocks && TIFFGetStrileOffset(handle(), block) == 0 &&
+           TIFFGetStrileByteCount(handle(), block) == 0;
 }
 
 void TiffFile::select(std::uint64_t offset)
 {
     check(offset != 0 && TIFFSetSubDirectory(handle(), offset));
+    if (const auto scheme = field<std::uint16_t>(TIFFTAG_COMPRESSION);
+        !TIFFIsCODECConfigured(scheme))
+        throwUnsupported("TIFF files with compression " + std::to_string(scheme));
+    m_listedBlocks = 0;
+    for (const Entry& entry : entries()) {
+        if ((entry.tag == TIFFTAG_STRIPOFFSETS || entry.tag == TIFFTAG_TILEOFFSETS) &&
+            !entry.value.empty())
+            m_listedBlocks = entry.value.size() / TIFFDataWidth(entry.type);
+    }
 }
 
 void TiffFile::checkRoomFor(Size size, int bitsPerPixel) const
 {
+    for (std::uint32_t block = 0; block < m_listedBlocks; ++block) {
+        if (isSparse(block))
+            return;
+    }
     // These shrink data no more than 4096 times. Others, such as Zstandard, have no useful bound.
     constexpr std::array bounded{COMPRESSION_NONE, COMPRESSION_PACKBITS, COMPRESSION_LZW,
                                  COMPRESSION_JPEG, COMPRESSION_DEFLATE,  COMPRESSION_ADOBE_DEFLATE};

@@ -15,9 +15,28 @@ public:
 
     [[nodiscard]] TIFF* handle() const { return m_tiff.get(); }
 
-    /// The offsets of the main chain of directories. libtiff would take a chain that is cut off
-    /// for one that ends.
-    [[nodiscard]] std::vector<std::uint64_t> directories() const;
+    /// A tag as the file stores it, before libtiff repairs or adds anything.
+    struct Entry {
+        std::uint32_t tag = 0;
+        TIFFDataType type = TIFF_NOTYPE;
+        Bytes value; ///< Empty if it lies outside the file.
+    };
+
+    [[nodiscard]] Bytes bytes() const { return m_bytes; }
+
+    /// The unsigned number in `count` bytes at `offset`, in the file's byte order.
+    [[nodiscard]] std::uint64_t number(Bytes from, std::uint64_t offset, int count) const;
+
+    /// The offsets of the chain of directories that starts at `first`, or else of the main chain.
+    /// Throws if the chain is cut off, which libtiff would take for its end.
+    [[nodiscard]] std::vector<std::uint64_t>
+    directories(std::optional<std::uint64_t> first = {}) const;
+
+    /// Those of the current directory.
+    [[nodiscard]] std::vector<Entry> entries() const;
+
+    /// Whether the writer has left out a strip or tile, as GDAL does with empty ones.
+    [[nodiscard]] bool isSparse(std::uint32_t block) const;
 
     /// Makes a directory the current one.
     void select(std::uint64_t offset);
@@ -53,6 +72,7 @@ private:
 
     Bytes m_bytes;
     std::uint64_t m_position = 0;
+    std::size_t m_listedBlocks = 0; ///< Strips or tiles that the current directory has offsets for.
     std::string m_message;
     bool m_lostData = false;
     std::unique_ptr<TIFF, decltype(&TIFFClose)> m_tiff{nullptr, TIFFClose};

@@ -1,6 +1,6 @@
 #include "core/image/read/modules/tiff_samples.h"
 
-#include "core/image/image.h"
+#include "core/image/read/modules/tiff_tags.h"
 
 #include <Imath/half.h>
 
@@ -110,20 +110,40 @@ private:
     {
         TIFF* tiff = m_file.handle();
         const auto bytes = m_bytes.view();
-        const tmsize_t count =
-            m_tiled ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, area.x, area.y, slice, plane),
-                                          bytes.data, bytes.size().area())
-                    : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, area.y, plane), bytes.data,
-                                           bytes.size().area());
+        const std::uint32_t block = m_tiled ? TIFFComputeTile(tiff, area.x, area.y, slice, plane)
+                                            : TIFFComputeStrip(tiff, area.y, plane);
+        if (m_file.isSparse(block))
+            return fillSparse(area, plane);
+        const tmsize_t count = (m_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(
+            tiff, block, bytes.data, bytes.size().area());
         m_file.check(count >= area.height * bytes.width);
         for (Index y = 0; y < area.height; ++y)
             unpackRow(bytes.row(y), {area.x, area.y + y}, area.width, plane);
     }
 
+    void fillSparse(Rect area, int plane)
+    {
+        double value = sparseValue(m_file);
+        if (std::is_integral_v<T> &&
+            !(value >= std::numeric_limits<T>::lowest() && value <= std::numeric_limits<T>::max()))
+            value = 0;
+        for (int channel = plane; channel < plane + m_blockChannels; ++channel) {
+            if (m_layout.hasPalette() && channel == 0 && value >= 1 << m_layout.bits)
+                continue;
+            const auto target = m_groups[channel / m_groupWidth].view().region(area);
+            for (Index y = 0; y < area.height; ++y) {
+                for (Index x = 0; x < area.width; ++x)
+                    target.pixel(x, y)[channel % m_groupWidth] = static_cast<T>(value);
+            }
+        }
+    }
+
     void unpackRow(const std::uint8_t* row, Point at, Index pixels, int plane)
     {
         const bool inverted = m_layout.photometric == PHOTOMETRIC_MINISWHITE;
-        if (m_layout.bits == 8 * sizeof(T) && !inverted && m_groups.size() == 1 &&
+        const bool signedLab = m_layout.photometric == PHOTOMETRIC_CIELAB &&
+                               (m_layout.type == UInt8 || m_layout.type == UInt16);
+        if (m_layout.bits == 8 * sizeof(T) && !inverted && !signedLab && m_groups.size() == 1 &&
             m_blockChannels == m_layout.channels) {
             std::memcpy(m_groups[0].view().pixel(at.x, at.y), row,
                         pixels * m_blockChannels * sizeof(T));
@@ -142,6 +162,8 @@ private:
                 double value = fetch(row, x * m_blockChannels + c, m_layout.bits);
                 if (stretched && !isIndex)
                     value = std::round(value * stretch);
+                if (signedLab && (channel == 1 || channel == 2))
+                    value = std::fmod(value + (white + 1) / 2, white + 1);
                 *to = static_cast<T>(inverted && channel == 0 ? white - value : value);
             }
         }
@@ -169,17 +191,13 @@ TiffLayout::TiffLayout(const TiffFile& file)
     std::uint16_t tag = channels >= 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK;
     TIFFGetField(file.handle(), TIFFTAG_PHOTOMETRIC, &tag);
     photometric = tag;
-    // Inverting floats would merge small values.
+    if (photometric == PHOTOMETRIC_LOGL || photometric == PHOTOMETRIC_LOGLUV)
+        throwUnsupported("LogLuv TIFF files");
+    // Inverting white-is-zero floats would merge small values.
     const bool small = type == UInt8 || type == UInt16;
-    if (photometric == PHOTOMETRIC_LOGL || photometric == PHOTOMETRIC_LOGLUV ||
-        (hasPalette() && !small) ||
+    if ((hasPalette() && !small) ||
         (photometric == PHOTOMETRIC_MINISWHITE && !small && type != UInt32))
         throwInexact();
-}
-
-int TiffLayout::sampleBytes() const
-{
-    return withHeldType(type, [](auto sample) { return int{sizeof sample}; });
 }
 
 std::vector<ChannelGroup> readTiffSamples(const TiffFile& file, const TiffLayout& layout,

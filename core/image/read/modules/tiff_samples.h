@@ -16,12 +16,11 @@ struct TiffLayout {
     int photometric = PHOTOMETRIC_MINISBLACK;
 
     [[nodiscard]] bool hasPalette() const { return photometric == PHOTOMETRIC_PALETTE; }
-    /// What a sample takes in memory.
-    [[nodiscard]] int sampleBytes() const;
 };
 
 /// One slice of the current directory, in groups without names. Odd depths are stretched to the
-/// type's range and white-is-zero is inverted. Palette indices stay as they are, in a group alone.
+/// type's range and white-is-zero is inverted. CIELAB's signed a and b are moved up by half the
+/// range. Palette indices stay as they are, in a group alone.
 [[nodiscard]] std::vector<ChannelGroup> readTiffSamples(const TiffFile& file,
                                                         const TiffLayout& layout, Index slice);
 

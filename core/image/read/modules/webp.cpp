@@ -1,6 +1,7 @@
 #include "core/image/read/animation.h"
 #include "core/image/read/modules/codecs.h"
 #include "core/image/read/orientation.h"
+#include "core/image/read/tags.h"
 
 #include <webp/demux.h>
 
@@ -42,14 +43,21 @@ Image decodeWebp(Bytes bytes)
         throwDamaged("its chunks are incomplete");
 
     Image image;
-    if (const Bytes profile = chunkData(file.get(), "ICCP"); !profile.empty())
-        image.colourTags = profileTag(profile);
-    const int orientation = exifOrientation(chunkData(file.get(), "EXIF"));
+    image.colourTags = profileTag(chunkData(file.get(), "ICCP"));
+    const int orientation = readExif(chunkData(file.get(), "EXIF"), image.attributes);
+    if (const Bytes xmp = chunkData(file.get(), "XMP "); !xmp.empty())
+        image.attributes.push_back({"XMP", attributeText(xmp)});
+    const bool animated = frame.num_frames > 1;
+    if (animated)
+        image.attributes.push_back(
+            {"loop count", std::to_string(WebPDemuxGetI(file.get(), WEBP_FF_LOOP_COUNT))});
     Animation<std::uint8_t> animation({WebPDemuxGetI(file.get(), WEBP_FF_CANVAS_WIDTH),
                                        WebPDemuxGetI(file.get(), WEBP_FF_CANVAS_HEIGHT)});
     do {
         image.pages.push_back(playFrame(animation, frame));
         applyOrientation(image.pages.back(), orientation);
+        if (animated)
+            image.pages.back().duration = {static_cast<double>(frame.duration)};
     } while (WebPDemuxNextFrame(&frame));
     return image;
 }

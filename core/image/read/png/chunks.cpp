@@ -74,9 +74,13 @@ int Header::channels() const
 File::File(Bytes content) : bytes(content)
 {
     Bytes rest = content.subspan(signature.size());
-    header = parseHeader(takeChunk(rest));
+    const Chunk first = takeChunk(rest);
+    if (first.type == "CgBI")
+        throwUnsupported("Apple's CgBI variants of PNG");
+    header = parseHeader(first);
     for (Chunk chunk = takeChunk(rest); chunk.type != "IEND"; chunk = takeChunk(rest))
         chunks.push_back(chunk);
+    trailer = rest;
 }
 
 const Chunk* File::find(std::string_view type) const

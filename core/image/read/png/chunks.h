@@ -46,6 +46,7 @@ struct File {
     Bytes bytes;
     Header header;
     std::vector<Chunk> chunks; ///< Those between IHDR and IEND.
+    Bytes trailer;             ///< What follows IEND.
 };
 
 /// A file with this header and these chunks between IHDR and IEND.

@@ -10,6 +10,7 @@ namespace {
 struct Frame {
     Size size;
     FramePlacement placement;
+    FrameDuration duration;
     std::vector<Chunk> chunks; ///< What a file of this frame alone would hold.
 };
 
@@ -24,6 +25,8 @@ Frame startFrame(const File& file, Bytes control)
                 {{field(12, 4), field(16, 4)},
                  field(25, 1) != 0,
                  static_cast<FramePlacement::Disposal>(field(24, 1))},
+                // The duration is a fraction of a second, where a denominator of 0 means 100.
+                {1000.0 * field(20, 2) / (field(22, 2) == 0 ? 100 : field(22, 2))},
                 {}};
     for (const char* type : {"PLTE", "tRNS"}) {
         if (const Chunk* chunk = file.find(type))
@@ -62,6 +65,7 @@ void playFrames(const File& file, std::vector<Page>& pages)
             decodeWithLibpng(asBytes(assemble(header, frame.chunks)), Layout::Rgba);
         pages.push_back(
             animation.play(std::get<kernels::HostView<const T>>(pixels.view()), frame.placement));
+        pages.back().duration = frame.duration;
     }
 }
 

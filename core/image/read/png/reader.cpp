@@ -1,10 +1,9 @@
 #include "core/image/read/png/reader.h"
 
-#include "core/base/text.h"
 #include "core/image/read/orientation.h"
+#include "core/image/read/png/metadata.h"
 #include "core/image/read/png/packed_rows.h"
-
-#include <fmt/core.h>
+#include "core/image/read/tags.h"
 
 namespace deltascope::core::png {
 
@@ -18,18 +17,6 @@ void checkSize(const File& file)
     DecodeBudget().claim(header.size, 4, header.depth == 16 ? 2 : 1);
     checkRoom(header.size, largestRatio * 8 / (header.channels() * header.depth),
               file.bytes.size());
-}
-
-std::string colourTags(const File& file)
-{
-    std::vector<std::string> tags;
-    if (file.find("sRGB"))
-        tags.emplace_back("sRGB");
-    if (const Chunk* gamma = file.find("gAMA"); gamma && gamma->data.size() == 4)
-        tags.push_back(fmt::format("gamma {}", bigEndian(gamma->data, 0, 4) / 1e5));
-    if (const Chunk* profile = file.find("iCCP"))
-        tags.push_back(profileTag(profile->data));
-    return joined(tags);
 }
 
 Image stillPicture(const File& file)
@@ -84,13 +71,19 @@ Image decode(Bytes bytes)
         image = stillPicture(file);
     if (animated)
         addFrames(file, image.pages);
+    image.attributes = attributesOf(file);
     const Chunk* exif = file.find("eXIf");
-    const int orientation = exif ? exifOrientation(exif->data) : 1;
+    const int orientation = exif ? readExif(exif->data, image.attributes) : 1;
     for (Page& page : image.pages)
         applyOrientation(page, orientation);
     if (animated || orientation != 1)
         image.packedRows.reset();
     image.colourTags = colourTags(file);
+    // Some programs write a stream of pictures into one file.
+    if (asText(file.trailer).find(signature) != std::string_view::npos)
+        image.unproven.push_back({"PNG files with more pictures after their end", hashOf(bytes)});
+    else if (!file.trailer.empty())
+        image.attributes.push_back({"bytes after the end", attributeText(file.trailer)});
     return image;
 }
 

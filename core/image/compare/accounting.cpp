@@ -1,0 +1,99 @@
+#include "core/image/compare/accounting.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace deltascope::core {
+
+namespace {
+
+bool isOpaque(const ChannelGroup& group)
+{
+    const Index alpha = std::ranges::find(group.names, "A") - group.names.begin();
+    if (alpha == std::ssize(group.names))
+        return true;
+    const double opaque = fullScale(group.type);
+    return std::visit(
+        [&](auto view) {
+            for (Index y = 0; y < view.height; ++y) {
+                for (Index x = 0; x < view.width; ++x) {
+                    if (view.pixel(x, y)[alpha] != opaque)
+                        return false;
+                }
+            }
+            return true;
+        },
+        group.pixels.view());
+}
+
+bool alphaKindsConflict(const Page& a, const Page& b)
+{
+    return a.alphaKind != b.alphaKind && a.alphaKind != AlphaKind::Unstated &&
+           b.alphaKind != AlphaKind::Unstated &&
+           !(std::ranges::all_of(a.groups, isOpaque) && std::ranges::all_of(b.groups, isOpaque));
+}
+
+/// Rounding to the coarser step moves a duration by less than that step.
+bool durationsConflict(const Page& a, const Page& b)
+{
+    constexpr double arithmeticError = 1e-6;
+    return a.duration && b.duration &&
+           std::abs(a.duration->milliseconds - b.duration->milliseconds) >
+               std::max(a.duration->step, b.duration->step) - arithmeticError;
+}
+
+/// The first unproven part of `image` that `other` does not have too, or null.
+const UnprovenPart* unmatchedPart(const Image& image, const Image& other)
+{
+    const auto found = std::ranges::mismatch(image.unproven, other.unproven).in1;
+    return found == image.unproven.end() ? nullptr : &*found;
+}
+
+} // namespace
+
+void addAttributes(const Page& reference, const Page& test, const std::string& name,
+                   AlignedPair& pair)
+{
+    const bool alphaKinds = alphaKindsConflict(reference, test);
+    const bool durations = durationsConflict(reference, test);
+    const auto addSide = [&](const Page& page, std::vector<Attribute>& attributes) {
+        const auto add = [&](Attribute attribute) {
+            if (!name.empty())
+                attribute.name += " of " + name;
+            attributes.push_back(std::move(attribute));
+        };
+        std::ranges::for_each(page.attributes, add);
+        if (alphaKinds)
+            add({"alpha", page.alphaKind == AlphaKind::Straight ? "straight" : "premultiplied",
+                 Attribute::Role::Meaning});
+        if (durations)
+            add({"duration", fmt::format("{:g} ms", page.duration->milliseconds),
+                 Attribute::Role::Meaning});
+    };
+    addSide(reference, pair.referenceAttributes);
+    addSide(test, pair.testAttributes);
+}
+
+bool differsInUnprovenParts(const AlignedPair& pair)
+{
+    return pair.reference.unproven != pair.test.unproven;
+}
+
+void requireProof(const AlignedPair& pair)
+{
+    for (const auto& [image, other] :
+         {std::pair{&pair.test, &pair.reference}, {&pair.reference, &pair.test}}) {
+        if (const UnprovenPart* part = unmatchedPart(*image, *other))
+            throw Error(image->name,
+                        fmt::format("{} are not supported in full, and the bytes differ from those "
+                                    "of {}, so the pair cannot pass",
+                                    part->name, other->name),
+                        "Convert both files to PNG, OpenEXR or a plain TIFF");
+    }
+}
+
+} // namespace deltascope::core

@@ -1,0 +1,238 @@
+// HEIF and AVIF share a container. libheif reads all of its still pictures but no animation, and
+// libavif reads animations but only the primary still picture.
+
+#include "core/image/read/format.h"
+#include "core/image/read/modules/avif.h"
+#include "core/image/read/orientation.h"
+#include "core/image/read/tags.h"
+
+#include <libheif/heif.h>
+
+namespace deltascope::core {
+
+namespace {
+
+/// What the container holds, going by its boxes alone.
+struct Contents {
+    bool animated = false;
+    int pictures = 0; ///< Those coded in AV1, which include tiles, thumbnails and alpha planes.
+    bool gainMap = false;
+};
+
+/// Throws DecodeError if a box ends beyond `boxes`.
+void addContents(Bytes boxes, Contents& contents, int depth = 0)
+{
+    constexpr std::size_t headerBytes = 8;
+    while (boxes.size() >= headerBytes) {
+        const std::uint64_t stated = bigEndian(boxes, 0, 4);
+        const std::uint64_t size = stated == 0   ? boxes.size()
+                                   : stated == 1 ? bigEndian(boxes, 8, 8)
+                                                 : stated;
+        const Bytes box = bytesAt(boxes, 0, std::max<std::uint64_t>(size, headerBytes));
+        const std::string_view type = asText(box).substr(4, 4);
+        const auto after = [&](std::size_t offset) {
+            return bytesAt(box, offset, box.size() - offset);
+        };
+        if (type == "moov") {
+            contents.animated = true;
+        } else if (type == "meta" && depth == 0) {
+            addContents(after(12), contents, 1);
+        } else if (type == "iinf" && depth == 1) {
+            addContents(after(bigEndian(box, 8, 1) == 0 ? 14 : 16), contents, 2);
+        } else if (type == "infe") {
+            const std::string_view item = asText(after(bigEndian(box, 8, 1) == 3 ? 18 : 16));
+            contents.pictures += item.starts_with("av01");
+            contents.gainMap |= item.starts_with("tmap");
+        }
+        boxes = boxes.subspan(box.size());
+    }
+}
+
+void checkHeif(const heif_error& error)
+{
+    if (error.code == heif_error_Unsupported_feature ||
+        error.code == heif_error_Unsupported_filetype)
+        throwUnsupported("HEIF files of this kind (" + std::string(error.message) + ")");
+    if (error.code != heif_error_Ok)
+        throwDamaged(error.message);
+}
+
+using HeifHandle = std::shared_ptr<const heif_image_handle>;
+
+/// Every top-level picture, each followed by its depth maps, mattes and the like.
+class HeifPictures {
+public:
+    explicit HeifPictures(Bytes bytes)
+    {
+        heif_context* context = m_context.get();
+        checkHeif(heif_context_read_from_memory_without_copy(context, bytes.data(), bytes.size(),
+                                                             nullptr));
+        std::vector<heif_item_id> ids(heif_context_get_number_of_top_level_images(context));
+        heif_context_get_list_of_top_level_image_IDs(context, ids.data(),
+                                                     static_cast<int>(ids.size()));
+        heif_item_id primary = 0;
+        checkHeif(heif_context_get_primary_image_ID(context, &primary));
+        if (const auto found = std::ranges::find(ids, primary); found != ids.end())
+            std::rotate(ids.begin(), found, found + 1);
+        for (const heif_item_id id : ids) {
+            heif_image_handle* handle = nullptr;
+            checkHeif(heif_context_get_image_handle(context, id, &handle));
+            m_handles.emplace_back(handle, heif_image_handle_release);
+            addAuxiliaries(*handle);
+        }
+    }
+
+    [[nodiscard]] const std::vector<HeifHandle>& handles() const { return m_handles; }
+
+private:
+    void addAuxiliaries(const heif_image_handle& picture)
+    {
+        constexpr int filter = LIBHEIF_AUX_IMAGE_FILTER_OMIT_ALPHA;
+        std::vector<heif_item_id> ids(
+            heif_image_handle_get_number_of_auxiliary_images(&picture, filter));
+        heif_image_handle_get_list_of_auxiliary_image_IDs(&picture, filter, ids.data(),
+                                                          static_cast<int>(ids.size()));
+        for (const heif_item_id id : ids) {
+            heif_image_handle* handle = nullptr;
+            checkHeif(heif_image_handle_get_auxiliary_image_handle(&picture, id, &handle));
+            m_handles.emplace_back(handle, heif_image_handle_release);
+        }
+    }
+
+    std::unique_ptr<heif_context, decltype(&heif_context_free)> m_context{heif_context_alloc(),
+                                                                          heif_context_free};
+    std::vector<HeifHandle> m_handles;
+};
+
+/// One channel of a decoded picture.
+struct HeifPlane {
+    const std::uint8_t* data = nullptr;
+    int rowBytes = 0;
+    int bits = 8;
+
+    [[nodiscard]] double level(Index x, Index y) const
+    {
+        const std::uint8_t* row = data + y * rowBytes;
+        return bits > 8 ? reinterpret_cast<const std::uint16_t*>(row)[x] : row[x];
+    }
+};
+
+using HeifImage = std::unique_ptr<heif_image, decltype(&heif_image_release)>;
+
+HeifImage decodePlanes(const heif_image_handle& handle, heif_colorspace colours, heif_chroma chroma)
+{
+    const std::unique_ptr<heif_decoding_options, decltype(&heif_decoding_options_free)> options(
+        heif_decoding_options_alloc(), heif_decoding_options_free);
+    options->strict_decoding = 1;
+    heif_image* image = nullptr;
+    checkHeif(heif_decode_image(&handle, &image, colours, chroma, options.get()));
+    return {image, heif_image_release};
+}
+
+Page readPicture(const heif_image_handle& handle, DecodeBudget& budget)
+{
+    DecodeBudget().claim(
+        {heif_image_handle_get_width(&handle), heif_image_handle_get_height(&handle)}, 4, 2);
+    const HeifImage image = decodePlanes(handle, heif_colorspace_RGB, heif_chroma_444);
+    const Size size{heif_image_get_width(image.get(), heif_channel_R),
+                    heif_image_get_height(image.get(), heif_channel_R)};
+    std::vector<HeifPlane> planes;
+    for (const heif_channel channel :
+         {heif_channel_R, heif_channel_G, heif_channel_B, heif_channel_Alpha}) {
+        if (channel == heif_channel_Alpha && !heif_image_handle_has_alpha_channel(&handle))
+            break;
+        if (Size{heif_image_get_width(image.get(), channel),
+                 heif_image_get_height(image.get(), channel)} != size)
+            throwUnsupported("HEIF files whose channels differ in size");
+        HeifPlane& plane = planes.emplace_back();
+        plane.data = heif_image_get_plane_readonly(image.get(), channel, &plane.rowBytes);
+        plane.bits = heif_image_get_bits_per_pixel_range(image.get(), channel);
+    }
+
+    const SampleType type = std::ranges::max(planes, {}, &HeifPlane::bits).bits > 8
+                                ? SampleType::UInt16
+                                : SampleType::UInt8;
+    const auto readRow = [&](Index y, std::span<double> row) {
+        auto sample = row.begin();
+        for (Index x = 0; x < size.width; ++x) {
+            for (const HeifPlane& plane : planes)
+                *sample++ = stretched(plane.level(x, y), (1 << plane.bits) - 1, type);
+        }
+    };
+    Page page = pageFromRows(budget, size, usualChannelNames(static_cast<int>(planes.size())), type,
+                             readRow);
+    if (planes.size() == 4)
+        page.alphaKind = heif_image_handle_is_premultiplied_alpha(&handle)
+                             ? AlphaKind::Premultiplied
+                             : AlphaKind::Straight;
+    return page;
+}
+
+void readTags(const heif_image_handle& handle, Image& image)
+{
+    heif_color_profile_nclx* codes = nullptr;
+    std::vector<std::uint8_t> data(heif_image_handle_get_raw_color_profile_size(&handle));
+    if (!data.empty()) {
+        checkHeif(heif_image_handle_get_raw_color_profile(&handle, data.data()));
+        image.colourTags = profileTag(data);
+    } else if (heif_image_handle_get_nclx_color_profile(&handle, &codes).code == heif_error_Ok) {
+        image.colourTags = codePointTag(codes->color_primaries, codes->transfer_characteristics);
+        heif_nclx_color_profile_free(codes);
+    }
+
+    std::vector<heif_item_id> ids(
+        heif_image_handle_get_number_of_metadata_blocks(&handle, nullptr));
+    heif_image_handle_get_list_of_metadata_block_IDs(&handle, nullptr, ids.data(),
+                                                     static_cast<int>(ids.size()));
+    for (const heif_item_id id : ids) {
+        data.resize(heif_image_handle_get_metadata_size(&handle, id));
+        if (data.empty())
+            continue;
+        checkHeif(heif_image_handle_get_metadata(&handle, id, data.data()));
+        const std::string type = heif_image_handle_get_metadata_type(&handle, id);
+        // Exif follows an offset of four bytes. libheif has already turned the picture upright.
+        if (type == "Exif" && data.size() > 4)
+            readExif(Bytes(data).subspan(4), image.attributes);
+        else
+            image.attributes.push_back({type == "mime" ? "XMP" : type, attributeText(data)});
+    }
+}
+
+Image readPictures(const HeifPictures& pictures)
+{
+    DecodeBudget budget;
+    Image image;
+    for (const HeifHandle& handle : pictures.handles())
+        image.pages.push_back(readPicture(*handle, budget));
+    if (image.pages.empty())
+        throwDamaged("it holds no picture");
+    readTags(*pictures.handles().front(), image);
+    return image;
+}
+
+Image decode(Bytes bytes, std::string_view key)
+{
+    // libheif would otherwise set itself up on first use, which is not safe on two threads.
+    [[maybe_unused]] static const heif_error ready = heif_init(nullptr);
+    Contents contents;
+    addContents(bytes, contents);
+    if (key == "heif" && contents.animated)
+        throwUnsupported("HEIF image sequences");
+
+    const bool several =
+        key == "avif" && contents.pictures > 1 && HeifPictures(bytes).handles().size() > 1;
+    Image image = key == "heif" || (several && !contents.animated)
+                      ? readPictures(HeifPictures(bytes))
+                      : decodeAvif(bytes, contents.animated);
+    if (several && contents.animated)
+        image.unproven.push_back({"AVIF animations with several still pictures", hashOf(bytes)});
+    if (contents.gainMap)
+        image.unproven.push_back({"gain maps in HEIF and AVIF files", hashOf(bytes)});
+    return image;
+}
+
+} // namespace
+
+extern "C" [[gnu::visibility("default")]] const ImageModule deltascopeModule{{}, decode, nullptr};
+
+} // namespace deltascope::core

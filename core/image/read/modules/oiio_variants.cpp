@@ -1,0 +1,191 @@
+#include "core/image/read/modules/oiio_variants.h"
+
+#include "core/image/read/tags.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <charconv>
+
+namespace deltascope::core {
+
+namespace {
+
+bool isAmong(std::uint64_t value, std::initializer_list<std::uint64_t> values)
+{
+    return std::ranges::count(values, value) > 0;
+}
+
+/// How a DPX or Cineon file stores its first picture.
+struct FilmLayout {
+    std::uint64_t offset = 0;
+    std::uint64_t width = 0;
+    std::uint64_t height = 0;
+    std::uint64_t channels = 0; ///< 0 for anything but plain luma, RGB and RGBA.
+    std::uint64_t bits = 0;
+    bool padded = false; ///< Ten bits take a third of 32, and twelve take 16.
+
+    [[nodiscard]] double end() const
+    {
+        const double sampleBits = !padded ? bits : bits == 10 ? 32.0 / 3 : bits == 12 ? 16 : bits;
+        return offset + sampleBits / 8 * width * height * channels;
+    }
+};
+
+FilmLayout dpxLayout(Bytes bytes)
+{
+    const auto read = bytes[0] == 'S' ? bigEndian : littleEndian;
+    const std::uint64_t descriptor = read(bytes, 800, 1);
+    const bool runs = read(bytes, 806, 2) == 1;
+    const std::uint64_t channels = descriptor == 6    ? 1
+                                   : descriptor == 50 ? 3
+                                   : descriptor == 51 ? 4
+                                                      : 0;
+    return {read(bytes, 4, 4),   read(bytes, 772, 4), read(bytes, 776, 4),
+            runs ? 0 : channels, read(bytes, 803, 1), read(bytes, 804, 2) != 0};
+}
+
+FilmLayout cineonLayout(Bytes bytes)
+{
+    const auto read = bytes[0] == 0x80 ? bigEndian : littleEndian;
+    return {read(bytes, 4, 4),   read(bytes, 200, 4), read(bytes, 204, 4),
+            read(bytes, 193, 1), read(bytes, 198, 1), read(bytes, 681, 1) != 0};
+}
+
+bool isProvenDpx(Bytes bytes)
+{
+    const FilmLayout layout = dpxLayout(bytes);
+    const std::uint64_t elements = (bytes[0] == 'S' ? bigEndian : littleEndian)(bytes, 770, 2);
+    return elements == 1 && layout.channels > 0 &&
+           (isAmong(layout.bits, {8, 16}) ||
+            (isAmong(layout.bits, {10, 12}) && layout.padded && layout.channels > 1));
+}
+
+bool isProvenCineon(Bytes bytes)
+{
+    const FilmLayout layout = cineonLayout(bytes);
+    return layout.channels == 3 && layout.bits == 10 && layout.padded;
+}
+
+bool isProvenTarga(Bytes bytes)
+{
+    const int kind = bytes[2] & 7;
+    const std::uint64_t bits = bytes[16];
+    if (kind == 1)
+        return bits == 8 && bytes[7] == 24;
+    return kind == 2 ? isAmong(bits, {24, 32}) : isAmong(bits, {8, 16});
+}
+
+/// Up to four unsigned channels of 8 or 16 bits, none of them subsampled, in RGB or grey.
+bool isProvenJpeg2000(Bytes bytes)
+{
+    const std::size_t start = asText(bytes).find("\xff\x4f\xff\x51");
+    const std::string_view boxes = asText(bytes).substr(0, start);
+    const std::size_t colours = boxes.find("colr\1");
+    constexpr std::uint64_t srgb = 16;
+    constexpr std::uint64_t grey = 17;
+    if (start == std::string_view::npos || boxes.find("jpx ") != std::string_view::npos ||
+        (colours != std::string_view::npos &&
+         !isAmong(bigEndian(bytes, colours + 7, 4), {srgb, grey})))
+        return false;
+    // Each channel has three bytes: its depth less one, and its steps across and down.
+    const std::uint64_t channels = bigEndian(bytes, start + 40, 2);
+    const std::uint64_t first = bigEndian(bytes, start + 42, 3);
+    for (std::uint64_t c = 1; c < channels; ++c) {
+        if (bigEndian(bytes, start + 42 + 3 * c, 3) != first)
+            return false;
+    }
+    return channels <= 4 && isAmong(first, {0x070101, 0x0F0101});
+}
+
+/// Grey or RGB of 8 or 16 bits, without layers or extra channels.
+bool isProvenPhotoshop(Bytes bytes)
+{
+    const std::uint64_t channels = bigEndian(bytes, 12, 2);
+    const std::uint64_t mode = bigEndian(bytes, 24, 2);
+    // The palette and the resources come before the layers, each after its length.
+    std::uint64_t layers = 26;
+    for (int section = 0; section < 2; ++section)
+        layers += 4 + bigEndian(bytes, layers, 4);
+    return bigEndian(bytes, 4, 2) == 1 && isAmong(mode, {1, 3}) && channels == mode &&
+           isAmong(bigEndian(bytes, 22, 2), {8, 16}) && bigEndian(bytes, layers, 4) == 0;
+}
+
+std::string_view radianceHeader(Bytes bytes)
+{
+    return asText(bytes).substr(0, asText(bytes).find("\n\n"));
+}
+
+bool isProvenRadiance(Bytes bytes)
+{
+    const std::string_view header = radianceHeader(bytes);
+    const std::string_view rest = asText(bytes).substr(header.size());
+    const std::string_view sizes = rest.substr(0, rest.find('\n', 2));
+    return header.find("32-bit_rle_xyze") == std::string_view::npos &&
+           sizes.starts_with("\n\n-Y") && sizes.find("+X") != std::string_view::npos;
+}
+
+struct ProvenVariants {
+    std::string_view key;
+    bool (*includes)(Bytes bytes);
+    std::string_view others; ///< The name of the variants that it does not include.
+};
+
+constexpr auto provenVariants = std::to_array<ProvenVariants>({
+    {"dpx", isProvenDpx, "DPX files with YCbCr, several elements, runs or rare depths"},
+    {"cineon", isProvenCineon, "Cineon files other than 10-bit RGB"},
+    {"targa", isProvenTarga, "TGA files with 16-bit colours or rare palettes"},
+    {"jpeg2000", isProvenJpeg2000, "JPEG 2000 files other than 8- or 16-bit RGB and grey"},
+    {"psd", isProvenPhotoshop, "Photoshop files with layers, extra channels or rare colour modes"},
+    {"hdr", isProvenRadiance, "Radiance files in XYZ or in another row order"},
+    {"sgi", [](Bytes bytes) { return bigEndian(bytes, 10, 2) <= 4; },
+     "SGI files with more than four channels"},
+    // The DDS reader passes on nothing but single surfaces of compressed blocks.
+    {"dds", [](Bytes) { return true; }, ""},
+});
+
+} // namespace
+
+void checkLength(Bytes bytes, std::string_view key)
+{
+    if (key != "dpx" && key != "cineon")
+        return;
+    // Half a byte allows for the rounding of 32 / 3.
+    if ((key == "dpx" ? dpxLayout(bytes) : cineonLayout(bytes)).end() > bytes.size() + 0.5)
+        throwTruncated();
+}
+
+std::optional<std::string> unprovenVariant(Bytes bytes, std::string_view key,
+                                           std::string_view format)
+{
+    const auto* found = std::ranges::find(provenVariants, key, &ProvenVariants::key);
+    if (found == provenVariants.end())
+        return fmt::format("files in the {} format", format);
+    return found->includes(bytes) ? std::nullopt : std::optional<std::string>(found->others);
+}
+
+std::vector<Attribute> meaningsIn(Bytes bytes, std::string_view key)
+{
+    if (key != "hdr")
+        return {};
+    // Each program that scales the samples adds a line, so the exposure is their product.
+    constexpr std::string_view keyword = "\nEXPOSURE=";
+    const std::string_view header = radianceHeader(bytes);
+    double exposure = 1;
+    for (std::size_t at = 0; (at = header.find(keyword, at)) != std::string_view::npos;) {
+        at = std::min(header.find_first_not_of(" +", at + keyword.size()), header.size());
+        double factor = 1;
+        std::from_chars(header.data() + at, header.data() + header.size(), factor);
+        exposure *= factor;
+    }
+    std::vector<Attribute> meanings{meaningOf("exposure", exposure)};
+    constexpr std::string_view correction = "\nCOLORCORR=";
+    if (const std::size_t at = header.find(correction); at != std::string_view::npos) {
+        const std::string_view factors = header.substr(at + correction.size());
+        meanings.push_back({"colour correction", std::string(factors.substr(0, factors.find('\n'))),
+                            Attribute::Role::Meaning});
+    }
+    return meanings;
+}
+
+} // namespace deltascope::core
