@@ -23,3 +23,12 @@ if(DELTASCOPE_HAS_CUDA)
         LIBRARIES deltascope_test_images CUDA::cudart_static)
     target_link_options(test-fallback PRIVATE LINKER:--wrap=cudaMalloc,--wrap=cudaStreamSynchronize)
 endif()
+
+# Debian's Python modules are visible only to Debian's own interpreter. Sanitizers cannot run under
+# the test's limit on memory.
+if(NOT DELTASCOPE_SANITIZE)
+    find_program(SYSTEM_PYTHON python3 HINTS /usr/bin)
+    add_test(NAME proof COMMAND ${SYSTEM_PYTHON} -B -m unittest discover
+        --start-directory ${CMAKE_CURRENT_SOURCE_DIR}/proof --pattern *_test.py)
+    set_tests_properties(proof PROPERTIES ENVIRONMENT DELTASCOPE=$<TARGET_FILE:deltascope>)
+endif()

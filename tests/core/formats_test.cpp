@@ -155,7 +155,7 @@ private slots:
     {
         QTest::addColumn<int>("type");
         for (const char* extension :
-             {"tif", "bmp", "tga", "dpx", "jpg", "webp", "gif", "ppm", "sgi", "fits", "rla"})
+             {"tif", "bmp", "tga", "dpx", "jpg", "webp", "gif", "ppm", "sgi", "rla"})
             QTest::newRow(extension) << static_cast<int>(SampleType::UInt8);
         for (const char* extension : {"exr", "hdr"})
             QTest::newRow(extension) << static_cast<int>(SampleType::Float);
@@ -186,7 +186,6 @@ private slots:
         QVERIFY(errorOfBytes("version https://git-lfs.github.com/spec/v1\n").contains("git lfs"));
         for (const char* name : {"a", "a.png", "a.null", "a.tga", "a.txt", "a.mp4", "a.rla"})
             QVERIFY2(errorOfBytes("<html>Not found</html>", name).contains("not an image"), name);
-        QVERIFY(errorOfBytes("....ftypavif....pixi\0\0\0\0\3\12\12\12"s).contains("exactly"));
         QVERIFY(errorOfPath(dataFile("deep.exr")).contains("deep images"));
         QVERIFY(errorOfPath(inFolder("")).contains("folder"));
         QVERIFY(errorOfPath(inFolder("absent.null")).contains("No such file"));
@@ -209,6 +208,7 @@ private slots:
         const Image floats = paint({2, 2}, 1, constant(0.5), SampleType::Float);
         QVERIFY(errorOf([&] { writeImage(path, floats); }).contains("depth"));
         QCOMPARE(readFile(path), "old"s);
+        QVERIFY(errorOf([&] { writeImage(inFolder("a.fits"), floats); }).contains("no format"));
         QVERIFY(errorOf([&] { writeFile(path / "inside", "x"); }).contains("cannot be written"));
     }
 

@@ -30,10 +30,10 @@ bool isOpaque(const ChannelGroup& group)
         group.pixels.view());
 }
 
-bool alphaKindsConflict(const Page& a, const Page& b)
+/// Whether only one page is premultiplied, and that makes a difference.
+bool alphaKindsDiffer(const Page& a, const Page& b)
 {
-    return a.alphaKind != b.alphaKind && a.alphaKind != AlphaKind::Unstated &&
-           b.alphaKind != AlphaKind::Unstated &&
+    return (a.alphaKind == AlphaKind::Premultiplied) != (b.alphaKind == AlphaKind::Premultiplied) &&
            !(std::ranges::all_of(a.groups, isOpaque) && std::ranges::all_of(b.groups, isOpaque));
 }
 
@@ -58,7 +58,14 @@ const UnprovenPart* unmatchedPart(const Image& image, const Image& other)
 void addAttributes(const Page& reference, const Page& test, const std::string& name,
                    AlignedPair& pair)
 {
-    const bool alphaKinds = alphaKindsConflict(reference, test);
+    bool alphaKinds = alphaKindsDiffer(reference, test);
+    if (alphaKinds &&
+        (reference.alphaKind == AlphaKind::Unstated || test.alphaKind == AlphaKind::Unstated)) {
+        addOnce(
+            pair.notes,
+            "Only one file says that its alpha is premultiplied. Samples are compared as stored.");
+        alphaKinds = false;
+    }
     const bool durations = durationsConflict(reference, test);
     const auto addSide = [&](const Page& page, std::vector<Attribute>& attributes) {
         const auto add = [&](Attribute attribute) {

@@ -54,7 +54,7 @@ std::optional<Options> suggest(const AlignedPair& pair, const PairResult& result
         return std::nullopt;
     options.sizeSlack = std::max(options.sizeSlack, sizeDifference(pair));
     if (samplesPass(result))
-        return options;
+        return passes(options) ? std::optional(options) : std::nullopt;
 
     for (const auto& [metric, limit] : missedLimits(result)) {
         const std::string name(metric->name);

@@ -23,7 +23,7 @@ public:
     /// Throws DecodeError unless a frame fits the canvas. Call it before allocating for the frame.
     void check(Rect frame) const;
 
-    /// What is on show once the frame is drawn.
+    /// Draws the frame, and returns the whole picture as a viewer then shows it.
     [[nodiscard]] Page play(kernels::HostView<const T> frame, FramePlacement placement);
 
 private:

@@ -46,7 +46,9 @@ struct DdsFormat {
     int bytes = 0;             ///< Of a pixel, or of a block of 4x4.
     std::string_view channels; ///< A letter for each.
     std::array<std::uint64_t, 4> masks{};
-    std::uint32_t dxgi = 0; ///< For blocks, the number under which OpenImageIO decodes them.
+    // For blocks, the code and the number by which OpenImageIO knows them.
+    std::string_view fourCc{};
+    std::uint32_t dxgi = 0;
 };
 
 struct NumberedDdsFormat {
@@ -86,14 +88,14 @@ const std::vector<NumberedDdsFormat>& ddsFormats()
         {{87, 90, 91}, {}, {Masks, 4, "RGBA", {0xFF0000, 0xFF00, 0xFF, 0xFF000000}}},
         {{88, 92, 93}, {}, {Masks, 4, "RGB", {0xFF0000, 0xFF00, 0xFF}}},
         {{115}, {}, {Masks, 2, "RGBA", {0xF00, 0xF0, 0xF, 0xF000}}},
-        {{70, 71, 72}, {"DXT1"}, {Blocks, 8, "RGBA", {}, 71}},
-        {{73, 74, 75}, {"DXT2", "DXT3"}, {Blocks, 16, "RGBA", {}, 74}},
-        {{76, 77, 78}, {"DXT4", "DXT5", "RXGB"}, {Blocks, 16, "RGBA", {}, 77}},
-        {{79, 80}, {"ATI1", "BC4U"}, {Blocks, 8, "Y", {}, 80}},
-        {{82, 83}, {"ATI2", "BC5U"}, {Blocks, 16, "RG", {}, 83}},
-        {{94, 95}, {}, {Blocks, 16, "RGB", {}, 95}},
-        {{96}, {}, {Blocks, 16, "RGB", {}, 96}},
-        {{97, 98, 99}, {}, {Blocks, 16, "RGBA", {}, 98}},
+        {{70, 71, 72}, {"DXT1"}, {Blocks, 8, "RGBA", {}, "DXT1"}},
+        {{73, 74, 75}, {"DXT2", "DXT3"}, {Blocks, 16, "RGBA", {}, "DXT3"}},
+        {{76, 77, 78}, {"DXT4", "DXT5", "RXGB"}, {Blocks, 16, "RGBA", {}, "DXT5"}},
+        {{79, 80}, {"ATI1", "BC4U"}, {Blocks, 8, "Y", {}, "ATI1"}},
+        {{82, 83}, {"ATI2", "BC5U"}, {Blocks, 16, "RG", {}, "ATI2"}},
+        {{94, 95}, {}, {Blocks, 16, "RGB", {}, "DX10", 95}},
+        {{96}, {}, {Blocks, 16, "RGB", {}, "DX10", 96}},
+        {{97, 98, 99}, {}, {Blocks, 16, "RGBA", {}, "DX10", 98}},
     };
     return formats;
 }
@@ -210,6 +212,12 @@ private:
         if ((flags & (alphaFlags | rgbFlag | luminanceFlag)) == 0 || (flags & 0xC0228) != 0 ||
             bits % 8 != 0 || bits == 0 || bits > 32)
             throwUnsupported("DDS files with palettes, YUV or bump maps");
+        // Older versions of Pillow describe 8-bit grey with the depth and the masks of colour.
+        if (flags & luminanceFlag && bits >= 24 && field(GreenMask) == 0xFF00)
+            return {DdsFormat::Kind::Masks,
+                    bits == 32 ? 2 : 1,
+                    "YA",
+                    {0xFF, bits == 32 ? 0xFF00U : 0U}};
         const auto mask = [&](DdsField name) -> std::uint64_t {
             return flags & (name == AlphaMask ? alphaFlags : rgbFlag | luminanceFlag) ? field(name)
                                                                                       : 0;
@@ -286,7 +294,9 @@ private:
             set(static_cast<int>(name), value);
         set(76, 32);      // The size of the pixel format.
         set(108, 0x1000); // It is a texture.
-        file.replace(static_cast<int>(FourCc), 4, "DX10").append(asText(data));
+        file.replace(static_cast<int>(FourCc), 4, m_format.fourCc);
+        file.resize(m_format.fourCc == "DX10" ? dx10HeaderBytes : ddsHeaderBytes);
+        file.append(asText(data));
 
         Page page = openModule<ImageModule>(oiioModule).decode(asBytes(file), "dds").pages.front();
         if (page.groups.front().names.size() == m_names.size())

@@ -14,7 +14,7 @@ struct ImageModule : ModuleExports {
     std::string (*encode)(const Image& image, std::string_view extension) = nullptr;
 };
 
-/// The module that reads whatever has no other.
+/// The module for the formats that have no reader of their own.
 inline constexpr std::string_view oiioModule = "openimageio";
 
 struct Format {

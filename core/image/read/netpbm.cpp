@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::string_view blanks = " \t\r\n\v\f";
 
-/// Words with comments between them, and raw bytes.
+/// Reads the words of a header, skipping comments, and the raw bytes after it.
 class Scanner {
 public:
     explicit Scanner(Bytes bytes) : m_rest(asText(bytes)) {}
@@ -66,7 +66,8 @@ public:
         return taken;
     }
 
-    /// The samples after a header. One blank leads them, or CR LF if exactly they follow it.
+    /// The binary samples after a header. One blank separates them from it. CR LF counts as one
+    /// blank only if the rest of the file then has exactly the right length.
     Bytes raster(std::size_t count)
     {
         if (m_rest.starts_with('#'))

@@ -46,7 +46,7 @@ std::string compress(const png::Header& header, const Rows& rows)
     return fileOf(header, {}, {packed.view().data, used});
 }
 
-/// The Up filter.
+/// PNG's Up filter: each byte less the one above it.
 void subtract(const std::uint8_t* row, const std::uint8_t* above, std::uint8_t* to, Index count)
 {
 #pragma omp simd
@@ -62,7 +62,8 @@ void subtract(const std::uint16_t* row, const std::uint16_t* above, std::uint8_t
     }
 }
 
-/// Every row takes the Up filter, which is cheap both ways and suits screenshots and renders.
+/// Every row takes the Up filter, which is fast to apply and to undo, and suits screenshots and
+/// renders.
 template <class T>
 std::string encodeSamples(kernels::HostView<const T> pixels)
 {

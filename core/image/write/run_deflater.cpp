@@ -46,7 +46,7 @@ constexpr auto fixedCodes = [] {
     return codes;
 }();
 
-/// How many of the bytes after the first are equal to it, without a gap.
+/// How many times the first byte is repeated directly after itself.
 std::size_t repeatsOfFirst(Bytes bytes)
 {
     constexpr std::size_t stride = 16;

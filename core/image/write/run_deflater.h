@@ -6,7 +6,7 @@
 
 namespace deltascope::core::png {
 
-/// Compresses one piece of a zlib stream, knowing only runs of a byte and deflate's fixed codes.
+/// Compresses one piece of a zlib stream, using only runs of one byte and deflate's fixed codes.
 /// Unlike libdeflate's streams, pieces can be made on several threads and joined.
 class RunDeflater {
 public:
@@ -14,7 +14,8 @@ public:
 
     void add(Bytes bytes);
 
-    /// The zlib stream of all that was added to the pieces, in their order. It uses them up.
+    /// The zlib stream of all that was added to the pieces, in their order. The pieces are
+    /// consumed.
     [[nodiscard]] static std::string join(std::span<RunDeflater> pieces);
 
 private:

@@ -49,7 +49,7 @@ private:
     std::uint64_t m_position = 0;
 };
 
-/// Only one thread at a time can read through it.
+/// An open file. Each thread that reads rows needs its own.
 struct File {
     explicit File(Bytes content) : bytes(content), stream(content), parts(stream, 0) {}
 

@@ -177,6 +177,9 @@ private:
         std::string message = m_input->geterror();
         if (const auto at = message.find(m_file.path()); at != std::string::npos)
             message.replace(at, m_file.path().size(), "it");
+        if (message.find("upported") != std::string::npos)
+            throwUnsupported(std::string(format()) + " files of this kind (" +
+                             message.substr(0, message.find('\n')) + ")");
         throwDamaged(message.empty() ? "it cannot be decoded" : message);
     }
 
@@ -223,6 +226,8 @@ private:
         const ImageSpec& spec = slice.spec;
         Page page = pageOfSlice(slice, channelNames(spec, format()));
         addAttributes(spec, page.attributes);
+        if (const int kind = spec.get_int_attribute("targa:alpha_type"); kind >= 3)
+            page.alphaKind = kind == 3 ? AlphaKind::Straight : AlphaKind::Premultiplied;
         // LibRaw turns the picture upright itself.
         if (format() != "raw")
             applyOrientation(page, spec.get_int_attribute("Orientation", 1));

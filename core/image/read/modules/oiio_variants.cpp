@@ -56,9 +56,9 @@ bool isProvenDpx(Bytes bytes)
 {
     const FilmLayout layout = dpxLayout(bytes);
     const std::uint64_t elements = (bytes[0] == 'S' ? bigEndian : littleEndian)(bytes, 770, 2);
+    const bool tenOrTwelve = layout.bits == 12 || (layout.bits == 10 && layout.channels > 1);
     return elements == 1 && layout.channels > 0 &&
-           (isAmong(layout.bits, {8, 16}) ||
-            (isAmong(layout.bits, {10, 12}) && layout.padded && layout.channels > 1));
+           (isAmong(layout.bits, {8, 16}) || (tenOrTwelve && layout.padded));
 }
 
 bool isProvenCineon(Bytes bytes)
@@ -73,10 +73,14 @@ bool isProvenTarga(Bytes bytes)
     const std::uint64_t bits = bytes[16];
     if (kind == 1)
         return bits == 8 && bytes[7] == 24;
-    return kind == 2 ? isAmong(bits, {24, 32}) : isAmong(bits, {8, 16});
+    if (kind == 3)
+        return isAmong(bits, {8, 16});
+    // OpenImageIO loses the alpha bit of 16-bit colours.
+    const int alphaBits = bytes[17] & 15;
+    return isAmong(bits, {24, 32}) || (bits == 16 && alphaBits == 0);
 }
 
-/// Up to four unsigned channels of 8 or 16 bits, none of them subsampled, in RGB or grey.
+/// Up to four unsigned channels of 8, 10, 12 or 16 bits, none of them subsampled, in RGB or grey.
 bool isProvenJpeg2000(Bytes bytes)
 {
     const std::size_t start = asText(bytes).find("\xff\x4f\xff\x51");
@@ -95,7 +99,7 @@ bool isProvenJpeg2000(Bytes bytes)
         if (bigEndian(bytes, start + 42 + 3 * c, 3) != first)
             return false;
     }
-    return channels <= 4 && isAmong(first, {0x070101, 0x0F0101});
+    return channels <= 4 && isAmong(first, {0x070101, 0x090101, 0x0B0101, 0x0F0101});
 }
 
 /// Grey or RGB of 8 or 16 bits, without layers or extra channels.
@@ -134,8 +138,8 @@ struct ProvenVariants {
 constexpr auto provenVariants = std::to_array<ProvenVariants>({
     {"dpx", isProvenDpx, "DPX files with YCbCr, several elements, runs or rare depths"},
     {"cineon", isProvenCineon, "Cineon files other than 10-bit RGB"},
-    {"targa", isProvenTarga, "TGA files with 16-bit colours or rare palettes"},
-    {"jpeg2000", isProvenJpeg2000, "JPEG 2000 files other than 8- or 16-bit RGB and grey"},
+    {"targa", isProvenTarga, "TGA files with one bit of alpha or rare palettes"},
+    {"jpeg2000", isProvenJpeg2000, "JPEG 2000 files with YCbCr, signed samples or rare depths"},
     {"psd", isProvenPhotoshop, "Photoshop files with layers, extra channels or rare colour modes"},
     {"hdr", isProvenRadiance, "Radiance files in XYZ or in another row order"},
     {"sgi", [](Bytes bytes) { return bigEndian(bytes, 10, 2) <= 4; },

@@ -77,7 +77,9 @@ std::string nativePixels(const Page& page)
 std::string encodeWithOiio(const Image& image, std::string_view extension)
 {
     const auto output = OIIO::ImageOutput::create("image" + std::string(extension));
-    if (!output || std::string_view(output->format_name()) == "null")
+    // OpenImageIO's FITS writer loses a row, and its "null" writer discards everything.
+    const std::string_view format = output ? output->format_name() : "null";
+    if (format == "null" || format == "fits")
         throwUnfit("its extension names no format that can be written");
     if (image.pages.size() > 1 && !output->supports("multiimage"))
         throwUnfit("its format holds only one page");

@@ -77,7 +77,8 @@ Pixels lookUp(const Pixels& indices, const ColourMap& map, int shift)
     return Pixels(std::move(colours));
 }
 
-/// A colour map has 16 bits. Writers put 8-bit colours into it times 257, times 256 or as they are.
+/// A colour map has 16-bit entries. Writers store an 8-bit colour in it multiplied by 257 or by
+/// 256, or unchanged. Such maps give 8-bit samples.
 ChannelGroup expandPalette(const TiffFile& file, const TiffLayout& layout, const Pixels& indices)
 {
     ColourMap map{};

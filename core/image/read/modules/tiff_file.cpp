@@ -55,7 +55,8 @@ struct TiffFile::Callbacks {
         return 1;
     }
 
-    /// Most warnings are about harmless tags. After these, libtiff makes up what is missing.
+    /// Most warnings are about harmless tags. A few mean that libtiff has made up missing pixels,
+    /// and those count as errors.
     static int warning(TIFF* tiff, thandle_t file, const char* module, const char* format,
                        va_list arguments)
     {

@@ -37,7 +37,7 @@ double fetchWhole(const std::uint8_t* row, Index sample, int /*bits*/)
     return value;
 }
 
-/// libtiff puts these in the machine's byte order too.
+/// libtiff gives 24-bit samples in the machine's byte order, like those of 16 and 32 bits.
 double fetchThreeBytes(const std::uint8_t* row, Index sample, int /*bits*/)
 {
     const auto read = std::endian::native == std::endian::little ? littleEndian : bigEndian;
@@ -63,7 +63,7 @@ Fetch fetchFor(const TiffLayout& layout)
     return layout.bits == 24 ? fetchThreeBytes : byType.at(static_cast<std::size_t>(layout.type));
 }
 
-/// Reads strips, which are tiles as wide as the image, and tiles alike.
+/// Reads both strips and tiles, by treating a strip as a tile as wide as the image.
 template <class T>
 class BlockReader {
 public:

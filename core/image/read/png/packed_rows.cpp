@@ -22,7 +22,8 @@ bool suitsFastPath(const File& file)
     });
 }
 
-/// Deflate, a window of at most 32 KB, no preset dictionary, and a right check number.
+/// Whether a zlib header states deflate, a window of at most 32 KB and no preset dictionary, and
+/// has a valid checksum.
 bool isUsualZlibHeader(std::uint64_t header)
 {
     return (header & 0x8F20) == 0x0800 && header % 31 == 0;
@@ -108,7 +109,7 @@ std::optional<std::uint32_t> PackedRows::inflateInto(Buffer& buffer) const
 
 std::optional<Pixels> PackedRows::decode() const
 {
-    // The rows stay where they are inflated.
+    // The rows are unfiltered in place, so the pixels keep the buffer that they were inflated into.
     Buffer buffer({inflatedBytes() + unfilterPadding, 1});
     const auto rows = rowsIn(buffer, m_header);
     const std::optional<std::uint32_t> checksum = inflateInto(buffer);
@@ -119,7 +120,8 @@ std::optional<Pixels> PackedRows::decode() const
 
 bool PackedRows::isSound() const
 {
-    // Fresh memory would add a third to the time, so a thread keeps room for a 4K screenshot.
+    // Allocating a new buffer would add a third to the time, so each thread reuses one of up to the
+    // size of a 4K screenshot.
     constexpr Index mostKept = Index{34} << 20;
     thread_local Buffer kept;
     Buffer own;

@@ -10,7 +10,7 @@ namespace deltascope::core::png {
 /// expansion.
 class PackedRows {
 public:
-    /// Nothing for any other file.
+    /// Nothing if the file does not suit the fast path.
     [[nodiscard]] static std::optional<PackedRows> of(const File& file);
 
     /// Nothing if the data is faulty.

@@ -10,8 +10,8 @@ namespace deltascope::core::png {
 /// Every frame of a PNG file. Throws DecodeError.
 [[nodiscard]] Image decode(Bytes bytes);
 
-/// The header of an upright still picture that decode() would accept, checked in about half the
-/// time. Nothing for every other file, sound or not.
+/// Checks a file for damage in about half the time of decode(), and returns its header. Returns
+/// nothing if it is damaged, or if it is animated, has Exif or is otherwise beyond the fast path.
 [[nodiscard]] std::optional<Header> checkedHeader(Bytes bytes);
 
 /// Whether this is a PNG file that decodes in less time than threads take to start.

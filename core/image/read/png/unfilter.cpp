@@ -115,8 +115,8 @@ void undoPaeth(Byte* row, const Byte* above, Index bytes)
     Words corner{};
     for (Index start = 0; start < bytes; start += block) {
         const Index end = std::min(bytes, start + block);
-        // While left equals the corner the prediction is `up`, so zeros repeat the row above. That
-        // is most of a screenshot.
+        // While left equals the corner the prediction is `up`, so a run of zeros repeats the row
+        // above. Most of a screenshot takes this shortcut.
         if (start > 0 && end == start + block && isZero(row + start, block) &&
             std::memcmp(row + start - PixelBytes, above + start - PixelBytes, PixelBytes) == 0) {
             std::memcpy(row + start, above + start, block);

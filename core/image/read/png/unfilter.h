@@ -14,7 +14,8 @@ inline constexpr Index unfilterPadding = 16;
 [[nodiscard]] bool hasValidFilters(kernels::HostView<const std::uint8_t> rows);
 
 /// Undoes PNG's row filters in place, and returns the Adler-32 of the rows as they were, filter
-/// types included: it costs little while a row is in the cache. Nothing unless hasValidFilters().
+/// types included. The checksum is taken here because each row is in the cache anyway. Returns
+/// nothing unless hasValidFilters().
 [[nodiscard]] std::optional<std::uint32_t> unfilter(kernels::HostView<std::uint8_t> rows);
 
 } // namespace deltascope::core::png
