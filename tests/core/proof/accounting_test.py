@@ -96,6 +96,7 @@ class Accounting(unittest.TestCase):
     def test_one_picture_is_equal_in_any_container(self):
         rgb, frames, wide = noise(3), noise(1, 2), noise(1, kind="u2", top=65535)
         opaque = np.concatenate([rgb, np.full_like(rgb[..., :1], 255)], 3)
+        rgba = noise(4)
         large = np.zeros((1, 1024, 1024, 1), "f4")
         sparse = wide.copy()
         sparse[:, :, 16:] = 0
@@ -128,7 +129,7 @@ class Accounting(unittest.TestCase):
             ),
         }
         for turns in range(4):
-            turned = np.rot90(rgb, turns, (1, 2))
+            turned = np.rot90(rgba, turns, (1, 2))
             for flag, shown in [
                 ("", turned),
                 ("--imir 0", turned[:, ::-1]),
@@ -136,7 +137,7 @@ class Accounting(unittest.TestCase):
             ]:
                 pairs[f"AVIF {turns} {flag}"] = (
                     layouts.png(shown),
-                    writers.avif(rgb, flags=f"--irot {turns} {flag}"),
+                    writers.avif(rgba, flags=f"--irot {turns} {flag}"),
                 )
         self.check(pairs, "pass", says="^$")
 
@@ -172,6 +173,16 @@ class Accounting(unittest.TestCase):
             self.assertEqual(
                 [page["differing"] for page in result["pages"]], [0, 1], result["reasons"]
             )
+
+    def test_both_libraries_turn_a_deep_picture_alike(self):
+        """A depth map sends an AVIF file to libheif, which also reads HEIF."""
+        rgba = noise(4, kind="u2", top=1023)
+        pairs = {}
+        for turns in range(4):
+            turned = writers.avif(rgba, 10, f"--irot {turns}")
+            pairs[turns] = (turned, turned.replace(b"auxiliary:alpha", b"auxiliary:depth"))
+        for result in compare(pairs, "--channel", "R").values():
+            self.assertEqual(result["reasons"], ["Only the test has page 2."])
 
     def test_unproven_content_passes_only_with_equal_bytes(self):
         rgb, rgba, stack = noise(3), noise(4), noise(1, 3)

@@ -53,6 +53,8 @@ void checkHeif(const heif_error& error)
     if (error.code == heif_error_Unsupported_feature ||
         error.code == heif_error_Unsupported_filetype)
         throwUnsupported("HEIF files of this kind (" + std::string(error.message) + ")");
+    if (error.subcode == heif_suberror_Security_limit_exceeded)
+        throwUnsupported("HEIF files beyond libheif's limits (" + std::string(error.message) + ")");
     if (error.code != heif_error_Ok)
         throwDamaged(error.message);
 }
@@ -83,6 +85,18 @@ public:
     }
 
     [[nodiscard]] const std::vector<HeifHandle>& handles() const { return m_handles; }
+
+    /// libheif lists an alpha plane as a picture if its size is not that of the turned colours.
+    [[nodiscard]] Index countBesidesAlpha() const
+    {
+        return std::ranges::count_if(m_handles, [](const HeifHandle& handle) {
+            const char* type = nullptr;
+            checkHeif(heif_image_handle_get_auxiliary_type(handle.get(), &type));
+            const bool alpha = std::string_view(type).ends_with(":alpha");
+            heif_image_handle_free_auxiliary_types(handle.get(), &type);
+            return !alpha;
+        });
+    }
 
 private:
     void addAuxiliaries(const heif_image_handle& picture)
@@ -220,7 +234,7 @@ Image decode(Bytes bytes, std::string_view key)
         throwUnsupported("HEIF image sequences");
 
     const bool several =
-        key == "avif" && contents.pictures > 1 && HeifPictures(bytes).handles().size() > 1;
+        key == "avif" && contents.pictures > 1 && HeifPictures(bytes).countBesidesAlpha() > 1;
     Image image = key == "heif" || (several && !contents.animated)
                       ? readPictures(HeifPictures(bytes))
                       : decodeAvif(bytes, contents.animated);

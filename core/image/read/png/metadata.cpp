@@ -43,7 +43,7 @@ std::string inflated(std::string_view packed, std::size_t& room)
     return std::string(packed);
 }
 
-constexpr std::size_t mostInflatedBytes = 8 << 20;
+constexpr std::size_t mostTextBytes = 8 << 20;
 
 Attribute textOf(const Chunk& chunk, std::size_t& room)
 {
@@ -84,7 +84,7 @@ std::string colourTags(const File& file)
     if (const Chunk* profile = file.find("iCCP")) {
         std::string_view rest = asText(profile->data);
         takeField(rest); // The profile's name.
-        std::size_t room = mostInflatedBytes;
+        std::size_t room = mostTextBytes;
         return profileTag(asBytes(inflated(after(rest, 1), room)));
     }
     if (file.find("sRGB"))
@@ -110,7 +110,7 @@ std::vector<Attribute> attributesOf(const File& file)
     constexpr std::array readElsewhere{"IDAT", "fdAT", "fcTL", "PLTE", "tRNS", "eXIf",
                                        "cICP", "iCCP", "sRGB", "gAMA", "cHRM"};
     std::vector<Attribute> attributes;
-    std::size_t room = mostInflatedBytes;
+    std::size_t room = mostTextBytes;
     for (const Chunk& chunk : file.chunks) {
         if (chunk.type == "tEXt" || chunk.type == "zTXt" || chunk.type == "iTXt")
             attributes.push_back(textOf(chunk, room));
