@@ -40,6 +40,13 @@ bool isNamedAsRareImage(const std::filesystem::path& path)
                          ".raf",  ".rw2", ".x3f",  ".avi", ".mov", ".mp4", ".m4v", ".mpg"});
 }
 
+/// Whether raw samples may start like a file of this format by chance.
+bool hasWeakSignature(const Format& format)
+{
+    constexpr auto weak = std::to_array<std::string_view>({"BMP", "ICO", "JPEG XL", "SGI", "TGA"});
+    return std::ranges::count(weak, format.name) > 0;
+}
+
 } // namespace
 
 PairKind kindOf(const Input& input, const Options& options)
@@ -57,8 +64,7 @@ PairKind kindOf(const Input& input, const Options& options)
     const bool namedAsTrace =
         isNamedAsText(input.name()) ||
         hasExtension(input.name(), {".dat", ".npy", ".wav", ".flac", ".bin", ".raw", ".iq"});
-    const bool weakSignature =
-        format->name == "TGA" || format->name == "ICO" || format->name == "SGI";
+    const bool weakSignature = hasWeakSignature(*format);
     const bool mistaken =
         (namedAsTrace && isText(start)) || (!options.raw.empty() && !namedAsImage) ||
         (weakSignature && (namedAsTrace || unsupportedSignalFormat(start, input.name())));
@@ -106,7 +112,7 @@ std::optional<PairKind> apparentKind(const std::filesystem::path& file)
     start.resize(stream.read(start.data(), std::ssize(start)).gcount());
     const bool binary = hasExtension(file, {".bin", ".raw", ".iq"});
     if (const Format* format = imageFormatOf(asBytes(start));
-        format && (!binary || format->module != oiioModule))
+        format && !(binary && (format->module == oiioModule || hasWeakSignature(*format))))
         return PairKind::Image;
     if (start.starts_with(npyMagic) || (maybeTable && hasNumericLine(start)))
         return PairKind::Trace;

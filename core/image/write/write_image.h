@@ -21,12 +21,13 @@ using Rgb = std::array<std::uint8_t, 3>;
 /// Fills row `y` with palette indices. It is called on several threads at once.
 using RowPainter = std::function<void(Index y, std::span<std::uint8_t> indices)>;
 
-/// A palette picture that is never held whole. Several times as fast to write, and larger.
+/// The bytes of a PNG file with a palette, made row by row so that the picture is never held whole.
+/// It is several times as fast as encodePng(), and its file is larger.
 [[nodiscard]] std::string encodePng(Size size, const RowPainter& paint,
                                     std::span<const Rgb> palette);
 
-/// A lossy file of RGB samples, or of RGBA ones over white. Throws Error, as for a side beyond
-/// 65,500.
+/// A lossy file of RGB samples, or of RGBA ones over white. Throws Error, for example if a side
+/// is longer than 65,500 pixels.
 [[nodiscard]] std::string encodeJpeg(kernels::HostView<const std::uint8_t> pixels);
 
 } // namespace deltascope::core

@@ -270,6 +270,11 @@ VARIANTS = [
         variant("FITS", kind, writers.fits, "Y", kind, pages=2)
         for kind in ["u1", "i1", "u2", "i2", "u4", "i4", "f4", "f8"]
     ],
+    *[
+        variant("NPY", kind, writers.npy, "RGB", kind)
+        for kind in ["u1", "i1", "u2", "i2", "u4", "i4", "f2", "f4", "f8"]
+    ],
+    variant("NPY", "column order", writers.npy, "RGBA", "u2", order="F"),
     variant("FITS", "colour", writers.fits, "RGB", "f4"),
     variant("FITS", "extensions", writers.fits, "Y", "i2", pages=3, layout="extensions"),
     variant("FITS", "compressed", writers.fits, "Y", "i2", pages=2, layout="compressed"),

@@ -54,6 +54,10 @@ def tiff(pages, bigtiff=False, byteorder="<", subifds=False, **options):
     return written(write)
 
 
+def npy(pages, order="C"):
+    return written(lambda stream: np.save(stream, np.asarray(pages[0], order=order)))
+
+
 def fits(pages, layout="cube", cards=(), tables=()):
     """The pages are the planes of one cube, or each an extension after an empty primary header."""
     planes = pages[:, ::-1].transpose(0, 3, 1, 2).copy()
