@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 namespace deltascope::core {
 
 namespace {
@@ -22,12 +24,7 @@ void absorbGroup(PairResult& whole, PairResult part)
             signal.channel += static_cast<int>(whole.channels.size());
     }
     std::ranges::move(part.channels, std::back_inserter(whole.channels));
-    for (const auto count : {&PairResult::compared, &PairResult::differing, &PairResult::excused,
-                             &PairResult::nonFinite})
-        whole.*count = std::max(whole.*count, part.*count);
-    for (std::size_t page = 0; page < whole.pages.size(); ++page)
-        whole.pages[page].differing =
-            std::max(whole.pages[page].differing, part.pages[page].differing);
+
     whole.maxError = std::max(whole.maxError, part.maxError);
     whole.relativeInfNorm = std::max(whole.relativeInfNorm, part.relativeInfNorm);
     for (const auto& [metric, figure] : listed(part.metrics)) {
@@ -36,31 +33,134 @@ void absorbGroup(PairResult& whole, PairResult part)
     }
 }
 
+/// Raises each outcome of `whole` to that of `part`. An empty whole takes the part's.
+void join(Outcomes& whole, const Outcomes& part)
+{
+    whole.resize(part.size());
+    for (std::size_t page = 0; page < part.size(); ++page) {
+        whole[page].resize(part[page].size(), Outcome::LeftOut);
+        std::ranges::transform(whole[page], part[page], whole[page].begin(),
+                               [](Outcome a, Outcome b) { return std::max(a, b); });
+    }
+}
+
+/// The pixels or rows that fared as badly as `least`, or worse.
+Index countFrom(Outcome least, std::span<const std::vector<Outcome>> pages)
+{
+    Index count = 0;
+    for (const std::vector<Outcome>& page : pages)
+        count += std::ranges::count_if(page, [=](Outcome outcome) { return outcome >= least; });
+    return count;
+}
+
+void setCounts(PairResult& result, const Outcomes& outcomes)
+{
+    result.compared = countFrom(Outcome::Equal, outcomes);
+    result.differing = countFrom(Outcome::Differing, outcomes);
+    result.excused = countFrom(Outcome::Excused, outcomes) - result.differing;
+    result.nonFinite = countFrom(Outcome::NonFinite, outcomes);
+    for (std::size_t page = 0; page < outcomes.size(); ++page)
+        result.pages[page].differing = countFrom(Outcome::Differing, {&outcomes[page], 1});
+}
+
+/// A --max-differing, and the outcomes of all the channels that it bounds together.
+struct CountLimit {
+    Amount most;
+    std::optional<ChannelRule> rule{}; ///< Nothing for the pair's own limit.
+    std::vector<std::string> channels{};
+    Outcomes outcomes{};
+
+    [[nodiscard]] bool covers(const Options& group) const
+    {
+        return !rule || matches(*rule, group.channels.front());
+    }
+
+    [[nodiscard]] std::optional<std::string> fault(PairKind kind) const
+    {
+        const auto sentence = countFault(countFrom(Outcome::Differing, outcomes),
+                                         countFrom(Outcome::Equal, outcomes), most, kind);
+        return sentence && rule ? fmt::format("{}: {}", joined(channels), *sentence) : sentence;
+    }
+};
+
+std::vector<CountLimit> countLimitsOf(const Options& options)
+{
+    std::vector<CountLimit> limits;
+    if (options.maxDiffering)
+        limits.push_back({*options.maxDiffering});
+    for (const ChannelRule& rule : limitingRules(options)) {
+        if (rule.option == "max-differing")
+            limits.push_back({parseAmount(rule.value, "--max-differing"), rule});
+    }
+    return limits;
+}
+
+/// The groups of the channels that are given a shift, even if a later rule takes it back. They
+/// move as one: if each could find a match of its own, a stricter rule for one would free the rest.
+std::vector<Options> shiftedGroups(const Options& options, std::vector<ChannelResult> channels)
+{
+    std::erase_if(channels, [&](const ChannelResult& channel) {
+        Options own;
+        own.shift = options.shift;
+        for (const ChannelRule& rule : options.channelRules) {
+            if (own.shift == 0 && rule.option == "shift" && matches(rule, channel.name))
+                optionNamed(rule.option)->apply(own, rule.value);
+        }
+        return own.shift == 0;
+    });
+    return groupsOfChannels(options, channels);
+}
+
+constexpr Amount anyCount{100, true};
+
+/// Allows every difference. A comparison under these options names the channels, and finds the
+/// faults that belong to no group, such as a channel that one file lacks.
+Options withoutLimits(Options options)
+{
+    options.channelRules.clear();
+    options.maxDiffering = anyCount;
+    options.maxError.reset();
+    options.limits.clear();
+    options.shift = 0;
+    return options;
+}
+
 } // namespace
 
 PairResult compareInGroups(Comparer& comparer, const Options& options, const std::stop_token& stop)
 {
-    // A first comparison allows every difference. It names the channels, and finds the faults that
-    // belong to no group, such as a channel that one file lacks.
-    Options lenient = options;
-    lenient.channelRules.clear();
-    lenient.maxDiffering = {100, true};
-    lenient.limits.clear();
-    PairResult overall = comparer.compare(lenient, stop);
+    PairResult overall = comparer.compare(withoutLimits(options), stop);
     overall.options = options;
     if (overall.channels.empty())
         return overall;
 
     std::vector<PairResult> parts;
     std::vector<std::string> reasons = overall.reasons;
-    for (const Options& group : groupsOfChannels(options, overall.channels)) {
-        for (const std::string& reason :
-             parts.emplace_back(comparer.compare(group, stop)).reasons) {
+    std::vector<CountLimit> limits = countLimitsOf(options);
+    const std::vector<Options> shifted = shiftedGroups(options, overall.channels);
+    Outcomes outcomes;
+    for (Options group : groupsOfChannels(options, overall.channels)) {
+        // A limit may cover several groups, so it is applied once all of them are compared.
+        const auto covers = [&](const CountLimit& limit) { return limit.covers(group); };
+        if (std::ranges::any_of(limits, covers))
+            group.maxDiffering = anyCount;
+        GroupResult part = comparer.compareGroup(parts.size(), group, shifted, stop);
+        for (const std::string& reason : part.result.reasons) {
             if (std::ranges::count(overall.reasons, reason) == 0)
                 reasons.push_back(fmt::format("{}: {}", joined(group.channels), reason));
         }
-        comparer.keepGroup(parts.size() - 1);
+        for (CountLimit& limit : limits | std::views::filter(covers)) {
+            join(limit.outcomes, part.outcomes);
+            std::ranges::copy(group.channels, std::back_inserter(limit.channels));
+        }
+        join(outcomes, part.outcomes);
+        parts.push_back(std::move(part.result));
     }
+    for (const CountLimit& limit : limits) {
+        if (const auto fault = limit.fault(overall.kind))
+            reasons.push_back(*fault);
+    }
+
     const auto worst = std::ranges::max_element(parts, {}, [](const PairResult& part) {
         return std::pair(part.reasons.size(), part.differing);
     });
@@ -70,6 +170,7 @@ PairResult compareInGroups(Comparer& comparer, const Options& options, const std
     for (PairResult& part : parts)
         absorbGroup(whole, std::move(part));
 
+    setCounts(whole, outcomes);
     whole.options = options;
     whole.verdict = reasons.empty() ? Verdict::Pass : Verdict::Fail;
     whole.reasons = std::move(reasons);

@@ -5,6 +5,18 @@
 
 namespace deltascope::core {
 
+/// What a comparison made of one pixel or row, from the least grave to the gravest.
+enum class Outcome : std::uint8_t { LeftOut, Equal, Excused, Differing, NonFinite };
+
+/// For each page, the outcome of each pixel in row order. Traces have one page, of rows.
+using Outcomes = std::vector<std::vector<Outcome>>;
+
+/// The comparison of one group of channels.
+struct GroupResult {
+    PairResult result;
+    Outcomes outcomes;
+};
+
 /// What the engine needs of each kind of pair. One thread at a time. Every call may throw Cancelled
 /// and kernels::CudaError, and both leave the object usable.
 class Comparer {
@@ -21,14 +33,18 @@ public:
     virtual void explain(PairResult& result, const Extras& extras, const Trial& passes,
                          const std::stop_token& stop) = 0;
 
-    /// Whether compare() can apply these rules itself. If not, it is called once for each group of
-    /// channels, without rules.
+    /// Whether compare() can apply these rules itself. If not, compareGroup() is called once for
+    /// each group of channels.
     [[nodiscard]] virtual bool applies(std::span<const ChannelRule> rules) const
     {
         return rules.empty();
     }
-    /// Keeps what the latest compare() found, as the group with this number. Group 0 starts anew.
-    virtual void keepGroup(std::size_t number) = 0;
+    /// Compares one of groupsOfChannels(), and keeps what it finds under this number. Group 0
+    /// starts anew. A shifted pixel must also match in the groups of `shiftedWith`, by their
+    /// tolerances.
+    [[nodiscard]] virtual GroupResult compareGroup(std::size_t number, const Options& group,
+                                                   std::span<const Options> shiftedWith,
+                                                   const std::stop_token& stop) = 0;
     /// From now on the kept groups together are the latest comparison. In its result, the channels
     /// of the group `leading` come first.
     virtual void joinGroups(std::size_t leading) = 0;

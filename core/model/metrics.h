@@ -26,6 +26,9 @@ struct MetricInput {
     const Options& options;
     /// Unless empty, this starts as zeros and takes each pixel's value: the higher, the worse.
     kernels::View<float, M> map{};
+    /// What both images count as holding at masked pixels: the reference as it is in its file.
+    /// With accepted images `reference` follows the test, so it cannot serve.
+    std::optional<kernels::AnyView<M>> fallback{};
 };
 
 /// The row of a metric. Its flag, limit, config key, JSON fields, CSV column, figures in reports

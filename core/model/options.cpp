@@ -125,7 +125,7 @@ std::string spelling(const T& value)
         return value.channel + ':' + value.option + (value.value.empty() ? "" : '=' + value.value);
     else if constexpr (std::is_enum_v<T>)
         return wordsFor(value).at(static_cast<std::size_t>(value));
-    else if constexpr (std::is_same_v<T, std::optional<double>>)
+    else if constexpr (requires { value.has_value(); })
         return spelling(*value);
     else if constexpr (std::is_arithmetic_v<T>)
         return std::is_same_v<T, bool> ? "" : fmt::format("{}", value);
@@ -193,6 +193,8 @@ const std::vector<OptionSpec> specs = [] {
             "Allow this fraction of the channel's largest reference sample"),
         row(&O::maxDiffering, "max-differing", "N|P%", parseCount,
             "Allow this many pixels or rows to differ"),
+        row(&O::maxError, "max-error", "X|P%", parseAmount,
+            "Fail if any sample is off by more than this, whatever else is allowed"),
         row(&O::channels, "channel", "NAME", parseName, "Compare only this channel or signal"),
         row(&O::mask, "mask", "FILE", parseName,
             "Compare only where this file is not black, transparent or zero"),
@@ -283,8 +285,9 @@ std::vector<std::string> unusedOptions(const Options& options, PairKind kind,
     const std::string_view kinds = trace ? "traces" : "images";
     const bool selects =
         trace ? !options.roi.empty() || !options.ignore.empty() : !options.span.empty();
-    const bool shares = options.relInf > 0 || (trace && options.rangeTol > 0) ||
-                        (options.maxDiffering.percent && options.maxDiffering.value > 0);
+    const Amount count = options.maxDiffering.value_or(Amount());
+    const bool shares =
+        options.relInf > 0 || (trace && options.rangeTol > 0) || (count.percent && count.value > 0);
     if (selects && shares)
         throw Error(subject,
                     fmt::format("{} cannot select a part of {}, and a tolerance that is a share of "

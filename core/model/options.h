@@ -56,10 +56,15 @@ struct ChannelRule {
 
 /// Everything that can change a verdict. The defaults compare exactly.
 struct Options {
-    Amount abs;          ///< In the units of the errors, or a percentage of full scale.
-    double rel = 0;      ///< Times each |reference| sample.
-    double relInf = 0;   ///< Times the channel's largest |reference|.
-    Amount maxDiffering; ///< Pixels or rows, or a percentage of the compared ones.
+    /// In the units of the errors, or a percentage of full scale. From 1 on, a plain number is in
+    /// the reference's levels if that holds integers.
+    Amount abs;
+    double rel = 0;    ///< Times each |reference| sample.
+    double relInf = 0; ///< Times the channel's largest |reference|.
+    /// Pixels or rows, or a percentage of the compared ones. Without it none may differ, unless
+    /// `limits` or a rule by channel allow them.
+    std::optional<Amount> maxDiffering;
+    std::optional<Amount> maxError; ///< In the units of `abs`. Nothing excuses a larger error.
 
     std::vector<std::string> channels; ///< Empty for all.
     std::filesystem::path mask;
@@ -73,7 +78,7 @@ struct Options {
     bool ignoreHidden = false;
     std::optional<double> yiq;
     bool ignoreAntialiasing = false;
-    MetricValues limits; ///< If there are any, they judge in place of the differing count.
+    MetricValues limits; ///< If there are any, any number of pixels may differ by default.
     int shift = 0;
     Index sizeSlack = 0;
     std::vector<std::filesystem::path> alsoAccept;

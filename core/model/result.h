@@ -4,6 +4,7 @@
 #include "core/model/options.h"
 
 #include <array>
+#include <limits>
 #include <set>
 
 namespace deltascope::core {
@@ -76,6 +77,8 @@ struct ChannelResult {
     double psnr = 0; ///< In dB against full scale; infinite with no error.
     MetricValues metrics;
     std::optional<SignalFigures> signal; ///< For traces only.
+    /// The least --max-error that covers this channel, in the units of maxError.
+    double errorLimit = std::numeric_limits<double>::infinity();
 };
 
 /// A box around differing pixels that lie close together.

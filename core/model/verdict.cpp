@@ -16,14 +16,17 @@ bool isJudgedByMetrics(const PairResult& result)
     return !result.options.limits.empty() && result.kind == PairKind::Image;
 }
 
-std::string countReason(const PairResult& result)
+bool isLimiting(const ChannelRule& rule)
 {
-    const Amount most = result.options.maxDiffering;
-    return fmt::format("{} of {} differ{} ({}){}.", countText(result.differing),
-                       countText(result.compared, countedNoun(result)),
-                       result.differing == 1 ? "s" : "",
-                       shareText(result.differing, result.compared),
-                       most.value > 0 ? fmt::format(", and {} may", toText(most)) : "");
+    return rule.option == "max-differing" || rule.option == "max-error";
+}
+
+std::optional<std::string> countFaultOf(const PairResult& result)
+{
+    const std::optional<Amount>& most = result.options.maxDiffering;
+    if (!most && isJudgedByMetrics(result))
+        return std::nullopt;
+    return countFault(result.differing, result.compared, most.value_or(Amount()), result.kind);
 }
 
 } // namespace
@@ -39,13 +42,30 @@ std::vector<std::pair<const Metric*, double>> missedLimits(const PairResult& res
     return missed;
 }
 
-bool samplesPass(const PairResult& result)
+bool countPasses(const PairResult& result)
 {
-    if (isJudgedByMetrics(result))
-        return missedLimits(result).empty();
-    const Amount most = result.options.maxDiffering;
-    const auto differing = static_cast<double>(result.differing);
-    return (most.percent ? 100 * differing / result.compared : differing) <= most.value;
+    return !countFaultOf(result);
+}
+
+std::optional<std::string> countFault(Index differing, Index compared, Amount most, PairKind kind)
+{
+    const auto count = static_cast<double>(differing);
+    if (differing == 0 || (most.percent ? 100 * count / compared : count) <= most.value)
+        return std::nullopt;
+    return fmt::format("{} of {} differ{} ({}){}.", countText(differing),
+                       countText(compared, wordsOf(kind).counted), differing == 1 ? "s" : "",
+                       shareText(differing, compared),
+                       most.value > 0 ? fmt::format(", and {} may", toText(most)) : "");
+}
+
+const ChannelResult* beyondMaxError(const PairResult& result)
+{
+    const ChannelResult* worst = nullptr;
+    for (const ChannelResult& channel : result.channels) {
+        if (channel.maxError > channel.errorLimit && (!worst || channel.maxError > worst->maxError))
+            worst = &channel;
+    }
+    return worst;
 }
 
 void judgeSamples(PairResult& result)
@@ -54,15 +74,20 @@ void judgeSamples(PairResult& result)
         result.reasons.push_back(fmt::format(
             "NaN or Inf appeared, vanished or changed in {}, which no tolerance excuses.",
             countText(result.nonFinite, countedNoun(result))));
-    if (result.compared > 0 && !samplesPass(result)) {
+    if (const ChannelResult* channel = beyondMaxError(result))
+        result.reasons.push_back(
+            fmt::format("The error in {} is {} at {}, and --max-error allows {}.",
+                        labelOf(result, *channel), figureText(channel->maxError),
+                        worstPlaceText(result, *channel), figureText(channel->errorLimit)));
+    if (result.compared > 0) {
         for (const auto& [metric, limit] : missedLimits(result))
             result.reasons.push_back(fmt::format(
                 "{} is {}, {} {}.", metric->label,
                 metric->text(result.metrics.at(std::string(metric->name))),
                 metric->worse == Metric::Worse::Lower ? "below the required" : "above the allowed",
                 limit));
-        if (!isJudgedByMetrics(result))
-            result.reasons.push_back(countReason(result));
+        if (const auto fault = countFaultOf(result))
+            result.reasons.push_back(*fault);
     }
     result.verdict = result.reasons.empty() ? Verdict::Pass : Verdict::Fail;
 }
@@ -72,12 +97,38 @@ bool matches(const ChannelRule& rule, const std::string& name)
     return rule.channel == name || matchesGlob(rule.channel, name, LetterCase::Ignored);
 }
 
+std::vector<ChannelRule> limitingRules(const Options& options)
+{
+    std::vector<ChannelRule> rules;
+    for (const ChannelRule& rule : options.channelRules) {
+        std::erase_if(rules, [&](const ChannelRule& earlier) {
+            return earlier.channel == rule.channel && earlier.option == rule.option;
+        });
+        if (isLimiting(rule))
+            rules.push_back(rule);
+    }
+    return rules;
+}
+
+std::vector<Amount> maxErrorsOf(const Options& options, const std::string& name)
+{
+    std::vector<Amount> limits;
+    if (options.maxError)
+        limits.push_back(*options.maxError);
+    for (const ChannelRule& rule : limitingRules(options)) {
+        if (rule.option == "max-error" && matches(rule, name))
+            limits.push_back(parseAmount(rule.value, "--max-error"));
+    }
+    return limits;
+}
+
 Options optionsOfChannel(const Options& options, const std::string& name)
 {
     Options own = options;
-    own.channelRules.clear();
+    own.channelRules = limitingRules(options);
+    std::erase_if(own.channelRules, [&](const ChannelRule& rule) { return !matches(rule, name); });
     for (const ChannelRule& rule : options.channelRules) {
-        if (matches(rule, name))
+        if (matches(rule, name) && !isLimiting(rule))
             optionNamed(rule.option)->apply(own, rule.value);
     }
     return own;

@@ -7,18 +7,33 @@ namespace deltascope::core {
 /// The limits that the pair's metrics miss, each with its metric.
 [[nodiscard]] std::vector<std::pair<const Metric*, double>> missedLimits(const PairResult& result);
 
-/// Whether the metrics are within their limits, or without limits whether few enough samples
-/// differ.
-[[nodiscard]] bool samplesPass(const PairResult& result);
+/// Whether few enough pixels or rows differ. Without Options::maxDiffering that is none, or any
+/// number if metrics judge the pair.
+[[nodiscard]] bool countPasses(const PairResult& result);
+
+/// Why `differing` of `compared` pixels or rows are more than `most` allows, if they are.
+[[nodiscard]] std::optional<std::string> countFault(Index differing, Index compared, Amount most,
+                                                    PairKind kind);
+
+/// Of the channels whose largest error is above their --max-error, the worst. Null if none is.
+[[nodiscard]] const ChannelResult* beyondMaxError(const PairResult& result);
 
 /// Adds the reasons that the figures give, and sets the verdict from all reasons.
 void judgeSamples(PairResult& result);
 
-/// With the Options::channelRules that match this channel or signal applied, and none left.
+/// The rules for --max-differing and --max-error. They do not replace the pair's value, but come on
+/// top of it and of each other. Only a later rule with the same pattern replaces one.
+[[nodiscard]] std::vector<ChannelRule> limitingRules(const Options& options);
+
+/// Every --max-error that covers this channel or signal: the pair's, and those of rules.
+[[nodiscard]] std::vector<Amount> maxErrorsOf(const Options& options, const std::string& name);
+
+/// With the Options::channelRules that match this channel or signal applied. The limitingRules()
+/// that match it are left as rules.
 [[nodiscard]] Options optionsOfChannel(const Options& options, const std::string& name);
 
 /// Channels that the rules treat alike form a group. Returns the options of each, with its members
-/// as Options::channels and no rules.
+/// as Options::channels.
 [[nodiscard]] std::vector<Options> groupsOfChannels(const Options& options,
                                                     std::span<const ChannelResult> channels);
 

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/units.h"
+#include "core/model/verdict.h"
 #include "core/trace/compare/signal_rows.h"
 
 #include <fmt/core.h>
@@ -232,7 +233,7 @@ std::optional<Options> suggest(const AlignedTraces& traces, const PairResult& re
                                const Values& needed, double delay,
                                const std::function<bool(const Options&)>& passes)
 {
-    if (result.nonFinite > 0 || !traces.faults.empty())
+    if (result.nonFinite > 0 || !traces.faults.empty() || beyondMaxError(result))
         return std::nullopt;
     Options options = result.options;
     // Round-off may leave a delay of 0.002 slightly above that, which must not round up to 0.00201.
@@ -262,7 +263,7 @@ std::optional<Options> suggest(const AlignedTraces& traces, const PairResult& re
     if (smallerGrant && (options.channelRules.empty() || passes(options)))
         return options;
     options = result.options;
-    options.maxDiffering = {static_cast<double>(result.differing), false};
+    options.maxDiffering = Amount{static_cast<double>(result.differing), false};
     return options;
 }
 

@@ -8,6 +8,12 @@ namespace deltascope::core {
 
 PairResult TraceComparer::compare(const Options& options, const std::stop_token& stop)
 {
+    return compareRows(options, nullptr, stop);
+}
+
+PairResult TraceComparer::compareRows(const Options& options, std::vector<Outcome>* outcomes,
+                                      const std::stop_token& stop)
+{
     const auto& [reference, test] = m_traces;
     PairResult result = resultFor(PairKind::Trace, reference.name, test.name, options);
     result.backend = m_reducer.backend();
@@ -15,7 +21,7 @@ PairResult TraceComparer::compare(const Options& options, const std::stop_token&
 
     m_aligned.reset();
     AlignedTraces traces = alignTraces(reference, test, options, stop);
-    m_needed = measure(m_reducer, traces, result, stop);
+    m_needed = measure(m_reducer, traces, result, outcomes, stop);
     const auto sizeOf = [](const Trace& trace) {
         return Size{trace.rows(), std::ssize(trace.columns) - (trace.axisColumn ? 1 : 0)};
     };
@@ -48,15 +54,20 @@ void TraceComparer::explain(PairResult& result, const Extras& extras, const Tria
 
 bool TraceComparer::applies(std::span<const ChannelRule> rules) const
 {
-    constexpr std::array own{"abs", "rel", "rel-inf", "range-tol", "time-tol"};
+    constexpr std::array own{"abs", "rel", "rel-inf", "range-tol", "time-tol", "max-error"};
     return std::ranges::all_of(
         rules, [&](const ChannelRule& rule) { return std::ranges::count(own, rule.option) > 0; });
 }
 
-void TraceComparer::keepGroup(std::size_t number)
+GroupResult TraceComparer::compareGroup(std::size_t number, const Options& group,
+                                        std::span<const Options> /*shiftedWith*/,
+                                        const std::stop_token& stop)
 {
+    Outcomes outcomes(1);
+    PairResult result = compareRows(group, &outcomes.front(), stop);
     m_groups.resize(number);
     m_groups.push_back(m_aligned);
+    return {std::move(result), std::move(outcomes)};
 }
 
 /// All groups share one grid, so their signals can be put side by side again.

@@ -25,7 +25,9 @@ public:
                  const std::stop_token& stop) override;
     /// Every signal has tolerances of its own, so rules about those need no groups.
     [[nodiscard]] bool applies(std::span<const ChannelRule> rules) const override;
-    void keepGroup(std::size_t number) override;
+    [[nodiscard]] GroupResult compareGroup(std::size_t number, const Options& group,
+                                           std::span<const Options> shiftedWith,
+                                           const std::stop_token& stop) override;
     void joinGroups(std::size_t leading) override;
 
     /// The latest comparison, whose result is given, for plotting.
@@ -35,6 +37,10 @@ public:
     }
 
 private:
+    /// See measure() for `outcomes`.
+    [[nodiscard]] PairResult compareRows(const Options& options, std::vector<Outcome>* outcomes,
+                                         const std::stop_token& stop);
+
     TracePair m_traces;
     Reducer m_reducer;
     std::shared_ptr<const AlignedTraces> m_aligned;

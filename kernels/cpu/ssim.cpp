@@ -35,7 +35,8 @@ void sumRow(const math::SsimStrips<T, Memory::Host>& strips, Index row,
 template <>
 std::optional<double> ssim(CpuContext& /*context*/, const AnyView<Memory::Host>& reference,
                            const AnyView<Memory::Host>& test, int channel, double range,
-                           MaskView<Memory::Host> mask, HostView<float> map)
+                           MaskView<Memory::Host> mask, HostView<float> map,
+                           const std::optional<AnyView<Memory::Host>>& fallback)
 {
     const auto sumStrips = [](const auto& strips, std::span<math::SsimSums> sums) {
         constexpr Index costPerWindow = 64;
@@ -44,7 +45,8 @@ std::optional<double> ssim(CpuContext& /*context*/, const AnyView<Memory::Host>&
             sumRow(strips, row, sums.subspan(row * grid.width, grid.width));
         });
     };
-    return math::meanSsim<Memory::Host>(reference, test, channel, range, mask, map, sumStrips);
+    return math::meanSsim<Memory::Host>(reference, test, channel, range, mask, map, fallback,
+                                        sumStrips);
 }
 
 } // namespace deltascope::kernels

@@ -115,6 +115,8 @@ template <class T>
 void launch(const ComparedLayer<T, device>& layer, MaskView<device> mask, Target target,
             Stream stream)
 {
+    if (layer.tiles.empty())
+        return;
     auto kernel = classifyTiles<Rules::Values, T>;
     if (layer.rules.ignoreAntialiasing)
         kernel = classifyTiles<Rules::Edges, T>;

@@ -35,10 +35,11 @@ void sumStrips(CudaContext& context, const math::SsimStrips<T, device>& strips,
 template <>
 std::optional<double> ssim(CudaContext& context, const AnyView<device>& reference,
                            const AnyView<device>& test, int channel, double range,
-                           MaskView<device> mask, DeviceView<float> map)
+                           MaskView<device> mask, DeviceView<float> map,
+                           const std::optional<AnyView<device>>& fallback)
 {
     return math::meanSsim<device>(
-        reference, test, channel, range, mask, map,
+        reference, test, channel, range, mask, map, fallback,
         [&](const auto& strips, auto sums) { sumStrips(context, strips, sums); });
 }
 

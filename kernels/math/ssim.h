@@ -28,6 +28,7 @@ struct SsimStrips {
     int channel = 0;
     double range = 1;
     View<float, M> map;
+    View<const T, M> fallback; ///< What both images hold at masked pixels.
 
     [[nodiscard]] constexpr Size windows() const
     {
@@ -55,8 +56,9 @@ struct SsimStrips {
             if (i < ssimWindow - 1)
                 continue;
             Moments window;
+            window.origin = rows[0].origin;
             for (const Moments& row : rows)
-                window.add(row);
+                window.add(row.about(window.origin));
             const double deficit = 1 - similarity(window);
             if (!map.empty()) {
                 float& centre = *map.pixel(left + ssimWindow / 2, top + i - ssimWindow / 2);
@@ -69,12 +71,42 @@ struct SsimStrips {
     }
 
 private:
+    /// The squares of large floats would swamp their variance, so floats are summed as distances
+    /// from a sample of their own window. The sums of integers are exact as they are.
+    static constexpr bool centred = std::is_floating_point_v<T>;
+
+    struct Origin {
+        double x = 0;
+        double y = 0;
+    };
+    struct NoOrigin {};
+
     struct Moments {
         double x = 0;
         double y = 0;
         double squares = 0; ///< Of both images.
         double products = 0;
         double unmasked = 0;
+        [[no_unique_address]] std::conditional_t<centred, Origin, NoOrigin> origin{};
+
+        /// The sums of one row of a window, taken from another origin.
+        [[nodiscard]] constexpr Moments about([[maybe_unused]] decltype(origin) other) const
+        {
+            if constexpr (centred) {
+                const double dx = origin.x - other.x;
+                const double dy = origin.y - other.y;
+                const double newX = x + ssimWindow * dx;
+                const double newY = y + ssimWindow * dy;
+                return {newX,
+                        newY,
+                        squares + (dx * (x + newX) + dy * (y + newY)),
+                        products + (dx * newY + dy * x),
+                        unmasked,
+                        other};
+            } else {
+                return *this;
+            }
+        }
 
         constexpr void add(const Moments& other)
         {
@@ -110,8 +142,14 @@ private:
         Moments row;
         for (Index x = left; x < left + ssimWindow; ++x) {
             const bool unmasked = mask.empty() || *mask.pixel(x, y) != 0;
-            const double a = finiteOrZero(reference.pixel(x, y)[channel]);
-            const double b = unmasked ? finiteOrZero(test.pixel(x, y)[channel]) : a;
+            double a = finiteOrZero((unmasked ? reference : fallback).pixel(x, y)[channel]);
+            double b = unmasked ? finiteOrZero(test.pixel(x, y)[channel]) : a;
+            if constexpr (centred) {
+                if (x == left)
+                    row.origin = {a, b};
+                a -= row.origin.x;
+                b -= row.origin.y;
+            }
             row.add({a, b, a * a + b * b, a * b, unmasked ? 1.0 : 0.0});
         }
         return row;
@@ -124,11 +162,16 @@ private:
         constexpr double unbiased = samples / (samples - 1);
         const double c1 = (0.01 * range) * (0.01 * range);
         const double c2 = (0.03 * range) * (0.03 * range);
-        const double meanX = sums.x * perSample;
-        const double meanY = sums.y * perSample;
-        const double squaredMeans = meanX * meanX + meanY * meanY;
-        const double variances = unbiased * (sums.squares * perSample - squaredMeans);
+        double meanX = sums.x * perSample;
+        double meanY = sums.y * perSample;
+        const double variances =
+            unbiased * (sums.squares * perSample - (meanX * meanX + meanY * meanY));
         const double covariance = unbiased * (sums.products * perSample - meanX * meanY);
+        if constexpr (centred) {
+            meanX += sums.origin.x;
+            meanY += sums.origin.y;
+        }
+        const double squaredMeans = meanX * meanX + meanY * meanY;
         return (2 * (meanX * meanY) + c1) * (2 * covariance + c2) /
                ((squaredMeans + c1) * (variances + c2));
     }
@@ -138,18 +181,22 @@ private:
 template <Memory M, class SumStrips>
 std::optional<double> meanSsim(const AnyView<M>& reference, const AnyView<M>& test, int channel,
                                double range, MaskView<M> mask, View<float, M> map,
+                               const std::optional<AnyView<M>>& fallback,
                                const SumStrips& sumStrips)
 {
     std::vector<SsimSums> sums;
     std::visit(
         [&]<class T>(View<const T, M> first) {
             const auto* second = std::get_if<View<const T, M>>(&test);
-            if (!second || second->size() != first.size() || second->channels != first.channels ||
-                channel < 0 || channel >= first.channels ||
+            const auto* third = std::get_if<View<const T, M>>(fallback ? &*fallback : &reference);
+            const auto fits = [&](const View<const T, M>* other) {
+                return other && other->size() == first.size() && other->channels == first.channels;
+            };
+            if (!fits(second) || !fits(third) || channel < 0 || channel >= first.channels ||
                 (!mask.empty() && mask.size() != first.size()) ||
                 (!map.empty() && map.size() != first.size()))
                 throw ShapeError("ssim: the images, the mask and the channel do not fit together");
-            const SsimStrips<T, M> strips{first, *second, mask, channel, range, map};
+            const SsimStrips<T, M> strips{first, *second, mask, channel, range, map, *third};
             sums.resize(strips.strips().area());
             if (!sums.empty())
                 sumStrips(strips, std::span<SsimSums>(sums));

@@ -68,6 +68,10 @@ private slots:
         QCOMPARE(diagnosisOf(inserted), "3 rows were inserted at y = 20.");
         QCOMPARE(diagnosisOf(removed, {64, 47}), "1 row was removed at y = 9.");
         QCOMPARE(diagnosisOf(removed), "1 row was removed at y = 9.");
+        // A plain background fits any number of inserted rows, and so proves none.
+        const auto dot = compared(paint({8, 8}, 1, constant(0)),
+                                  paint({8, 8}, 1, except(constant(0), {0, 0}, 0, 99)));
+        QVERIFY(!dot.diagnosis || dot.diagnosis->kind != Diagnosis::Kind::RowsInserted);
         QCOMPARE(diagnosisOf(texture, {60, 48}),
                  "The size changed from 64x48 to 60x48, and the overlap is unchanged.");
     }

@@ -182,9 +182,14 @@ Names notesOn(const AlignedPair& pair)
     for (const AlignedPage& page : pair.pages) {
         for (const Layer& layer : page.layers) {
             if (fullScale(layer.referenceType) != fullScale(layer.testType))
-                addOnce(notes, fmt::format("The samples are {} against {}, so errors and --abs "
-                                           "are on a scale where white is 1.",
-                                           nameOf(layer.referenceType), nameOf(layer.testType)));
+                addOnce(notes,
+                        fmt::format(
+                            "The samples are {} against {}, so errors are on a scale "
+                            "where white is 1.{}",
+                            nameOf(layer.referenceType), nameOf(layer.testType),
+                            isInteger(layer.referenceType)
+                                ? " From 1 on, --abs and --max-error count the reference's levels."
+                                : ""));
         }
     }
     return notes;

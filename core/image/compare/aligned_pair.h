@@ -35,6 +35,8 @@ struct Layer {
     [[nodiscard]] const Pixels& expected() const { return nearest.empty() ? reference : nearest; }
     /// The factor from sample units to the units of reported errors.
     [[nodiscard]] double errorScale() const { return errorWhite / white; }
+    /// The reference's levels in one unit of reported errors. 1 if it holds floats.
+    [[nodiscard]] double levelsPerError() const { return fullScale(referenceType) / errorWhite; }
     /// An error as it is reported, with one rounding at most.
     [[nodiscard]] double reported(double error) const
     {

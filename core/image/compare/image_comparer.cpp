@@ -38,7 +38,8 @@ void ImageComparer<M>::measure(const Options& options, const std::stop_token& st
 }
 
 template <Memory M>
-void ImageComparer<M>::addPage(std::size_t index, PairResult& result, const std::stop_token& stop)
+void ImageComparer<M>::addPage(std::size_t index, const ShiftRules& shiftedWith, PairResult& result,
+                               const std::stop_token& stop)
 {
     const AlignedPage& page = m_pair.pages[index];
     Index compared = 0;
@@ -47,7 +48,8 @@ void ImageComparer<M>::addPage(std::size_t index, PairResult& result, const std:
         addChannels(result, m_pair, index, layer, figures);
         compared = std::max(compared, figures.compared);
     }
-    const kernels::StateCounts counts = m_pages[index].classify(result.options, stop);
+    const kernels::StateCounts counts =
+        m_pages[index].classify(result.options, shiftedWith[index], stop);
     const Index differing = counts.differs + counts.nonFinite;
     result.pages.push_back({page.name, page.referenceSize, page.testSize, differing});
     result.compared += compared;
@@ -125,6 +127,13 @@ const std::optional<Diagnosis>& ImageComparer<M>::diagnosisOf(const PairResult& 
 template <Memory M>
 PairResult ImageComparer<M>::compare(const Options& options, const std::stop_token& stop)
 {
+    return compareWith(options, ShiftRules(m_pages.size()), stop);
+}
+
+template <Memory M>
+PairResult ImageComparer<M>::compareWith(const Options& options, const ShiftRules& shiftedWith,
+                                         const std::stop_token& stop)
+{
     m_latest = {{options}};
     measure(options, stop);
     PairResult result =
@@ -132,7 +141,7 @@ PairResult ImageComparer<M>::compare(const Options& options, const std::stop_tok
     result.backend = M;
     for (std::size_t page = 0; page < m_pages.size(); ++page) {
         throwIfStopped(stop);
-        addPage(page, result, stop);
+        addPage(page, shiftedWith, result, stop);
     }
     for (const auto& [metric, limit] : listed(options.limits))
         addMetric(*metric, result, stop);
@@ -171,14 +180,29 @@ void ImageComparer<M>::explain(PairResult& result, const Extras& extras, const T
 }
 
 template <Memory M>
-void ImageComparer<M>::keepGroup(std::size_t number)
+GroupResult ImageComparer<M>::compareGroup(std::size_t number, const Options& group,
+                                           std::span<const Options> shiftedWith,
+                                           const std::stop_token& stop)
 {
+    ShiftRules rules(m_pages.size());
+    for (const Options& other : shiftedWith) {
+        if (group.shift == 0 || other.channels == group.channels)
+            continue;
+        measure(other, stop);
+        for (std::size_t page = 0; page < m_pages.size(); ++page)
+            m_pages[page].addRules(other, rules[page]);
+    }
+    GroupResult found{compareWith(group, rules, stop), {}};
+
     if (number == 0)
         m_kept = {};
     m_kept.groups.push_back(m_latest.groups.front());
     m_kept.unequalPages.merge(m_latest.unequalPages);
-    for (PageComparer<M>& page : m_pages)
+    for (PageComparer<M>& page : m_pages) {
+        found.outcomes.push_back(page.outcomes());
         page.keepGroup(number);
+    }
+    return found;
 }
 
 template <Memory M>

@@ -19,7 +19,9 @@ public:
     [[nodiscard]] PairResult compare(const Options& options, const std::stop_token& stop) override;
     void explain(PairResult& result, const Extras& extras, const Trial& passes,
                  const std::stop_token& stop) override;
-    void keepGroup(std::size_t number) override;
+    [[nodiscard]] GroupResult compareGroup(std::size_t number, const Options& group,
+                                           std::span<const Options> shiftedWith,
+                                           const std::stop_token& stop) override;
     void joinGroups(std::size_t leading) override;
 
     /// Says that the Options::maskPixels given last have changed in place within `area`. The next
@@ -58,7 +60,12 @@ private:
     };
 
     void measure(const Options& options, const std::stop_token& stop);
-    void addPage(std::size_t index, PairResult& result, const std::stop_token& stop);
+    /// For each page, the other channels in which a shifted pixel must match.
+    using ShiftRules = std::vector<std::vector<typename PageComparer<M>::LayerRules>>;
+    [[nodiscard]] PairResult compareWith(const Options& options, const ShiftRules& shiftedWith,
+                                         const std::stop_token& stop);
+    void addPage(std::size_t index, const ShiftRules& shiftedWith, PairResult& result,
+                 const std::stop_token& stop);
     void addMetric(const Metric& metric, PairResult& result, const std::stop_token& stop);
     void addNorms(const PairResult& result, ImageDetails& details);
     const std::vector<Region>& regionsOf(const PairResult& result, const std::stop_token& stop);

@@ -106,7 +106,18 @@ void PageComparer<M>::measureLayer(MeasuredLayer& layer)
 }
 
 template <Memory M>
-kernels::StateCounts PageComparer<M>::classify(const Options& options, const std::stop_token& stop)
+void PageComparer<M>::addRules(const Options& options, std::vector<LayerRules>& rules) const
+{
+    for (std::size_t i = 0; i < m_layers.size(); ++i) {
+        if (m_layers[i].channels.any())
+            rules.push_back({i, rulesFor(m_page.layers[i], m_layers[i].figures, options)});
+    }
+}
+
+template <Memory M>
+kernels::StateCounts PageComparer<M>::classify(const Options& options,
+                                               std::span<const LayerRules> shiftedWith,
+                                               const std::stop_token& stop)
 {
     m_evidence.reset();
     m_classified = m_joined = false;
@@ -114,18 +125,22 @@ kernels::StateCounts PageComparer<M>::classify(const Options& options, const std
         return {};
 
     // Equal layers stay in the list, because a shifted pixel must match in them too.
+    std::vector<LayerRules> rules;
+    addRules(options, rules);
+    const std::size_t ownLayers = rules.size();
+    rules.insert(rules.end(), shiftedWith.begin(), shiftedWith.end());
     std::vector<kernels::AnyComparedLayer<M>> compared;
-    for (std::size_t i = 0; i < m_layers.size(); ++i) {
-        const MeasuredLayer& layer = m_layers[i];
-        if (layer.channels.none())
-            continue;
+    for (std::size_t i = 0; i < rules.size(); ++i) {
+        const MeasuredLayer& layer = m_layers[rules[i].layer];
+        View<const kernels::Figures, M> tiles;
+        if (i < ownLayers)
+            tiles = layer.tiles.view();
         std::visit(
             [&]<class T>(View<const T, M> reference) {
                 using Typed = View<const T, M>;
                 compared.emplace_back(kernels::ComparedLayer<T, M>{
                     reference, std::get<Typed>(layer.views.test),
-                    std::get<Typed>(layer.views.nearest.value_or(Typed{})), layer.tiles.view(),
-                    rulesFor(m_page.layers[i], layer.figures, options)});
+                    std::get<Typed>(layer.views.nearest.value_or(Typed{})), tiles, rules[i].rules});
             },
             layer.views.reference);
     }
@@ -150,6 +165,14 @@ View<const kernels::PixelState, M> PageComparer<M>::states()
         m_classified = true;
     }
     return m_states.view();
+}
+
+template <Memory M>
+std::vector<Outcome> PageComparer<M>::outcomes()
+{
+    if (std::ranges::all_of(m_layers, [](const auto& layer) { return layer.channels.none(); }))
+        return std::vector(m_page.overlap().area(), Outcome::LeftOut);
+    return outcomesOf(m_page.overlap(), evidence().states, evidence().mask);
 }
 
 template <Memory M>

@@ -3,6 +3,7 @@
 #include "core/image/compare/masking.h"
 #include "core/image/compare/resident.h"
 #include "core/image/explain/evidence.h"
+#include "core/model/comparer.h"
 #include "core/model/result.h"
 #include "deltascope/kernels/classify.h"
 
@@ -18,9 +19,22 @@ public:
     /// The comparison pass, which depends only on the mask, the boxes and the channels.
     void measure(const ResidentMask<M>& mask, const Options& options, const std::stop_token& stop);
 
-    /// Applies the tolerances to what measure() found.
+    /// The tolerances of some channels of a layer.
+    struct LayerRules {
+        std::size_t layer = 0;
+        kernels::PixelRules rules;
+    };
+    /// Adds those of the channels that measure() selected.
+    void addRules(const Options& options, std::vector<LayerRules>& rules) const;
+
+    /// Applies the tolerances to what measure() found. A shifted pixel must also match under
+    /// `shiftedWith`, which is for other channels.
     [[nodiscard]] kernels::StateCounts classify(const Options& options,
+                                                std::span<const LayerRules> shiftedWith,
                                                 const std::stop_token& stop);
+
+    /// Of the latest comparison. On the device it costs a download.
+    [[nodiscard]] std::vector<Outcome> outcomes();
 
     /// Adds the latest states, mask and channels to those of the groups before.
     void keepGroup(std::size_t number);

@@ -74,7 +74,9 @@ struct ResidentLayer {
                 mask,
                 channels,
                 white,
-                options};
+                options,
+                {},
+                std::visit(cut, reference)};
     }
 };
 

@@ -18,9 +18,10 @@ public:
         checkChannels(m_names, options);
         const AlignedPage& page = m_names.pages.front();
         kernels::CpuContext context;
-        Mask boxes;
+
         m_mask.update(context, options);
-        const auto mask = withBoxes(context, m_mask.viewFor(page), options, page.overlap(), boxes);
+        const auto mask = m_compared =
+            withBoxes(context, m_mask.viewFor(page), options, page.overlap(), m_boxes);
 
         PairResult result =
             resultFor(PairKind::Image, m_names.reference.name, m_names.test.name, options);
@@ -42,7 +43,14 @@ public:
             addIdeal(*metric, result);
     }
 
-    void keepGroup(std::size_t /*number*/) override {}
+    GroupResult compareGroup(std::size_t /*number*/, const Options& group,
+                             std::span<const Options> /*shiftedWith*/,
+                             const std::stop_token& stop) override
+    {
+        PairResult result = compare(group, stop);
+        return {std::move(result), {outcomesOf(m_names.pages.front().overlap(), {}, m_compared)}};
+    }
+
     void joinGroups(std::size_t /*leading*/) override {}
 
 private:
@@ -58,6 +66,9 @@ private:
 
     AlignedPair m_names; ///< Of the files and channels, with their sizes. It holds no pixels.
     ResidentMask<Memory::Host> m_mask;
+    Mask m_boxes;
+    kernels::MaskView<Memory::Host>
+        m_compared; ///< The mask and the boxes of the latest comparison.
 };
 
 } // namespace
@@ -79,7 +90,9 @@ std::unique_ptr<Comparer> makeSameBytesComparer(SameBytes files, const std::stri
     names.reference.name = reference;
     names.test.name = test;
     names.pages = {{{}, files.size, files.size, {Layer()}, {}, {}}};
-    names.pages[0].layers[0].channels = usualChannelNames(files.channels);
+    Layer& layer = names.pages[0].layers[0];
+    layer.channels = usualChannelNames(files.channels);
+    layer.white = layer.errorWhite = fullScale(layer.referenceType);
     return std::make_unique<SameBytesComparer>(std::move(names));
 }
 

@@ -1,6 +1,7 @@
 #include "core/image/compare/verdict.h"
 
 #include "core/base/error.h"
+#include "core/base/machine.h"
 #include "core/base/text.h"
 #include "core/model/verdict.h"
 #include "deltascope/kernels/norms.h"
@@ -30,9 +31,17 @@ double relativeInfNorm(const kernels::ChannelFigures& figures)
     return kernels::RelativeError{figures.maxError, figures.maxReference}.norm();
 }
 
-/// The largest error, in sample units, that --abs allows.
+/// The largest error, in sample units, that this value of --abs or --max-error allows.
 double absoluteLimit(const Layer& layer, Amount abs)
 {
+    if (!abs.percent && abs.value >= 1 && layer.levelsPerError() != 1) {
+        // Levels that were turned into floats were rounded, and so was the test's sample.
+        const bool floats =
+            std::holds_alternative<kernels::HostView<const float>>(layer.test.view());
+        const double roundOff = floats ? std::numeric_limits<float>::epsilon() / 2
+                                       : std::numeric_limits<double>::epsilon() * layer.white;
+        return abs.value * layer.white / layer.levelsPerError() + roundOff;
+    }
     const double limit = abs.percent ? abs.of(layer.white) : abs.value / layer.errorScale();
     if (!layer.integer)
         return limit;
@@ -159,7 +168,7 @@ void addChannels(PairResult& result, const AlignedPair& pair, std::size_t page, 
             continue;
         const kernels::ChannelFigures& measured = figures.channels[c];
         const double rms = std::sqrt(measured.sumSquaredErrors / pixels);
-        const ChannelResult& channel = result.channels.emplace_back(
+        ChannelResult& channel = result.channels.emplace_back(
             ChannelResult{.name = source.channels[c],
                           .page = page,
                           .layer = layer,
@@ -173,9 +182,34 @@ void addChannels(PairResult& result, const AlignedPair& pair, std::size_t page, 
                           .psnr = 20 * std::log10(source.white / rms),
                           .metrics = {},
                           .signal = {}});
+        for (const Amount limit : maxErrorsOf(result.options, channel.name))
+            channel.errorLimit =
+                std::min(channel.errorLimit, source.reported(absoluteLimit(source, limit)));
         result.maxError = std::max(result.maxError, channel.maxError);
         result.relativeInfNorm = std::max(result.relativeInfNorm, channel.relativeInfNorm);
     }
+}
+
+std::vector<Outcome> outcomesOf(Size size, kernels::HostView<const kernels::PixelState> states,
+                                kernels::MaskView<Memory::Host> mask)
+{
+    // Outcome lists the states in their order, after one of its own.
+    constexpr int offset = static_cast<int>(Outcome::Equal);
+    static_assert(static_cast<int>(kernels::PixelState::NonFinite) + offset ==
+                  static_cast<int>(Outcome::NonFinite));
+    std::vector<Outcome> outcomes(size.area(), Outcome::Equal);
+    parallelRows(size, [&](Index y) {
+        const std::span row = std::span(outcomes).subspan(y * size.width, size.width);
+        if (!states.empty())
+            std::ranges::transform(
+                std::span(states.row(y), row.size()), row.begin(),
+                [](auto state) { return static_cast<Outcome>(static_cast<int>(state) + offset); });
+        if (!mask.empty())
+            std::ranges::transform(
+                row, std::span(mask.row(y), row.size()), row.begin(),
+                [](Outcome outcome, auto lit) { return lit ? outcome : Outcome::LeftOut; });
+    });
+    return outcomes;
 }
 
 void setWorstOfChannels(const Metric& metric, PairResult& result)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/image/compare/aligned_pair.h"
+#include "core/model/comparer.h"
 #include "core/model/options.h"
 #include "core/model/result.h"
 #include "deltascope/kernels/classify.h"
@@ -20,6 +21,11 @@ void checkChannels(const AlignedPair& pair, const Options& options);
 /// Adds a layer's compared channels to the result, and raises the pair's figures to theirs.
 void addChannels(PairResult& result, const AlignedPair& pair, std::size_t page, std::size_t layer,
                  const kernels::Figures& figures);
+
+/// A page's outcomes. Empty `states` stand for equal pixels, and an empty mask leaves none out.
+[[nodiscard]] std::vector<Outcome> outcomesOf(Size size,
+                                              kernels::HostView<const kernels::PixelState> states,
+                                              kernels::MaskView<Memory::Host> mask);
 
 /// Gives the pair its worst channel's figure, unless some channel has none.
 void setWorstOfChannels(const Metric& metric, PairResult& result);

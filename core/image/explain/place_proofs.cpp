@@ -127,16 +127,19 @@ Diagnosis rowChange(bool inserted, Index count, Index y)
                         inserted ? "inserted" : "removed", y)};
 }
 
-/// How far the reference's rows from `top` on lie further down in the test, if they all do.
-std::optional<Index> pushedDownBy(const Matcher& matcher, Index top, Index height)
+/// How far the reference's rows from the top of `changed` on lie further down in the test, if they
+/// all do. Some of them must land within `changed`. Otherwise all rows below the supposed new ones
+/// are as they were, as on a plain or striped background, and nothing shows that they moved.
+std::optional<Index> pushedDownBy(const Matcher& matcher, Rect changed, Index height)
 {
+    const Index top = changed.y;
     constexpr int mostAttempts = 4;
     // Rows of plain background fit any distance, so one with an edge must be among those that fit.
     Index probe = top;
     while (probe < height && matcher.referenceRepeatsRow(probe))
         ++probe;
     int attempts = 0;
-    for (Index by = 1; 2 * by <= height - top && probe + by < height; ++by) {
+    for (Index by = 1; by < changed.height && 2 * by <= height - top && probe + by < height; ++by) {
         if (!matcher.equalRows(probe, probe + by))
             continue;
         Index y = top;
@@ -212,7 +215,7 @@ Finding rowsPushed(const Case& subject)
 {
     for (const bool inserted : {true, false}) {
         if (const auto count = pushedDownBy(Matcher(*subject.evidence.page, !inserted),
-                                            subject.bounds.y, subject.evidence.size().height))
+                                            subject.bounds, subject.evidence.size().height))
             return rowChange(inserted, *count, subject.bounds.y);
     }
     return std::nullopt;

@@ -42,6 +42,16 @@ bool isErrorTheSmallerGrant(const AlignedPair& pair, const PairResult& result, d
            (error / white <= std::max(slightError, differingShare) || differingShare == 1);
 }
 
+/// From 1 on, --abs counts the reference's levels. This is the largest factor that turns an error
+/// into those.
+double mostLevelsPerError(const AlignedPair& pair, const PairResult& result)
+{
+    double most = 1;
+    for (const ChannelResult& channel : result.channels)
+        most = std::max(most, pair.pages[channel.page].layers[channel.layer].levelsPerError());
+    return most;
+}
+
 } // namespace
 
 std::optional<Options> suggest(const AlignedPair& pair, const PairResult& result,
@@ -50,10 +60,10 @@ std::optional<Options> suggest(const AlignedPair& pair, const PairResult& result
                                const std::function<bool(const Options&)>& passes)
 {
     Options options = result.options;
-    if (result.nonFinite > 0 || !structuralFaults(pair, options).empty())
+    if (result.nonFinite > 0 || beyondMaxError(result) || !structuralFaults(pair, options).empty())
         return std::nullopt;
     options.sizeSlack = std::max(options.sizeSlack, sizeDifference(pair));
-    if (samplesPass(result))
+    if (countPasses(result) && missedLimits(result).empty())
         return passes(options) ? std::optional(options) : std::nullopt;
 
     for (const auto& [metric, limit] : missedLimits(result)) {
@@ -65,7 +75,7 @@ std::optional<Options> suggest(const AlignedPair& pair, const PairResult& result
         if (std::isnan(wider) || wider < 0 || wider > metric->highest)
             return std::nullopt;
     }
-    if (!options.limits.empty())
+    if (countPasses(result))
         return options;
     if (diagnosis) {
         for (const Options& candidate : narrowCandidates(options, diagnosis->kind)) {
@@ -76,12 +86,15 @@ std::optional<Options> suggest(const AlignedPair& pair, const PairResult& result
     if (const double error = regions.front().maxError;
         isErrorTheSmallerGrant(pair, result, error)) {
         Options candidate = options;
-        candidate.abs = {roundedUp(error), false};
-        // A percentage may have been wider in another layer, and an envelope's units may round.
-        if ((!options.abs.percent && options.alsoAccept.empty()) || passes(candidate))
+        const double levels = mostLevelsPerError(pair, result);
+        candidate.abs = {roundedUp(roundedUp(error) < 1 ? error : error * levels), false};
+        // A percentage or a number of levels may have been wider in another layer, and an
+        // envelope's units may round.
+        if ((!options.abs.percent && levels == 1 && options.alsoAccept.empty()) ||
+            passes(candidate))
             return candidate;
     }
-    options.maxDiffering = {static_cast<double>(result.differing), false};
+    options.maxDiffering = Amount{static_cast<double>(result.differing), false};
     return options;
 }
 

@@ -13,8 +13,9 @@ kernels::PerChannel<double> measureSsim(const MetricInput<M>& input)
     for (int c = 0; c < kernels::maxChannels; ++c) {
         if (!input.channels[c])
             continue;
-        const std::optional<double> mean = kernels::ssim<M>(
-            input.context, input.reference, input.test, c, input.white, input.mask, input.map);
+        const std::optional<double> mean =
+            kernels::ssim<M>(input.context, input.reference, input.test, c, input.white, input.mask,
+                             input.map, input.fallback);
         // Only equal channels score 1, and samples so large that the sums overflow score least.
         figures[c] = mean && std::isfinite(*mean) ? std::min(*mean, std::nextafter(1.0, 0.0)) : -1;
     }

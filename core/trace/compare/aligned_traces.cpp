@@ -273,9 +273,13 @@ private:
         if (alike && m_reference.format != textFormat)
             signal.fullScale = audio ? audio->scale : fullScale(type);
         const Options options = optionsOfChannel(m_options, signal.name);
-        const bool inLevels = !options.abs.percent && options.abs.value >= 1;
-        signal.tolerance = {options.abs.of(signal.fullScale) * (inLevels ? signal.level : 1),
-                            options.rel, options.relInf, options.rangeTol};
+        const auto asError = [&](Amount amount) {
+            const bool inLevels = !amount.percent && amount.value >= 1;
+            return amount.of(signal.fullScale) * (inLevels ? signal.level : 1);
+        };
+        signal.tolerance = {asError(options.abs), options.rel, options.relInf, options.rangeTol};
+        for (const Amount limit : maxErrorsOf(options, signal.name))
+            signal.errorLimit = std::min(signal.errorLimit, asError(limit));
 
         const double width = options.timeTol.of(m_referenceGrid.extent().length());
         const bool inDoubles = width > 0 || !m_accepted.empty() || (m_merged && signal.parts() > 1);

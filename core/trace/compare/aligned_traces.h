@@ -27,6 +27,7 @@ struct AlignedSignal {
     /// One level of the reference's integers, in the units of the errors.
     double level = 1;
     SignalTolerance tolerance;
+    double errorLimit = std::numeric_limits<double>::infinity(); ///< From --max-error.
     // Empty, or a band for each Part that the signal has.
     std::vector<ValueLimits> envelope; ///< Errors are measured from it.
     /// The values that the reference takes within Options::timeTol. The test must lie inside.

@@ -17,9 +17,6 @@ using Extremes = kernels::Extremes<Exact>;
 /// The rows of one task.
 constexpr Index stretchRows = 32 * blockRows;
 
-/// The state of a row is that of its worst signal. The worst state comes last.
-enum class RowState : std::uint8_t { Equal, Excused, Differing, NonFinite };
-
 struct RowCounts {
     Index unequal = 0;
     Index differing = 0;
@@ -98,8 +95,9 @@ Sums sumsOf(const SignalRows& rows, Index first, Index end)
 /// Measures the blocks of one stretch.
 class BlockMeasurer {
 public:
-    BlockMeasurer(Reducer& reducer, const AlignedTraces& traces)
-        : m_reducer(reducer), m_traces(traces)
+    /// Unless empty, `outcomes` has a place for each row of the grid.
+    BlockMeasurer(Reducer& reducer, const AlignedTraces& traces, std::span<Outcome> outcomes)
+        : m_reducer(reducer), m_traces(traces), m_outcomes(outcomes)
     {
     }
 
@@ -108,7 +106,7 @@ public:
     {
         m_first = first;
         m_count = count;
-        m_states.assign(tallies.size() > 1 ? count : 0, RowState::Equal);
+        m_states.assign(tallies.size() > 1 || !m_outcomes.empty() ? count : 0, Outcome::Equal);
         RowCounts counts;
         for (std::size_t i = 0; i < tallies.size(); ++i) {
             const AlignedSignal& signal = m_traces.channels[i];
@@ -127,6 +125,8 @@ public:
             if (error != 0)
                 counts.add(addErrors(isLargest ? error : std::nullopt, tallies[i]));
         }
+        for (Index i = 0; !m_outcomes.empty() && i < count; ++i)
+            m_outcomes[first + i] = m_traces.isCompared(first + i) ? m_states[i] : Outcome::LeftOut;
         return m_states.empty() || counts.unequal == 0 ? counts : countStates();
     }
 
@@ -207,9 +207,9 @@ private:
         const auto distances = m_rows.distances();
         const auto allowed = m_rows.allowed();
         for (std::size_t i = 0; i < m_states.size(); ++i) {
-            const int state =
-                (errors[i] != 0) + (distances[i] > allowed[i]) + std::isinf(errors[i]);
-            m_states[i] = std::max(m_states[i], static_cast<RowState>(state));
+            const int state = static_cast<int>(Outcome::Equal) + (errors[i] != 0) +
+                              (distances[i] > allowed[i]) + std::isinf(errors[i]);
+            m_states[i] = std::max(m_states[i], static_cast<Outcome>(state));
         }
     }
 
@@ -257,18 +257,19 @@ private:
     [[nodiscard]] RowCounts countStates() const
     {
         RowCounts counts;
-        for (const RowState state : m_states)
-            counts.add({state >= RowState::Excused, state >= RowState::Differing,
-                        state == RowState::NonFinite});
+        for (const Outcome state : m_states)
+            counts.add({state >= Outcome::Excused, state >= Outcome::Differing,
+                        state == Outcome::NonFinite});
         return counts;
     }
 
     Reducer& m_reducer;
     const AlignedTraces& m_traces;
+    std::span<Outcome> m_outcomes;
     Index m_first = 0;
     Index m_count = 0;
     SignalRows m_rows;
-    std::vector<RowState> m_states; ///< Only for several signals.
+    std::vector<Outcome> m_states; ///< Each row's worst. Only for several signals, or m_outcomes.
 };
 
 struct Totals {
@@ -277,13 +278,13 @@ struct Totals {
 };
 
 Totals sweep(Reducer& reducer, const AlignedTraces& traces, bool referenceOnly,
-             const std::stop_token& stop)
+             std::span<Outcome> outcomes, const std::stop_token& stop)
 {
     const Totals empty{std::vector<Tally>(traces.channels.size()), {}};
     std::vector<Totals> stretches((traces.end - traces.first + stretchRows - 1) / stretchRows,
                                   empty);
     parallelFor(std::ssize(stretches), [&](Index index) {
-        BlockMeasurer measurer(reducer, traces);
+        BlockMeasurer measurer(reducer, traces, outcomes);
         Totals& own = stretches[index];
         const Index first = traces.first + index * stretchRows;
         const Index end = std::min(first + stretchRows, traces.end);
@@ -307,7 +308,7 @@ void settleTolerances(Reducer& reducer, AlignedTraces& traces, const std::stop_t
     const bool scaled = std::ranges::any_of(traces.channels, [](const AlignedSignal& signal) {
         return signal.tolerance.relInf > 0 || signal.tolerance.rangeTol > 0;
     });
-    const std::vector<Tally> tallies = scaled ? sweep(reducer, traces, true, stop).tallies
+    const std::vector<Tally> tallies = scaled ? sweep(reducer, traces, true, {}, stop).tallies
                                               : std::vector<Tally>(traces.channels.size());
     for (std::size_t i = 0; i < tallies.size(); ++i) {
         SignalTolerance& tolerance = traces.channels[i].tolerance;
@@ -330,6 +331,7 @@ ChannelResult channelOf(const AlignedTraces& traces, std::size_t index, const Ta
     channel.name = signal.name;
     channel.channel = static_cast<int>(index);
     channel.maxError = tally.maxError;
+    channel.errorLimit = signal.errorLimit;
     channel.at.x = channel.maxError > 0 ? tally.worstRow : traces.first;
     channel.maxReference = tally.maxReference();
     channel.relativeInfNorm = kernels::RelativeError{channel.maxError, channel.maxReference}.norm();
@@ -365,10 +367,13 @@ void rankIntervals(const Grid& grid, std::span<const ChannelResult> channels,
 } // namespace
 
 Values measure(Reducer& reducer, AlignedTraces& traces, PairResult& result,
-               const std::stop_token& stop)
+               std::vector<Outcome>* outcomes, const std::stop_token& stop)
 {
     settleTolerances(reducer, traces, stop);
-    const Totals totals = sweep(reducer, traces, false, stop);
+    if (outcomes)
+        outcomes->assign(traces.grid.size(), Outcome::LeftOut);
+    const Totals totals =
+        sweep(reducer, traces, false, outcomes ? *outcomes : std::span<Outcome>(), stop);
     if (!traces.channels.empty())
         result.compared =
             traces.mask.empty() ? traces.end - traces.first : std::ranges::count(traces.mask, 1);

@@ -27,8 +27,10 @@ template <ImageSample T, Memory M>
 struct ComparedLayer {
     View<const T, M> reference;
     View<const T, M> test;
-    View<const T, M> nearest;     ///< Unless empty, errors are measured from it.
-    View<const Figures, M> tiles; ///< From compare() on reference and test, with the same mask.
+    View<const T, M> nearest; ///< Unless empty, errors are measured from it.
+    /// From compare() on reference and test, with the same mask. Any layer but the first may leave
+    /// it empty: that layer then gives no pixel a state, but a shifted pixel must match in it.
+    View<const Figures, M> tiles;
     PixelRules rules;
 };
 

@@ -11,6 +11,9 @@ inline constexpr int ssimWindow = 7;
 /// the samples' full scale. Non-finite samples count as 0. A masked pixel takes the reference's
 /// value in both images, and each window weighs as much as it has unmasked pixels.
 ///
+/// If there is a `fallback`, masked pixels take its value in place of the reference's. That is for
+/// a reference which was made with the help of the test.
+///
 /// If there is a `map`, the pixel at the centre of each window is raised to that window's 1 - SSIM.
 ///
 /// Gives the same bits on every back end, and nothing if no window has an unmasked pixel. Throws
@@ -19,6 +22,7 @@ template <Memory M>
 [[nodiscard]] std::optional<double>
 ssim(Context<M>& context, const std::type_identity_t<AnyView<M>>& reference,
      const std::type_identity_t<AnyView<M>>& test, int channel, double range,
-     Input<std::uint8_t, M> mask = {}, std::type_identity_t<View<float, M>> map = {});
+     Input<std::uint8_t, M> mask = {}, std::type_identity_t<View<float, M>> map = {},
+     const std::optional<std::type_identity_t<AnyView<M>>>& fallback = {});
 
 } // namespace deltascope::kernels
