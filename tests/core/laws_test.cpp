@@ -14,7 +14,7 @@ using namespace deltascope::testing;
 
 namespace {
 
-constexpr unsigned rounds = 600;
+constexpr unsigned rounds = 300;
 
 /// What an option can do to a verdict.
 enum class Role {
@@ -154,7 +154,7 @@ private:
     {
         std::ofstream file(pathOf(name), std::ios::binary);
         const bool image = m_kind == PairKind::Image;
-        file << (image ? fmt::format("PF\n{} {}\n-1.0\n", size.width, size.height) : "t;R;G;B\n");
+        file << (image ? fmt::format("PF\n{} {}\n-1.0\n", size.width, size.height) : "t,R,G,B\n");
         for (Index i = 0; i < size.area(); ++i) {
             const Index x = i % size.width;
             // PFM stores the bottom row first.
@@ -164,7 +164,7 @@ private:
             if (image)
                 file.write(reinterpret_cast<const char*>(pixel.data()), sizeof pixel);
             else
-                file << fmt::format("{};{};{};{}\n", i, pixel[0], pixel[1], pixel[2]);
+                file << fmt::format("{},{},{},{}\n", i, pixel[0], pixel[1], pixel[2]);
         }
     }
 

@@ -114,10 +114,13 @@ Head headWith(std::string_view text, char separator)
 
 /// How well a separator fits: the number of rows of data, and where there are none the number of
 /// values. With the second, a table with text in every row gets an error about the right cell.
-std::pair<std::size_t, std::size_t> scoreOf(const Head& head)
+std::pair<std::size_t, std::size_t> scoreOf(const Head& head,
+                                            Index lastLine = std::numeric_limits<Index>::max())
 {
     std::pair<std::size_t, std::size_t> score;
     for (const HeadLine& line : head.lines) {
+        if (line.number > lastLine)
+            break;
         score.first += line.isData() ? 1 : 0;
         score.second += line.comment ? 0 : line.values();
     }
@@ -185,8 +188,10 @@ Head readHead(std::string_view text, Decimal decimal)
         if (ruledOut || (separator != noSeparator && top.find(separator) == npos))
             continue;
         Head head = headWith(text, separator);
+        // A head that ends early has found its table, so a longer one must not win by its length.
+        const Index lastLine = best && !best->lines.empty() ? best->lines.back().number : 0;
         if ((separator == noSeparator || separatesValues(head)) &&
-            (!best || scoreOf(head) > scoreOf(*best)))
+            (!best || scoreOf(head, lastLine) > scoreOf(*best)))
             best = std::move(head);
     }
     return std::move(*best);
