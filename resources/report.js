@@ -12,7 +12,7 @@ function setUpFilter(nav) {
     pair,
     decision: pair.querySelector('.decision')?.textContent ??
         (pair.matches('.pass') ? '' : 'undecided'),
-    text: [...pair.querySelectorAll('summary b, .gist, .diagnosis, blockquote')]
+    text: [...pair.querySelectorAll('summary b, .gist, .diagnosis, .note, blockquote')]
         .map(part => part.textContent).join(' ').toLowerCase() + ` change:${pair.dataset.change}`,
   }));
   let verdict = '';

@@ -70,13 +70,18 @@ core::RunResult chosenPairs(ApproveArguments& request)
     return runWithProgress(suite, request.settings);
 }
 
-int report(const core::Changes& changes, std::string_view verb)
+/// `removed` names the pairs that lose their reference.
+int report(const core::Changes& changes, std::string_view verb,
+           const std::set<std::string>& removed = {})
 {
     for (const core::Refusal& refusal : changes.refused)
         printError(refusal.message);
     std::string text;
     for (const std::string& name : changes.done)
-        text += fmt::format("{}  {}\n", highlighted(verb, Colour::Green), printable(name));
+        text += fmt::format("{}  {}\n",
+                            removed.contains(name) ? highlighted("REMOVED", Colour::Yellow)
+                                                   : highlighted(verb, Colour::Green),
+                            printable(name));
     print(text);
     return changes.refused.empty() ? 0 : exitError;
 }
@@ -92,9 +97,30 @@ int undo(const ApproveArguments& request)
     return report(core::undoApproval(folder), "RESTORED");
 }
 
+/// Tests that have not run leave every pair missing, which must not cost all the references.
+void requireSomeTest(const core::RunResult& run)
+{
+    const auto lacksTest = [](const PairResult& pair) { return pair.test.empty(); };
+    if (!run.pairs.empty() && std::ranges::all_of(run.pairs, lacksTest))
+        throw core::Error(run.info.testFolder.string(),
+                          "it holds no test files, so --all would remove every reference",
+                          "Run the tests first, or name the pairs whose references should go");
+}
+
+/// The paths as arguments that no command takes for options.
+std::string pathsText(std::span<const fs::path> paths)
+{
+    std::vector<std::string> words;
+    for (const fs::path& path : paths)
+        words.push_back((path.string().starts_with('-') ? "./" : "") + core::sideText(path));
+    return printable(core::shellLine(words));
+}
+
 int approve(ApproveArguments& request)
 {
     core::RunResult run = chosenPairs(request);
+    if (request.all && !core::namesTwoFiles(request.search.paths))
+        requireSomeTest(run);
     const core::Decisions decisions(run.info.referenceFolder);
     std::vector<PairResult> wanted;
     int code = 0;
@@ -115,13 +141,17 @@ int approve(ApproveArguments& request)
         print("There is nothing to approve.\n");
         return code;
     }
-    const core::Changes changes = core::approve(run.info.referenceFolder, wanted);
-    code = std::max(code, report(changes, "APPROVED"));
+    std::set<std::string> removed;
+    for (const PairResult& pair : wanted) {
+        if (pair.verdict == Verdict::Missing)
+            removed.insert(pair.name);
+    }
+    const core::Changes changes = core::approve(run.info, wanted);
+    code = std::max(code, report(changes, "APPROVED", removed));
     if (!changes.done.empty())
         print(fmt::format("Approved {}. `deltascope approve {} --undo` takes that back.\n",
                           core::countText(std::ssize(changes.done), "pair"),
-                          printable(core::shellLine(std::vector<std::string>(
-                              request.search.paths.begin(), request.search.paths.end())))));
+                          pathsText(request.search.paths)));
     return code;
 }
 

@@ -1,7 +1,9 @@
 #include "app/cli/command.h"
 
+#include "app/cli/terminal.h"
 #include "core/base/error.h"
 #include "core/base/numbers.h"
+#include "core/suite/output_guard.h"
 
 #include <charconv>
 #include <cmath>
@@ -53,12 +55,11 @@ std::function<void(const std::string&)> intoPath(std::string option, std::filesy
 void protectInputs(const std::filesystem::path& output,
                    std::span<const std::filesystem::path> inputs)
 {
-    for (const std::filesystem::path& input : inputs) {
-        std::error_code absent;
-        if (std::filesystem::equivalent(output, input, absent))
-            throw core::Error(output.string(), "this output is also an input",
-                              "Write to another file");
-    }
+    core::OutputGuard guard;
+    for (const std::filesystem::path& input : inputs)
+        guard.add(input);
+    if (!isStandardOutput(output))
+        guard.check(output);
 }
 
 namespace {
@@ -88,6 +89,8 @@ void addSuiteArguments(Command& command, core::Search& search, core::RunSettings
          intoPath("--config", search.config)},
         {"--no-config", "", "Look for no deltascope.toml",
          [&search](const std::string&) { search.ignoreConfigs = true; }},
+        {"--all-files", "", "Compare logs and all other files too, by their bytes",
+         [&search](const std::string&) { search.allFiles = true; }},
         {"-j,--jobs", "N", "Use this many cores; all by default",
          [&settings](const std::string& text) {
              settings.jobs = wholeNumber("--jobs", text, 1, 4096);

@@ -42,8 +42,13 @@ struct Command {
 [[nodiscard]] Command compositeCommand();
 [[nodiscard]] Command infoCommand();
 
-/// Parses the arguments and runs the command that they name, or prints help. Returns the exit code.
-[[nodiscard]] int parseAndRun(std::span<const Command> commands, int argc, const char* const* argv);
+/// Parses the arguments after the command's name and runs it, or prints its help. Returns the exit
+/// code.
+[[nodiscard]] int parseAndRun(const Command& command, int argc, const char* const* argv);
+
+/// Answers --help and --version for the program as a whole. Returns the exit code.
+[[nodiscard]] int describeProgram(std::span<const Command> commands, int argc,
+                                  const char* const* argv);
 
 /// Throws core::Error.
 [[nodiscard]] int wholeNumber(std::string_view option, std::string_view text, int low, int high);

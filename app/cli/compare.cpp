@@ -34,36 +34,42 @@ std::set<Extra> extrasFor(const Outputs& outputs, bool single)
     return extras;
 }
 
-void checkPairOutputs(const CompareArguments& request, const core::Entry& pair)
-{
-    std::vector<path> inputs = pair.options.alsoAccept;
-    inputs.insert(inputs.end(), {pair.reference, pair.test, pair.options.mask, pair.config});
-    for (const path& output : request.search.outputs)
-        protectInputs(output, inputs);
-
-    const std::string extension = core::extensionOf(request.difference);
-    if (!extension.empty() && extension != ".png")
-        throw core::Error(request.difference.string(), "the difference picture is always a PNG",
-                          "End its name with .png");
-}
-
-/// Outputs may lie within the folders, but must not take the place of what is compared.
-void checkSuiteOutputs(const CompareArguments& request)
-{
-    const std::vector<path>& folders = request.search.paths;
-    protectInputs(request.difference, folders);
-    for (std::error_code absent; const path& output : request.search.outputs) {
-        const auto inReferences = core::pathWithin(folders.front(), output);
-        const auto name = inReferences ? inReferences : core::pathWithin(folders.back(), output);
-        if (folders.size() == 2 && name && exists(folders[0] / *name, absent) &&
-            exists(folders[1] / *name, absent))
-            protectInputs(output, std::array{folders[0] / *name, folders[1] / *name});
-    }
-}
-
 path differenceIn(const path& folder, const core::Entry& entry)
 {
     return folder / (entry.name + (core::extensionOf(entry.name) == ".png" ? "" : ".png"));
+}
+
+/// Outputs may lie within the folders, but must not take the place of what is compared.
+void checkOutputs(const CompareArguments& request, const core::Suite& suite, bool single)
+{
+    core::OutputGuard guard;
+    guard.add(suite);
+    // A file that both folders have is no output of ours, even if it is skipped.
+    for (std::error_code absent; const std::string& name : suite.skipped) {
+        const std::array sides{suite.info.referenceFolder / name, suite.info.testFolder / name};
+        if (sides[0] != sides[1] && exists(sides[0], absent) && exists(sides[1], absent)) {
+            guard.add(sides[0]);
+            guard.add(sides[1]);
+        }
+    }
+    request.outputs.check(guard);
+    const path& difference = request.difference;
+    if (difference.empty())
+        return;
+    if (single) {
+        guard.check(difference);
+        if (!core::hasExtension(difference, {"", ".png"}))
+            throw core::Error(difference.string(), "the difference picture is always a PNG",
+                              "End its name with .png");
+        return;
+    }
+    const auto holdsDifference = [&](const path& folder) {
+        return core::pathWithin(core::realPath(folder), core::realPath(difference)).has_value();
+    };
+    if (std::ranges::any_of(request.search.paths, holdsDifference))
+        guard.checkFolder(difference);
+    for (const core::Entry& entry : suite.entries)
+        guard.check(differenceIn(difference, entry));
 }
 
 int runCompare(CompareArguments& request)
@@ -89,10 +95,8 @@ int runCompare(CompareArguments& request)
         core::finishWritesOnSignals();
 
     core::Suite suite = core::discover(search);
-    if (single)
-        checkPairOutputs(request, suite.entries.front());
-    else
-        checkSuiteOutputs(request);
+    if (!search.outputs.empty())
+        checkOutputs(request, suite, single);
     if (!single && settings.backend == core::Backend::Cuda)
         std::ignore = kernels::probeDevice();
     if (request.shard)

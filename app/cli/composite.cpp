@@ -41,6 +41,7 @@ int runComposite(const CompositeArguments& request)
                           "Name the dividend and then the divisor");
     if (!ratio && request.scaled)
         throw core::Error("composite", "--round and --scale apply only to ratio", "Leave them out");
+    protectInputs(request.output, request.files);
     core::finishWritesOnSignals();
     const core::Input first(request.files.front());
     std::vector<core::Image> images;

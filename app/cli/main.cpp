@@ -29,10 +29,8 @@ int runProgram(int argc, char** argv)
     const auto* named = std::ranges::find(commands, first, &Command::name);
     if (named != commands.end() || first == "-h" || first == "--help" || first == "--version") {
         core::surviveFailedWrites();
-        // Only the named command needs its parser set up.
-        return parseAndRun(named != commands.end() ? std::span(named, 1)
-                                                   : std::span<const Command>(commands),
-                           argc, argv);
+        return named != commands.end() ? parseAndRun(*named, argc, argv)
+                                       : describeProgram(commands, argc, argv);
     }
     // A mistyped command must not leave a CI job waiting on a window.
     if (std::error_code absent;

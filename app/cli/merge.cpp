@@ -20,6 +20,9 @@ int runMerge(const MergeArguments& request)
     core::finishWritesOnSignals();
 
     core::RunResult run = core::mergeResults(request.results);
+    core::OutputGuard guard;
+    guard.add(run.pairs, run.info);
+    request.outputs.check(guard);
     printErrors(run);
     const int code = request.outputs.write(run);
     if (!isStandardOutput(request.outputs.json))

@@ -35,6 +35,14 @@ std::set<core::Extra> Outputs::extras() const
     return all;
 }
 
+void Outputs::check(const core::OutputGuard& guard) const
+{
+    for (const std::filesystem::path& file : files()) {
+        if (!isStandardOutput(file))
+            guard.check(file);
+    }
+}
+
 int Outputs::write(core::RunResult& run, const core::RunSettings& limits) const
 {
     int code = core::exitCode(run.pairs);

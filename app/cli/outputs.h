@@ -2,6 +2,7 @@
 
 #include "app/cli/command.h"
 #include "core/base/process.h"
+#include "core/suite/output_guard.h"
 #include "core/suite/runner.h"
 #include "core/suite/stored_results.h"
 
@@ -18,6 +19,9 @@ struct Outputs {
     /// What they show of a failing pair. Throws core::Error for a report that cannot be made, so
     /// call it before any long work.
     [[nodiscard]] std::set<core::Extra> extras() const;
+
+    /// Throws core::Error if one of them would replace an input.
+    void check(const core::OutputGuard& guard) const;
 
     /// Adds the stored decisions to the run, and writes all that can be written. Returns the exit
     /// code of the whole command.

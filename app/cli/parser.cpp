@@ -28,36 +28,50 @@ void addArgument(CLI::App& parser, const Argument& argument)
     option->required(argument.count == Count::Required || argument.count == Count::OneOrMore);
 }
 
+void addCommand(CLI::App& parser, const Command& command)
+{
+    parser.footer(command.examples);
+    for (const Argument& argument : command.arguments)
+        addArgument(parser, argument);
+}
+
+/// Returns the exit code if the call is already answered, with help or with an error.
+std::optional<int> parse(CLI::App& parser, int argc, const char* const* argv)
+try {
+    parser.get_formatter()->column_width(32);
+    parser.parse(argc, argv);
+    return std::nullopt;
+} catch (const CLI::Success& request) {
+    std::ostringstream text;
+    parser.exit(request, text);
+    print(text.str());
+    return 0;
+} catch (const CLI::ParseError& error) {
+    printError(error.what() + std::string(". Add --help to see what the command takes."));
+    return exitError;
+}
+
 } // namespace
 
-int parseAndRun(std::span<const Command> commands, int argc, const char* const* argv)
+int parseAndRun(const Command& command, int argc, const char* const* argv)
+{
+    // Not as a subcommand of CLI11, which would take "--" for the end of that subcommand.
+    CLI::App parser(command.help, "deltascope " + command.name);
+    addCommand(parser, command);
+    const std::optional<int> code = parse(parser, argc - 1, argv + 1);
+    return code ? *code : command.run();
+}
+
+int describeProgram(std::span<const Command> commands, int argc, const char* const* argv)
 {
     CLI::App parser("Finds, measures and explains the differences between images.", "deltascope");
     parser.set_version_flag("--version", "deltascope " + std::string(core::version()));
     parser.require_subcommand(1);
-    parser.get_formatter()->column_width(32);
-    for (const Command& command : commands) {
-        CLI::App& subparser = *parser.add_subcommand(command.name, command.help);
-        subparser.footer(command.examples);
-        for (const Argument& argument : command.arguments)
-            addArgument(subparser, argument);
-    }
+    for (const Command& command : commands)
+        addCommand(*parser.add_subcommand(command.name, command.help), command);
     parser.footer("With no subcommand, `deltascope [PATH...]` opens the window.\n"
                   "Exit codes: 0 all passed, 1 something differs, 2 something went wrong.");
-
-    try {
-        parser.parse(argc, argv);
-    } catch (const CLI::Success& request) {
-        std::ostringstream text;
-        parser.exit(request, text);
-        print(text.str());
-        return 0;
-    } catch (const CLI::ParseError& error) {
-        printError(error.what() + std::string(". Add --help to see what the command takes."));
-        return exitError;
-    }
-    return std::ranges::find(commands, parser.get_subcommands().front()->get_name(), &Command::name)
-        ->run();
+    return parse(parser, argc, argv).value_or(exitError);
 }
 
 } // namespace deltascope::cli

@@ -29,7 +29,9 @@ std::string sentences(const PairResult& result)
     std::string text;
     for (const std::string& reason : result.reasons)
         text += line(reason);
-    if (result.verdict == Verdict::Pass)
+    if (result.verdict == Verdict::Pass && result.kind == PairKind::FileBytes)
+        text += line(gistOf(result));
+    else if (result.verdict == Verdict::Pass)
         text += line(fmt::format("{} compared, {} differing.",
                                  countText(result.compared, countedNoun(result)),
                                  countText(result.differing)));
@@ -45,6 +47,8 @@ std::string sentences(const PairResult& result)
         text += line(result.diagnosis->sentence);
     for (const std::string& note : result.notes)
         text += line("Note: " + note);
+    for (const std::string& change : metadataLines(result, 20))
+        text += line("Metadata: " + change);
     return text;
 }
 

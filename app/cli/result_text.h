@@ -20,7 +20,8 @@ namespace deltascope::cli {
 /// Which configs apply, and which files are skipped.
 [[nodiscard]] std::string describeInputs(const core::Suite& suite);
 
-/// The pairs that did not pass, worst first, and then the counts.
+/// The pairs that did not pass, worst first; the notes on the others; the skipped files that
+/// differ; and then the counts.
 [[nodiscard]] std::string summarise(const core::RunResult& run);
 
 /// Each pair that could not be compared, on standard error.

@@ -65,8 +65,11 @@ std::string linesOf(const PairResult& result, const std::string& firstAlike)
     std::string text =
         fmt::format("{}{}{}\n", verdictLabel(result.verdict),
                     indent.substr(nameOf(result.verdict).size()), printable(result.name));
+    std::string notes;
+    for (const std::string& note : result.notes)
+        notes += fmt::format("{}Note: {}\n", indent, printable(note));
     if (result.verdict == Verdict::New || result.verdict == Verdict::Missing)
-        return text;
+        return text + notes;
     text += indent + printable(gistOf(result));
     if (result.maxError > 0)
         text += fmt::format(" The largest error is {}.", figureText(result.maxError));
@@ -74,7 +77,7 @@ std::string linesOf(const PairResult& result, const std::string& firstAlike)
         text += fmt::format("\n{}The same change as in {}.", indent, printable(firstAlike));
     else if (result.diagnosis)
         text += '\n' + indent + printable(result.diagnosis->sentence);
-    return text + '\n';
+    return text + '\n' + notes;
 }
 
 } // namespace
@@ -116,7 +119,14 @@ std::string summarise(const RunResult& run)
         const auto [first, isNew] = firstWith.emplace(changeSignature(*result), result->name);
         text += linesOf(*result, isNew || first->first.empty() ? "" : first->second);
     }
+    constexpr std::size_t longestList = 50;
+    for (const Fact& note : passingNotes(run.pairs, longestList))
+        text += fmt::format("{}     {}\n         Note: {}\n", verdictLabel(Verdict::Pass),
+                            printable(note.label), printable(note.value));
     const RunInfo& info = run.info;
+    if (!info.skippedDiffering.empty())
+        text += fmt::format("Skipped, but different: {}. --all-files compares such files.\n",
+                            printable(namesText(info.skippedDiffering, longestList)));
     return fmt::format(
         "{}{}{}{}{}{}\n", text, text.empty() ? "" : "\n",
         info.shard ? fmt::format("Shard {}/{}: ", info.shard->index, info.shard->count) : "",

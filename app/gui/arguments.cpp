@@ -1,6 +1,7 @@
 #include "app/gui/arguments.h"
 
 #include "core/base/error.h"
+#include "core/suite/output_guard.h"
 #include "ui/session/text.h"
 
 #include <QCommandLineParser>
@@ -41,6 +42,7 @@ void describeOptions(QCommandLineParser& parser)
          {"backend", "Where to compute: auto, cpu or cuda.", "NAME", "auto"},
          {"config", "Use this deltascope.toml, not the nearest one.", "FILE"},
          {"no-config", "Use no deltascope.toml."},
+         {"all-files", "In folders, compare logs and all other files too, by their bytes."},
          {"size", "The window's size, such as 1280x720.", "WxH"},
          {"screenshot", "Save the window as PNG once the result is drawn, and exit.", "FILE"}});
     for (const core::OptionSpec& spec : core::optionSpecs())
@@ -77,6 +79,7 @@ Arguments parseArguments(const QStringList& words)
     core::Search& rules = arguments.window.rules;
     rules.config = ui::toPath(parser.value("config"));
     rules.ignoreConfigs = parser.isSet("no-config");
+    rules.allFiles = parser.isSet("all-files");
     core::Options checked;
     for (const core::OptionSpec& spec : core::optionSpecs()) {
         const QString name = toQt(spec.name);
@@ -86,6 +89,12 @@ Arguments parseArguments(const QStringList& words)
             rules.overrides.push_back({std::string(spec.name), value.toStdString()});
         }
     }
+    core::OutputGuard guard;
+    guard.add(checked);
+    guard.add(rules.config);
+    for (const QString& path : arguments.window.paths)
+        guard.add(ui::toPath(path));
+    guard.check(ui::toPath(arguments.screenshot));
     return arguments;
 }
 

@@ -57,6 +57,17 @@ enum class Flush { No, ToDisk };
 void writeFile(const std::filesystem::path& path, std::string_view content,
                Flush flush = Flush::No);
 
+/// Like writeFile() with Flush::ToDisk, except that a link is itself replaced, and the file that it
+/// led to stays as it is.
+void replaceFile(const std::filesystem::path& path, std::string_view content);
+
+/// Makes `path` a symbolic link to `target`, in one step. Throws Error.
+void replaceWithLink(const std::filesystem::path& path, const std::filesystem::path& target);
+
+/// Whether this is the name that a new file has just before it takes its place. A process that was
+/// killed may have left one.
+[[nodiscard]] bool isDraftName(std::string_view name);
+
 /// Waits for every writeFile() that is replacing a file, and blocks those to come. For a process
 /// that is about to end, so that it leaves no draft behind.
 void finishWrites();

@@ -25,8 +25,8 @@ template <std::derived_from<ModuleExports> Exports>
     return static_cast<const Exports&>(exportsOfModule(name));
 }
 
-/// Gives the program `input` and returns its output, or nothing if it failed. Throws
-/// std::system_error.
+/// Gives the program `input` and returns its output, or nothing if it failed. The program ends
+/// when this process does, however that happens. Throws std::system_error.
 [[nodiscard]] std::optional<std::string> runFilter(std::string program, std::string argument,
                                                    std::string_view input);
 

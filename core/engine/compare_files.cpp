@@ -27,6 +27,13 @@ try {
     return Backend::Cpu;
 }
 
+std::string marked(std::string png)
+{
+    constexpr std::size_t lastChunkBytes = 12;
+    png.insert(png.size() - std::min(png.size(), lastChunkBytes), differenceMark);
+    return png;
+}
+
 PairResult explainedResult(const LoadedPair& pair, const CompareRequest& request, Backend backend)
 {
     Comparison comparison(pair, backend == Backend::Cuda ? Memory::Device : Memory::Host);
@@ -41,7 +48,7 @@ PairResult explainedResult(const LoadedPair& pair, const CompareRequest& request
 
     if (drawn && result.kind == PairKind::Image)
         writeFile(request.difference,
-                  std::exchange(std::get<ImageDetails>(result.details).difference, {}));
+                  marked(std::exchange(std::get<ImageDetails>(result.details).difference, {})));
     else if (drawn)
         result.notes.emplace_back(
             "Traces have no difference picture; an HTML or PDF report plots them.");

@@ -5,6 +5,13 @@
 
 namespace deltascope::core {
 
+/// A PNG text chunk, with its length and checksum, that every difference picture has before its
+/// last chunk. By it a later run knows the pictures that it may replace.
+inline constexpr std::string_view differenceMark{"\0\0\0\x1e"
+                                                 "tEXtSoftware\0Deltascope difference"
+                                                 "\x07\x28\x36\x29",
+                                                 42};
+
 /// One pair of files, and what is wanted of it.
 struct CompareRequest {
     std::filesystem::path reference; ///< Empty for a new pair.

@@ -1,6 +1,8 @@
 #include "core/engine/kinds.h"
 
 #include "core/base/error.h"
+#include "core/base/numbers.h"
+#include "core/engine/media_formats.h"
 #include "core/image/read/format.h"
 #include "core/trace/read/read_trace.h"
 #include "core/trace/read/readers.h"
@@ -30,14 +32,62 @@ bool hasNumericLine(std::string text)
     return false;
 }
 
+/// Whether most of the words are numbers, as in a table that also has a column of text.
+bool isMostlyNumbers(std::string_view text)
+{
+    constexpr std::string_view separators = " \t,;\r\n";
+    Index lead = 0;
+    for (auto start = text.find_first_not_of(separators); start != std::string_view::npos;) {
+        const std::size_t end = text.find_first_of(separators, start);
+        lead += parseReal(text.substr(start, end - start)) ? 1 : -1;
+        start = text.find_first_not_of(separators, end);
+    }
+    return lead > 0;
+}
+
 /// Pictures and videos that have no signature in imageFormatOf(), so that the reader of images
 /// goes by their extension.
 bool isNamedAsRareImage(const std::filesystem::path& path)
 {
-    return hasExtension(path,
-                        {".svg",  ".jxl", ".heif", ".hif", ".rla", ".iff", ".z",   ".zfile", ".pic",
-                         ".tpic", ".dcm", ".ptex", ".ptx", ".vdb", ".cr3", ".crw", ".mrw",   ".orf",
-                         ".raf",  ".rw2", ".x3f",  ".avi", ".mov", ".mp4", ".m4v", ".mpg"});
+    const std::optional<Medium> medium = mediumOf({}, path);
+    return medium == Medium::RareImage || medium == Medium::Drawing || medium == Medium::Video;
+}
+
+/// Such a file is a trace if it has rows of numbers, and otherwise mostly prose.
+bool isNamedAsTable(const std::filesystem::path& path)
+{
+    return hasExtension(path, {".txt", ".dat", ".prn", ".asc", ".out"});
+}
+
+constexpr std::size_t headBytes = 1 << 16;
+
+/// Nothing if the file cannot be opened. A named pipe is not tried, as that would wait for ever.
+std::optional<std::string> headOf(const std::filesystem::path& file)
+{
+    std::ifstream stream;
+    if (std::error_code broken; is_regular_file(file, broken))
+        stream.open(file, std::ios::binary);
+    if (!stream.is_open())
+        return std::nullopt;
+    std::string head(headBytes, '\0');
+    head.resize(stream.read(head.data(), std::ssize(head)).gcount());
+    return head;
+}
+
+/// Whether the reader of traces finds a table in this text that takes up most of its lines.
+bool isMostlyTable(std::string_view head, const std::filesystem::path& file)
+try {
+    const bool isMarkup = hasExtension(file, {".json", ".xml", ".html", ".md", ".yaml", ".yml"});
+    // The lines of a log often start with a time, which makes them look like rows.
+    const bool isLog = hasExtension(file, {".log"}) && !hasNumericLine(std::string(head));
+    if (isMarkup || isLog || !isText(head) || file.filename().string().starts_with('.'))
+        return false;
+    if (head.size() == headBytes)
+        head = head.substr(0, head.rfind('\n'));
+    const Trace trace = readTrace(Input(file.string(), asBytes(head)), {});
+    return 2 * trace.rows() >= std::ranges::count(head, '\n');
+} catch (const Error&) {
+    return false;
 }
 
 /// Whether raw samples may start like a file of this format by chance.
@@ -45,6 +95,35 @@ bool hasWeakSignature(const Format& format)
 {
     constexpr auto weak = std::to_array<std::string_view>({"BMP", "ICO", "JPEG XL", "SGI", "TGA"});
     return std::ranges::count(weak, format.name) > 0;
+}
+
+/// For a file whose extension is none of those that our readers are known by.
+std::optional<ApparentKind> kindByContent(const std::string& head,
+                                          const std::filesystem::path& file, bool raw)
+{
+    const std::optional<Medium> medium = mediumOf(head, file);
+    const bool isSignal = medium == Medium::Signal || unsupportedSignalFormat(head, file);
+    // Arbitrary samples can look like the short signature of a rare format.
+    if (const Format* format = imageFormatOf(asBytes(head));
+        format && !(isSignal && (format->module == oiioModule || hasWeakSignature(*format))))
+        return ApparentKind{PairKind::Image, format->module == oiioModule || medium.has_value()};
+    if (medium == Medium::RareImage)
+        return ApparentKind{raw || isMostlyTable(head, file) ? PairKind::Trace : PairKind::Image,
+                            true};
+    if (medium && !isSignal)
+        return ApparentKind{PairKind::FileBytes};
+    if (raw)
+        return ApparentKind{PairKind::Trace};
+    if (unsupportedSignalFormat(head, file))
+        return ApparentKind{PairKind::FileBytes};
+    // An ID3 tag may stand before FLAC, which we read, or before MP3.
+    if (hasTraceSignature(head))
+        return ApparentKind{PairKind::Trace, head.starts_with("ID3")};
+    if (isNamedAsTable(file) && hasNumericLine(head) && (isText(head) || !isSignal))
+        return ApparentKind{PairKind::Trace};
+    if (isMostlyTable(head, file) || ((isSignal || isNamedAsTable(file)) && isMostlyNumbers(head)))
+        return ApparentKind{PairKind::Trace, true};
+    return isSignal ? std::optional(ApparentKind{PairKind::FileBytes}) : std::nullopt;
 }
 
 } // namespace
@@ -55,7 +134,11 @@ PairKind kindOf(const Input& input, const Options& options)
     const Format* format = imageFormatOf(asBytes(start));
     if (hasTraceSignature(start))
         return format && format->key == "npy" ? PairKind::Image : PairKind::Trace;
-    const bool namedAsImage = isNamedAsImage(input.name()) || isNamedAsRareImage(input.name());
+    // Extensions such as .rgb and .fit are also given to headerless samples and to tables.
+    const bool mayBeSamples = mediumOf({}, input.name()) == Medium::RareImage &&
+                              (!options.raw.empty() || (isText(start) && hasNumericLine(start)));
+    const bool namedAsImage =
+        isNamedAsImage(input.name()) || (isNamedAsRareImage(input.name()) && !mayBeSamples);
     // The reader of traces explains a file that is neither kind, unless its name promises an image.
     if (!format)
         return namedAsImage ? PairKind::Image : PairKind::Trace;
@@ -88,35 +171,26 @@ PairKind kindOfPair(const Input& reference, const Input& test, const Options& op
                 "Compare two images or two traces");
 }
 
-std::optional<PairKind> apparentKind(const std::filesystem::path& file)
+std::optional<ApparentKind> apparentKind(const std::filesystem::path& file, bool raw)
 {
     // macOS leaves such companions on foreign file systems, and BackstopJS its own pictures.
     if (const std::string name = file.filename();
         name.starts_with("._") || name.starts_with("failed_diff_"))
         return std::nullopt;
     if (isNamedAsImage(file))
-        return PairKind::Image;
+        return ApparentKind{PairKind::Image, isNamedAsRareImage(file)};
+    if (hasExtension(file, {".csv", ".tsv", ".npz", ".wav", ".flac"}))
+        return ApparentKind{PairKind::Trace};
 
-    if (hasExtension(file, {".csv", ".tsv", ".npy", ".wav", ".flac"}))
-        return PairKind::Trace;
-    std::error_code broken;
-    if (is_other(file, broken) || is_directory(file, broken))
-        return std::nullopt;
-
-    std::ifstream stream(file, std::ios::binary);
-    const bool maybeTable = hasExtension(file, {".txt", ".dat", ".prn", ".asc", ".out"});
+    const std::optional<std::string> head = headOf(file);
+    if (hasExtension(file, {".npy"}))
+        return ApparentKind{head && imageFormatOf(asBytes(*head)) ? PairKind::Image
+                                                                  : PairKind::Trace};
     // Nothing shows that it is no trace, so it is left to the reader, which says what is wrong.
-    if (!stream && maybeTable)
-        return PairKind::Trace;
-    std::string start(1 << 16, '\0');
-    start.resize(stream.read(start.data(), std::ssize(start)).gcount());
-    const bool binary = hasExtension(file, {".bin", ".raw", ".iq"});
-    if (const Format* format = imageFormatOf(asBytes(start));
-        format && !(binary && (format->module == oiioModule || hasWeakSignature(*format))))
-        return PairKind::Image;
-    if (start.starts_with(npyMagic) || (maybeTable && hasNumericLine(start)))
-        return PairKind::Trace;
-    return std::nullopt;
+    if (std::error_code broken; !head && isNamedAsTable(file) && !is_other(file, broken))
+        return ApparentKind{PairKind::Trace};
+    // A file that shows no content is taken for binary, so that its extension decides.
+    return kindByContent(head && !head->empty() ? *head : std::string(1, '\0'), file, raw);
 }
 
 } // namespace deltascope::core

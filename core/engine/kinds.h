@@ -13,8 +13,16 @@ namespace deltascope::core {
 [[nodiscard]] PairKind kindOfPair(const Input& reference, const Input& test,
                                   const Options& options);
 
-/// What a file in a suite seems to be, by its extension or else its first bytes. Nothing for other
-/// files.
-[[nodiscard]] std::optional<PairKind> apparentKind(const std::filesystem::path& file);
+/// What a file in a suite seems to be.
+struct ApparentKind {
+    PairKind kind = PairKind::FileBytes;
+    /// The reader is only worth a try. If it refuses the file, the bytes are compared.
+    bool isGuess = false;
+};
+
+/// By the file's extension and its first bytes. With `raw`, headerless samples are expected.
+/// Nothing for files such as logs, which are no picture, signal, video or document.
+[[nodiscard]] std::optional<ApparentKind> apparentKind(const std::filesystem::path& file,
+                                                       bool raw = false);
 
 } // namespace deltascope::core

@@ -6,13 +6,19 @@
 
 namespace deltascope::core {
 
+void markNewOrMissing(PairResult& result)
+{
+    const bool isNew = result.reference.empty();
+    result.verdict = isNew ? Verdict::New : Verdict::Missing;
+    result.reasons = {isNew ? "There is no reference." : "There is no test file."};
+}
+
 std::optional<PairResult> LoadedPair::newOrMissing(const Options& options) const
 {
     if (!reference.empty() && !test.empty())
         return std::nullopt;
     PairResult result = resultFor(kind(), reference, test, options);
-    result.verdict = reference.empty() ? Verdict::New : Verdict::Missing;
-    result.reasons = {reference.empty() ? "There is no reference." : "There is no test file."};
+    markNewOrMissing(result);
     return result;
 }
 

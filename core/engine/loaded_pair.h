@@ -29,6 +29,9 @@ struct LoadedPair {
     [[nodiscard]] LoadedPair withAccepted(const std::vector<std::filesystem::path>& accepted) const;
 };
 
+/// Sets the verdict and the reason of a result that lacks one of its files.
+void markNewOrMissing(PairResult& result);
+
 struct LoadSettings {
     bool hashes = true;
     /// The pair is compared once and never shown. Equal PNG files then stay undecoded, and binary

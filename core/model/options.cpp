@@ -256,7 +256,8 @@ std::string shellWord(const std::string& word)
 const KindWords& wordsOf(PairKind kind)
 {
     static constexpr std::array words{KindWords{"image", "pixel", "channel", "region"},
-                                      KindWords{"trace", "row", "signal", "interval"}};
+                                      KindWords{"trace", "row", "signal", "interval"},
+                                      KindWords{"bytes", "byte", "", ""}};
     return words.at(static_cast<std::size_t>(kind));
 }
 

@@ -21,7 +21,8 @@ struct Amount {
 /// One byte a pixel; 0 leaves the pixel out.
 using Mask = kernels::HostBuffer<std::uint8_t>;
 
-enum class PairKind { Image, Trace };
+/// FileBytes is for files that no reader takes, which pass only if they are identical.
+enum class PairKind { Image, Trace, FileBytes };
 
 /// What a kind of pair and its parts are called.
 struct KindWords {
@@ -31,7 +32,7 @@ struct KindWords {
     std::string_view place; ///< A stretch of neighbouring differences.
 };
 
-inline constexpr std::array allKinds{PairKind::Image, PairKind::Trace};
+inline constexpr std::array allKinds{PairKind::Image, PairKind::Trace, PairKind::FileBytes};
 [[nodiscard]] const KindWords& wordsOf(PairKind kind);
 
 /// What Options::raw takes, in NPP's spelling.

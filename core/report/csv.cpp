@@ -32,8 +32,9 @@ std::span<const Metric> laterMetrics()
     return allMetrics().subspan(1);
 }
 
-std::string csvRow(const PairResult& result)
+std::string csvRow(const PairResult& result, const std::string& skippedDiffering)
 {
+    constexpr std::size_t mostMetadata = 40;
     const auto figure = [&](auto value) {
         return result.pages.empty() ? "" : fmt::format("{}", value);
     };
@@ -59,23 +60,27 @@ std::string csvRow(const PairResult& result)
                       cellOf(sideText(result.reference)),
                       cellOf(sideText(result.test)),
                       result.referenceHash,
-                      result.testHash};
+                      result.testHash,
+                      cellOf(joined(result.notes, " ")),
+                      cellOf(joined(metadataLines(result, mostMetadata), " ")),
+                      cellOf(skippedDiffering)};
     std::ranges::transform(laterMetrics(), std::back_inserter(cells), metricCell);
     return joined(cells, ",") + "\r\n";
 }
 
 } // namespace
 
-std::string csvReport(std::span<const PairResult> results, const RunInfo& /*info*/)
+std::string csvReport(std::span<const PairResult> results, const RunInfo& info)
 {
     std::string text = "name,verdict,kind,compared,differing,excused,non_finite,max_error,"
                        "relative_inf_norm,ssim,reasons,diagnosis,decision,comment,options,"
-                       "reference,test,reference_hash,test_hash";
+                       "reference,test,reference_hash,test_hash,notes,metadata,skipped_differing";
     for (const Metric& metric : laterMetrics())
         text += fmt::format(",{}", metric.name);
     text += "\r\n";
+    // Every row is a pair, so what concerns the whole run goes into the first.
     for (const PairResult& result : results)
-        text += csvRow(result);
+        text += csvRow(result, &result == results.data() ? joined(info.skippedDiffering) : "");
     return text;
 }
 

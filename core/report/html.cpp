@@ -154,6 +154,7 @@ Data pairData(const PairResult& result, std::size_t rank, Index alike)
                 {"verdict", std::string(nameOf(result.verdict))},
                 {"gist", gistOf(result)},
                 {"decision", decision == Decision::Undecided ? "" : std::string(nameOf(decision))},
+                {"noted", result.notes.empty() ? "" : countText(std::ssize(result.notes), "note")},
                 {"comment", result.review.comment},
                 {"diagnosis", result.diagnosis ? result.diagnosis->sentence : ""},
                 {"suggestion", result.suggestion ? optionsText(*result.suggestion) : ""},
@@ -161,6 +162,7 @@ Data pairData(const PairResult& result, std::size_t rank, Index alike)
                 {"alike", countText(alike - 1, "other pair")}});
     data.set("notes", listOf(result.notes, textData));
     data.set("files", listOf(fileFacts(result), factData));
+    data.set("metadata", tableData(metadataTableOf(result, rank < mostDetailed ? 40 : 3)));
     if (rank < mostDetailed && (!passed || result.maxError > 0 || rank == 0))
         addDetails(result, data);
     return data;

@@ -54,7 +54,25 @@ struct Writer {
     static bool has(Key /*key*/, bool written) { return written; }
     static auto& held(const auto& optional) { return *optional; }
     void word(Key key, auto value, const auto& /*all*/) const { json[key] = nameOf(value); }
-    void side(Key key, const std::string& path) const { json[key] = sideText(path); }
+    void side(Key key, const std::string& path) const { exact(key, sideText(path)); }
+
+    /// Scripts expect strings, so what is not UTF-8 is repeated as bytes in a member of its own.
+    void exact(Key key, const std::string& text) const
+    {
+        json[key] = text;
+        if (Json bytes = pathJson(text); !bytes.is_string())
+            json[key + "_bytes"] = std::move(bytes);
+    }
+
+    void exact(Key key, const Options& options) const
+    {
+        const std::vector<std::string> arguments = toArguments(options);
+        Json words = Json::array();
+        std::ranges::transform(arguments, std::back_inserter(words), pathJson);
+        json[key] = arguments;
+        if (words != json[key])
+            json[key + "_bytes"] = std::move(words);
+    }
 
     void operator()(Key key, const MetricValues& values) const
     {

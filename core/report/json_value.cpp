@@ -16,7 +16,8 @@ std::string jsonText(const Json& json, int indent)
 
 Json pathJson(const std::string& path)
 {
-    const bool isText = Json::parse(jsonText(path)) == path;
+    const bool isAscii = std::ranges::all_of(path, [](unsigned char byte) { return byte < 128; });
+    const bool isText = isAscii || Json::parse(jsonText(path)) == path;
     return isText ? Json(path) : Json(std::vector<std::uint8_t>(path.begin(), path.end()));
 }
 

@@ -30,13 +30,22 @@ std::string linesOf(const Table& table)
     return text;
 }
 
+std::string remarksOf(const PairResult& result)
+{
+    std::string text;
+    for (const std::string& note : result.notes)
+        text += "Note: " + note + '\n';
+    for (const std::string& line : metadataLines(result, 20))
+        text += "Metadata: " + line + '\n';
+    return text;
+}
+
 std::string failureText(const PairResult& result)
 {
     std::string text = gistOf(result) + '\n';
     if (result.diagnosis)
         text += result.diagnosis->sentence + '\n';
-    for (const std::string& note : result.notes)
-        text += "Note: " + note + '\n';
+    text += remarksOf(result);
     for (const auto& facts : {figureFacts(result), fileFacts(result)}) {
         for (const Fact& fact : facts)
             text += fmt::format("{}: {}\n", fact.label, fact.value);
@@ -60,11 +69,12 @@ void addCase(pugi::xml_node suite, const PairResult& result)
         set(fault, "message", gistOf(result));
         fault.text() = readable(failureText(result)).c_str();
     }
+    std::string output = result.verdict == Verdict::Pass ? remarksOf(result) : "";
     if (result.review != Review{})
-        test.append_child("system-out").text() =
-            readable(fmt::format("Review: {}\n{}", nameOf(result.review.decision),
-                                 result.review.comment))
-                .c_str();
+        output +=
+            fmt::format("Review: {}\n{}", nameOf(result.review.decision), result.review.comment);
+    if (!output.empty())
+        test.append_child("system-out").text() = readable(output).c_str();
 }
 
 } // namespace

@@ -67,6 +67,8 @@ std::string listRow(const PairResult& result, bool reviewed)
                                        : "",
                                    figures ? figureText(result.maxError) : "",
                                    escaped(plain ? result.diagnosis->sentence : gistOf(result))};
+    for (const std::string& note : result.notes)
+        cells.back() += " Note: " + escaped(note);
     if (reviewed)
         cells.push_back(
             std::string(nameOf(result.review.decision)) +
@@ -77,12 +79,25 @@ std::string listRow(const PairResult& result, bool reviewed)
 std::string detailsOf(const PairResult& result)
 {
     std::string text = fmt::format("#### {}\n\n", code(result.name));
-    text += tableOf(channelTableOf(result, 8)) + tableOf(placeTableOf(result, 3));
+    if (result.verdict != Verdict::Pass)
+        text += tableOf(channelTableOf(result, 8)) + tableOf(placeTableOf(result, 3));
+    text += tableOf(metadataTableOf(result, 8));
     if (const std::string options = optionsText(result.options); !options.empty())
         text += fmt::format("Compared with {}.\n\n", code(options));
     if (result.suggestion)
         text += fmt::format("It would pass with {}.\n\n", code(optionsText(*result.suggestion)));
     return text;
+}
+
+std::string passingNotesText(std::span<const PairResult> results)
+{
+    constexpr std::size_t longestNotes = 10'000;
+    std::string text;
+    for (const Fact& note : passingNotes(results, 30)) {
+        if (text.size() < longestNotes)
+            text += fmt::format("- {}: {}\n", code(note.label), escaped(note.value));
+    }
+    return text.empty() ? text : "\nNotes on pairs that passed:\n\n" + text;
 }
 
 } // namespace
@@ -108,19 +123,24 @@ std::string markdownReport(std::span<const PairResult> results, const RunInfo& i
     if (shown < listed.size())
         text += fmt::format("\nand {} more\n", countText(std::ssize(listed) - shown));
 
-    std::string details;
-    for (const PairResult* result : std::span(listed).first(shown)) {
-        const std::string more = result->maxError > 0 ? detailsOf(*result) : "";
-        if (text.size() + details.size() + more.size() < longestText)
-            details += more;
-    }
-    if (!details.empty())
-        text += "\n<details><summary>Figures</summary>\n\n" + details + "</details>\n";
+    text += passingNotesText(results);
 
     std::vector<std::string> facts;
     for (const Fact& fact : runFacts(results, info))
         facts.push_back(fact.label + ": " + escaped(fact.value));
-    return text + "\n<sub>" + joined(facts, " · ") + "</sub>\n";
+    const std::string footer = "\n<sub>" + joined(facts, " · ") + "</sub>\n";
+
+    std::string details;
+    for (const PairResult* result : worstFirst(results)) {
+        const bool hasFigures = result->verdict != Verdict::Pass && result->maxError > 0;
+        const std::string more = hasFigures || !result->metadata.empty() ? detailsOf(*result) : "";
+        if (text.size() + details.size() + more.size() + footer.size() >= longestText)
+            break;
+        details += more;
+    }
+    if (!details.empty())
+        text += "\n<details><summary>Figures</summary>\n\n" + details + "</details>\n";
+    return text + footer;
 }
 
 } // namespace deltascope::core

@@ -53,6 +53,9 @@ std::string changeSignature(const PairResult& result)
     // With no differing sample, the reasons are all that there is to the change.
     if (result.differing == 0)
         text += joined(result.reasons);
+    // Nothing is known of what other bytes mean, so only the very same files are the same change.
+    if (result.kind == PairKind::FileBytes)
+        text += result.testHash.empty() ? result.name : result.referenceHash + result.testHash;
     for (const PageSummary& page : result.pages)
         text += fmt::format(" {},{}", page.testSize.width - page.referenceSize.width,
                             page.testSize.height - page.referenceSize.height);

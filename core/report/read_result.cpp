@@ -80,7 +80,20 @@ struct Reader {
     {
         value = valueNamed(json.at(key), all);
     }
-    void side(Key key, std::string& path) const { path = sideFromText(json.at(key)); }
+    void side(Key key, std::string& path) const { path = sideFromText(pathOf(exactMember(key))); }
+
+    [[nodiscard]] const ParsedJson& exactMember(Key key) const
+    {
+        return json.at(json.contains(key + "_bytes") ? key + "_bytes" : key);
+    }
+    void exact(Key key, auto& text) const { text = pathOf(exactMember(key)); }
+    void exact(Key key, Options& options) const
+    {
+        std::vector<std::string> words;
+        for (const ParsedJson& word : exactMember(key).get_ref<const ParsedJson::array_t&>())
+            words.push_back(pathOf(word));
+        options = optionsOf(words);
+    }
 
     void list(Key key, auto& items, const auto& each) const
     {

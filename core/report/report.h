@@ -10,7 +10,8 @@ namespace deltascope::core {
 struct Shard {
     Index index = 1; ///< From 1.
     Index count = 1;
-    std::string suite; ///< A hash of all the suite's names, which its shards share.
+    std::string suite;     ///< A hash of all the suite's names, which its shards share.
+    std::string options{}; ///< A hash of all its pairs' options. Empty in older results.
 };
 
 /// What reports say of a run as a whole.
@@ -22,6 +23,8 @@ struct RunInfo {
     std::string time = timestamp(); ///< Of the comparison.
     std::optional<Shard> shard{};
     std::filesystem::path directory = currentFolder(); ///< Where relative paths start.
+    /// The skipped files that differ, or that only one side has.
+    std::vector<std::string> skippedDiffering{};
 };
 
 /// A whole result, as the JSON report holds it.
@@ -39,6 +42,7 @@ struct ReportFormat {
     std::string title;
     std::set<Extra> extras; ///< What it shows of a failing pair.
     RenderReport* render;   ///< Null for PDF, which needs Qt.
+    std::string_view mark;  ///< Text that every such report has near its start.
 };
 
 [[nodiscard]] std::span<const ReportFormat> reportFormats();
@@ -47,6 +51,9 @@ struct ReportFormat {
 
 struct ChannelStatistics;
 [[nodiscard]] std::string jsonStatistics(std::span<const ChannelStatistics> channels);
+
+/// Whether a file with this name and these first bytes is a report of ours.
+[[nodiscard]] bool isReport(const std::filesystem::path& path, std::string start);
 
 /// Whether the file begins as a JSON result does. Never throws.
 [[nodiscard]] bool isResultFile(const std::filesystem::path& path);

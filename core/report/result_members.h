@@ -8,6 +8,7 @@
 ///
 ///     io(key, value)              one member
 ///     io.has(key, written)        whether an optional member is there: `written` if writing
+///     io.exact(key, value)        a name, a path or options, which need not be UTF-8
 ///     io[key]                     a member that is an object
 ///     io.list(key, items, each)   an array of objects
 ///     io.held(optional)           its value, which the reader first creates
@@ -103,20 +104,20 @@ void traceMembers(auto io, auto& result, auto& page, auto& details)
 
 void pairMembers(auto io, auto& result)
 {
-    io("name", result.name);
+    io.exact("name", result.name);
     io.side("reference", result.reference);
     io.side("test", result.test);
     for (const auto& [key, text] : {std::pair{"baseline", &result.baseline},
                                     {"reference_hash", &result.referenceHash},
                                     {"test_hash", &result.testHash}}) {
         if (io.has(key, !text->empty()))
-            io(key, *text);
+            io.exact(key, *text);
     }
     io.word("kind", result.kind, allKinds);
     io.word("verdict", result.verdict, allVerdicts);
     io("reasons", result.reasons);
     io("notes", result.notes);
-    io("options", result.options);
+    io.exact("options", result.options);
     // A pair that was not compared has no figures, rather than zeros that look like a pass.
     if (!io.has("compared", !result.pages.empty()))
         return;
@@ -148,16 +149,22 @@ void runMembers(auto io, auto& info)
             io(key, value);
     };
     optional("time", info.time);
-    optional("directory", info.directory);
-    optional("reference_folder", info.referenceFolder);
-    optional("test_folder", info.testFolder);
+    for (const auto& [key, folder] : {std::pair{"directory", &info.directory},
+                                      {"reference_folder", &info.referenceFolder},
+                                      {"test_folder", &info.testFolder}}) {
+        if (io.has(key, true))
+            io.exact(key, *folder);
+    }
     if (io.has("shard", info.shard.has_value())) {
         auto& shard = io.held(info.shard);
         io["shard"]("index", shard.index);
         io["shard"]("count", shard.count);
         io["shard"]("suite", shard.suite);
+        if (io["shard"].has("options", !shard.options.empty()))
+            io["shard"]("options", shard.options);
     }
     optional("skipped", info.skipped);
+    optional("skipped_differing", info.skippedDiffering);
 }
 
 } // namespace deltascope::core

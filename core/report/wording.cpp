@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <numeric>
 
 namespace deltascope::core {
@@ -26,6 +27,14 @@ void noteOmitted(Table& table, Index total)
         table.emplace_back(table.front().size());
         table.back().front() = fmt::format("and {} more", countText(more));
     }
+}
+
+std::string metadataText(const std::optional<std::string>& value)
+{
+    constexpr std::size_t longest = 200;
+    if (!value || value->empty())
+        return value ? "empty" : "absent";
+    return value->size() > longest ? readable(value->substr(0, longest)) + "..." : *value;
 }
 
 } // namespace
@@ -86,12 +95,14 @@ std::string decisionCounts(std::span<const PairResult> results)
 
 std::vector<Fact> runFacts(std::span<const PairResult> results, const RunInfo& info)
 {
+    constexpr std::size_t mostNames = 50;
     const bool suite = results.size() > 1;
     std::vector<Fact> facts{
         {"References", suite ? info.referenceFolder.string() : ""},
         {"Tests", suite ? info.testFolder.string() : ""},
         {"Shard", info.shard ? fmt::format("{} of {}", info.shard->index, info.shard->count) : ""},
         {"Skipped", info.skipped > 0 ? countText(info.skipped, "file") : ""},
+        {"Skipped, but different", namesText(info.skippedDiffering, mostNames)},
         {"Review", decisionCounts(results)},
         {"Time", info.time},
         {"Version", "Deltascope " + std::string(version())},
@@ -100,10 +111,42 @@ std::vector<Fact> runFacts(std::span<const PairResult> results, const RunInfo& i
     return facts;
 }
 
+std::string namesText(std::span<const std::string> names, std::size_t most)
+{
+    if (names.size() <= most)
+        return joined(names);
+    return fmt::format("{} and {} more", joined(names.first(most)),
+                       countText(std::ssize(names.subspan(most))));
+}
+
+std::vector<Fact> passingNotes(std::span<const PairResult> results, std::size_t most)
+{
+    std::map<std::string, Texts> pairsWith;
+    for (const PairResult& result : results) {
+        if (result.verdict != Verdict::Pass)
+            continue;
+        for (const std::string& note : result.notes)
+            pairsWith[note].push_back(result.name);
+    }
+    std::vector<Fact> facts;
+    for (const auto& [note, names] : pairsWith) {
+        if (facts.size() == most) {
+            facts.push_back(
+                {"Other pairs", countText(std::ssize(pairsWith) - std::ssize(facts), "more note") +
+                                    ", which the JSON result lists."});
+            break;
+        }
+        facts.push_back({namesText(names, 3), note});
+    }
+    return facts;
+}
+
 std::string gistOf(const PairResult& result)
 {
     if (!result.reasons.empty())
         return joined(result.reasons, " ");
+    if (result.kind == PairKind::FileBytes)
+        return "The bytes are the same.";
     return result.maxError == 0 ? "No difference."
                                 : fmt::format("Within tolerance. The largest error is {}.",
                                               figureText(result.maxError));
@@ -183,6 +226,33 @@ Table placeTableOf(const PairResult& result, std::size_t most)
     }
     noteOmitted(table, std::ssize(result.image().regions) + result.trace().intervalCount);
     return table;
+}
+
+Table metadataTableOf(const PairResult& result, std::size_t most)
+{
+    if (result.metadata.empty())
+        return {};
+    Table table{{"Metadata", "Reference", "Test"}};
+    for (const MetadataChange& change : result.metadata) {
+        if (table.size() <= most)
+            table.push_back({metadataText(change.name), metadataText(change.reference),
+                             metadataText(change.test)});
+    }
+    noteOmitted(table, std::ssize(result.metadata));
+    return table;
+}
+
+std::vector<std::string> metadataLines(const PairResult& result, std::size_t most)
+{
+    const Table table = metadataTableOf(result, most);
+    Texts lines;
+    for (std::size_t row = 1; row < table.size(); ++row) {
+        const Texts& cells = table[row];
+        lines.push_back(row > most ? cells[0]
+                                   : fmt::format("{} is {} in the reference and {} in the test.",
+                                                 cells[0], cells[1], cells[2]));
+    }
+    return lines;
 }
 
 std::string cropCaption(const PairResult& result, std::size_t index)

@@ -26,6 +26,12 @@ using Table = std::vector<std::vector<std::string>>;
 /// The folders, the time, the version, the back end and so on.
 [[nodiscard]] std::vector<Fact> runFacts(std::span<const PairResult> results, const RunInfo& info);
 
+/// "a.png, b.png and 3 more".
+[[nodiscard]] std::string namesText(std::span<const std::string> names, std::size_t most);
+/// The notes of the pairs that passed, each once, with the names of its pairs as the label. After
+/// the first `most`, one fact counts the rest.
+[[nodiscard]] std::vector<Fact> passingNotes(std::span<const PairResult> results, std::size_t most);
+
 /// A pair in a line: its reasons, or why it passes.
 [[nodiscard]] std::string gistOf(const PairResult& result);
 /// As arguments for the command line. Empty for an exact comparison.
@@ -44,6 +50,10 @@ using Table = std::vector<std::vector<std::string>>;
 [[nodiscard]] Table channelTableOf(const PairResult& result, std::size_t most);
 /// An image's regions, or a trace's intervals: the `most` worst.
 [[nodiscard]] Table placeTableOf(const PairResult& result, std::size_t most);
+/// The first `most` header attributes that differ, with long values cut short.
+[[nodiscard]] Table metadataTableOf(const PairResult& result, std::size_t most);
+/// The same as sentences: "owner is Ann in the reference and absent in the test."
+[[nodiscard]] std::vector<std::string> metadataLines(const PairResult& result, std::size_t most);
 /// For the pictures at this index, from 1, of PairResult::pictures.
 [[nodiscard]] std::string cropCaption(const PairResult& result, std::size_t index);
 

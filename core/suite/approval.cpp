@@ -3,6 +3,8 @@
 #include "core/engine/compare_files.h"
 #include "core/model/input.h"
 #include "core/suite/decisions.h"
+#include "core/suite/output_guard.h"
+#include "core/suite/staleness.h"
 #include "core/suite/undo_journal.h"
 
 #include <functional>
@@ -22,13 +24,13 @@ void transfer(const fs::path& source, const std::string& hash, const fs::path& t
     if (content.hash() != hash)
         throw Error(source.string(), "it has changed since it was compared",
                     "Compare and review it again");
-    writeFile(target, asText(content.bytes()), Flush::ToDisk);
+    replaceFile(target, asText(content.bytes()));
 }
 
-void checkTest(const PairResult& result)
+void checkTest(const PairResult& result, const RunInfo& run)
 {
     if (result.verdict == Verdict::Missing)
-        return;
+        return requireStillMissing(result, run);
     if (result.testHash.empty() || hashOfFile(result.test) != result.testHash)
         throw Error(result.test, "it is no longer the file that was compared",
                     "Compare and review it again");
@@ -38,15 +40,28 @@ void checkTest(const PairResult& result)
         throw Error(result.test, "a file that cannot be read cannot be approved", "Write it again");
 }
 
-/// Checks all that can be checked, and keeps the old reference.
-ApprovalStep prepare(const fs::path& folder, const PairResult& result)
+void checkPlace(const fs::path& baseline, const fs::path& folder)
 {
-    checkTest(result);
     // A result file may come from anywhere, and must not choose what is written.
-    if (!result.baseline.empty() && !pathWithin(folder, result.baseline))
-        throw Error(result.baseline, "it lies outside " + folder.string(), "Compare again");
+    if (!pathWithin(folder, baseline))
+        throw Error(baseline.string(), "it lies outside " + folder.string(), "Compare again");
+    const fs::path home = realPath(absolute(baseline).parent_path());
+    if (!pathWithin(realPath(folder / "."), home))
+        throw Error(baseline.string(),
+                    "a link leads its folder to " + home.string() + ", which others may share",
+                    "Approve it with that folder as the references, or replace the link by a copy");
+}
+
+/// Checks all that can be checked, and keeps the old reference.
+ApprovalStep prepare(const RunInfo& run, const PairResult& result)
+{
+    const fs::path& folder = run.referenceFolder;
+    checkTest(result, run);
+    if (!result.baseline.empty())
+        checkPlace(result.baseline, folder);
     ApprovalStep step{result.name, {findBaseline(result)}, result.referenceHash, result.testHash};
     std::error_code absent;
+    step.link = read_symlink(step.files[0], absent);
     if (!step.before.empty() && !equivalent(step.files[0], result.reference, absent))
         step.files.emplace_back(result.reference);
     for (const fs::path& file : step.files) {
@@ -60,6 +75,20 @@ ApprovalStep prepare(const fs::path& folder, const PairResult& result)
     if (!step.before.empty() && step.before != step.after)
         transfer(step.files[0], step.before, keptReference(folder, step.before));
     return step;
+}
+
+/// Puts the old reference back: as the link that it was, if that still leads to the same bytes.
+void restore(const ApprovalStep& step, const fs::path& kept)
+{
+    for (const fs::path& file : step.files) {
+        if (step.before == step.after || hashOfFile(file) != step.after)
+            continue;
+        const bool wasLink = &file == step.files.data() && !step.link.empty();
+        if (wasLink && hashOfFile(file.parent_path() / step.link) == step.before)
+            replaceWithLink(file, step.link);
+        else
+            transfer(kept, step.before, file);
+    }
 }
 
 /// For the pair as it was reviewed, and for the equal files that it becomes.
@@ -86,8 +115,9 @@ try {
 
 } // namespace
 
-Changes approve(const fs::path& folder, std::span<const PairResult> results)
+Changes approve(const RunInfo& run, std::span<const PairResult> results)
 {
+    const fs::path& folder = run.referenceFolder;
     UndoJournal journal(folder);
     journal.prune();
     Decisions decisions(folder);
@@ -95,7 +125,7 @@ Changes approve(const fs::path& folder, std::span<const PairResult> results)
     std::vector<ApprovalStep> steps;
     std::vector<const PairResult*> sources;
     for (const PairResult& result : results) {
-        if (attempt(changes, result.name, [&] { steps.push_back(prepare(folder, result)); }))
+        if (attempt(changes, result.name, [&] { steps.push_back(prepare(run, result)); }))
             sources.push_back(&result);
     }
     if (steps.empty())
@@ -108,7 +138,8 @@ Changes approve(const fs::path& folder, std::span<const PairResult> results)
     for (std::size_t i = 0; i < steps.size(); ++i) {
         attempt(changes, steps[i].name, [&] {
             for (const fs::path& file : steps[i].files) {
-                transfer(sources[i]->test, steps[i].after, file);
+                if (steps[i].before != steps[i].after)
+                    transfer(sources[i]->test, steps[i].after, file);
                 changed = true;
             }
             changes.done.push_back(steps[i].name);
@@ -131,7 +162,11 @@ Changes undoApproval(const fs::path& folder)
     Changes changes;
     std::vector<PairResult> reviews;
     bool finished = true;
-    for (const ApprovalStep& step : journal.latest()) {
+    // Links come last, because they may lead to other references that are restored.
+    std::vector<ApprovalStep> steps = journal.latest();
+    std::ranges::stable_partition(steps,
+                                  [](const ApprovalStep& step) { return step.link.empty(); });
+    for (const ApprovalStep& step : steps) {
         const fs::path kept = keptReference(folder, step.before);
         const auto changed = std::ranges::find_if(step.files, [&](const fs::path& file) {
             const std::string now = hashOfFile(file);
@@ -145,13 +180,7 @@ Changes undoApproval(const fs::path& folder)
             changes.refused.push_back({step.name, error.what()});
             continue;
         }
-        const bool restored = attempt(changes, step.name, [&] {
-            for (const fs::path& file : step.files) {
-                if (step.before != step.after && hashOfFile(file) == step.after)
-                    transfer(kept, step.before, file);
-            }
-        });
-        if (!restored) {
+        if (!attempt(changes, step.name, [&] { restore(step, kept); })) {
             finished = false;
             continue;
         }

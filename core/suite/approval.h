@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/result.h"
+#include "core/report/report.h"
 
 /// `folder` is RunInfo::referenceFolder throughout. All is safe on any thread and in any process.
 namespace deltascope::core {
@@ -17,11 +17,11 @@ struct Changes {
 };
 
 /// Makes the reviewed bytes of each test file its reference: a new pair gains one, and a missing
-/// pair loses its own. Each file is replaced in one step, after the old one is safely kept. Records
-/// Decision::Approved with each result's comment, also for the passing pair that it becomes.
-/// Throws Error only if nothing was changed.
-[[nodiscard]] Changes approve(const std::filesystem::path& folder,
-                              std::span<const PairResult> results);
+/// pair loses its own. Each file is replaced in one step, after the old one is safely kept. A link
+/// is itself replaced, unless it is a framework's link to its baseline. Records Decision::Approved
+/// with each result's comment, also for the passing pair that it becomes. Throws Error only if
+/// nothing was changed.
+[[nodiscard]] Changes approve(const RunInfo& run, std::span<const PairResult> results);
 
 [[nodiscard]] bool canUndo(const std::filesystem::path& folder);
 

@@ -56,7 +56,7 @@ std::string textOf(const std::map<std::string, Review>& reviews)
 } // namespace
 
 Decisions::Decisions(const fs::path& folder)
-    : m_file(folder / stateFolderName / "decisions.json"), m_reviews(readReviews(m_file))
+    : m_file(decisionsFile(folder)), m_reviews(readReviews(m_file))
 {
 }
 

@@ -30,6 +30,11 @@ private:
     std::map<std::string, Review> m_reviews;
 };
 
+[[nodiscard]] inline std::filesystem::path decisionsFile(const std::filesystem::path& references)
+{
+    return references / stateFolderName / "decisions.json";
+}
+
 /// Creates, if need be, the folder for decisions and undoing beside the references. Throws Error.
 [[nodiscard]] std::filesystem::path makeStateFolder(const std::filesystem::path& references);
 

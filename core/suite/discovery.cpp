@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/engine/compare_bytes.h"
 #include "core/engine/kinds.h"
 #include "core/suite/listing.h"
 
@@ -58,7 +59,11 @@ public:
             folderOf(reference) == folderOf(test))
             entry.baseline.clear();
         const fs::path& known = isFile ? reference : test;
-        configure(entry, known, apparentKind(known));
+        // Two files that the user has named are read, so that a refusal says what is wrong.
+        const auto apparent = apparentKind(known);
+        const bool readable = apparent && apparent->kind != PairKind::FileBytes;
+        configure(entry, known, readable ? std::optional(apparent->kind) : std::nullopt);
+        entry.bytesIfUnreadable = m_search.allFiles && (!readable || apparent->isGuess);
         m_suite.entries.push_back(std::move(entry));
         return finish();
     }
@@ -68,11 +73,10 @@ public:
         m_suite.info.referenceFolder = references;
         m_suite.info.testFolder = tests;
         // Either folder may lie within the other.
-        std::vector<fs::path> excluded = m_search.outputs;
-        excluded.insert(excluded.end(), {references, tests});
-        m_references = listFiles(references, excluded, stop);
+        const std::array excluded{references, tests};
+        m_references = listFiles(references, excluded, m_search.outputs, stop);
         const bool single = m_search.paths.size() == 1;
-        m_tests = single ? m_references : listFiles(tests, excluded, stop);
+        m_tests = single ? m_references : listFiles(tests, excluded, m_search.outputs, stop);
 
         Listing all = m_references;
         all.insert(m_tests.begin(), m_tests.end());
@@ -102,39 +106,84 @@ public:
     }
 
 private:
+    /// Returns whether the pair is to be compared.
     bool add(const Match& match)
     {
         const fs::path home = m_suite.info.referenceFolder / match.reference;
         Entry entry;
         entry.name = match.name;
         entry.baseline = match.isCopy ? "" : home;
-        std::optional<PairKind> kind;
         bool isFolder = false;
-        const auto side = [&](const Listing& files, const std::string& name, const fs::path& path) {
+        const auto side = [&](const Listing& files, const fs::path& folder,
+                              const std::string& name) {
             const auto found = files.find(name);
-            if (found == files.end())
-                return fs::path();
-            if (!found->second.empty()) {
-                entry.problem = Error(path.string(), found->second, "Mend or remove it").what();
-                isFolder = isFolder || mayBeFolder(path);
+            const bool listed = found != files.end();
+            // A file may well be in a folder that cannot be read, so it is not new or missing.
+            const auto* source = listed ? &*found : unlistedFolderOf(files, name);
+            if (source && !source->second.empty()) {
+                const fs::path path = folder / source->first;
+                entry.problem = Error(path.string(), source->second, "Mend or remove it").what();
+                isFolder = isFolder || (listed && mayBeFolder(path));
             }
-            kind = kind ? kind : apparentKind(path);
-            return path;
+            return listed ? folder / name : fs::path();
         };
-        entry.reference = side(m_references, match.reference, home);
-        entry.test = side(m_tests, match.test, m_suite.info.testFolder / match.test);
+        entry.reference = side(m_references, m_suite.info.referenceFolder, match.reference);
+        entry.test = side(m_tests, m_suite.info.testFolder, match.test);
+        const bool known = classify(entry) && !isByProduct(entry, match);
+        if (!known && !isFolder && !m_search.allFiles) {
+            if (!haveSameBytes(entry.reference, entry.test))
+                m_differing.push_back(std::move(entry));
+            return false;
+        }
+        if (!known && !isFolder)
+            entry.kind = PairKind::FileBytes;
+        m_suite.entries.push_back(std::move(entry));
+        return true;
+    }
+
+    /// Sets the kind and the options. Returns false for a file of no known kind.
+    bool classify(Entry& entry)
+    {
+        const auto look = [&](bool raw) {
+            std::optional<ApparentKind> found;
+            for (const fs::path& file : {entry.reference, entry.test}) {
+                if (!found && !file.empty())
+                    found = apparentKind(file, raw);
+            }
+            return found;
+        };
         // One folder may hold several files of a pair, so rules know it by its plain name.
-        configure(entry, m_suite.info.referenceFolder / match.name, kind);
-        const bool wanted = (kind || isFolder || !entry.options.raw.empty()) &&
-                            match.name.find("__diff_output__/") == std::string::npos;
-        if (wanted)
-            m_suite.entries.push_back(std::move(entry));
-        return wanted;
+        const fs::path place = m_suite.info.referenceFolder / entry.name;
+        std::optional<ApparentKind> apparent = look(false);
+        if (!apparent || apparent->kind == PairKind::FileBytes || apparent->isGuess) {
+            configure(entry, place, std::nullopt);
+            if (!entry.options.raw.empty())
+                apparent = look(true);
+        }
+        if (!apparent)
+            return false;
+        configure(entry, place, apparent->kind);
+        entry.bytesIfUnreadable = apparent->isGuess;
+        return true;
+    }
+
+    /// Jest's own difference pictures, and a drawing that matplotlib judges by its rendering.
+    [[nodiscard]] bool isByProduct(const Entry& entry, const Match& match) const
+    {
+        if (isDifferenceOfJest(match.name))
+            return true;
+        if (!match.isCopy || entry.kind != PairKind::FileBytes)
+            return false;
+        std::string rendering = match.test;
+        if (const std::size_t dot = rendering.rfind('.'); dot != std::string::npos)
+            rendering[dot] = '_';
+        return m_tests.contains(rendering + ".png");
     }
 
     void configure(Entry& entry, const fs::path& place, std::optional<PairKind> kind)
     {
         entry.kind = kind.value_or(PairKind::Trace);
+        entry.options = {};
         entry.config = m_suite.info.referenceFolder / configName;
         entry.ruleName = pathWithin(m_suite.info.referenceFolder, place).value_or(entry.name);
         if (const Config* config = configFor(folderOf(place))) {
@@ -176,29 +225,36 @@ private:
         for (const Setting& setting : m_search.overrides)
             std::ignore = withPath(setting, note);
         for (const auto& [file, config] : m_configs) {
+            note(file);
             for (const Config::Rule& rule : config.rules()) {
                 for (const Setting& setting : rule.settings)
                     std::ignore = withPath(setting, note);
             }
         }
-        std::erase_if(m_suite.entries, [&](const Entry& entry) {
-            const bool helper = entry.test.empty() && helpers.contains(normal(entry.reference));
-            if (helper)
+        const auto isHelper = [&](const Entry& entry) {
+            return entry.test.empty() && helpers.contains(normal(entry.reference));
+        };
+        for (const Entry& entry : m_suite.entries) {
+            if (isHelper(entry))
                 m_suite.skipped.push_back(entry.name);
-            return helper;
-        });
+        }
+        std::erase_if(m_suite.entries, isHelper);
+        std::erase_if(m_differing, isHelper);
     }
 
     Suite finish()
     {
         std::ranges::sort(m_suite.entries, {}, &Entry::name);
         m_suite.info.skipped = std::ssize(m_suite.skipped);
-
+        for (const Entry& entry : m_differing)
+            m_suite.info.skippedDiffering.push_back(entry.name);
+        std::ranges::sort(m_suite.info.skippedDiffering);
         return std::move(m_suite);
     }
 
     const Search& m_search;
     Suite m_suite;
+    std::vector<Entry> m_differing; ///< Skipped, although the two sides are not the same.
     Listing m_references;
     Listing m_tests;
     std::map<fs::path, Config> m_configs;

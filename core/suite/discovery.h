@@ -21,6 +21,8 @@ struct Entry {
     Options options;              ///< The config's, then the overrides.
     std::filesystem::path config; ///< The one that applies, or else where a new one belongs.
     std::string ruleName;         ///< The pair's name in that config.
+
+    bool bytesIfUnreadable = false; ///< See ApparentKind::isGuess.
 };
 
 /// The pair that this result is of, with no config.
@@ -44,7 +46,8 @@ struct Search {
     std::filesystem::path config{}; ///< Empty for the nearest to each reference.
     bool ignoreConfigs = false;
     std::vector<Setting> overrides{};             ///< From the command line; see settingsOf().
-    std::vector<std::filesystem::path> outputs{}; ///< Files and folders that are no inputs.
+    std::vector<std::filesystem::path> outputs{}; ///< What earlier runs wrote here is no input.
+    bool allFiles = false; ///< Files that would be skipped are compared by their bytes.
 };
 
 struct Suite {

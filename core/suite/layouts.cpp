@@ -19,6 +19,7 @@ constexpr std::array layouts{
     Layout{"-expected", "", true},              // matplotlib
     Layout{"-expected_pdf", "_pdf", true},      // matplotlib, rendered from a PDF
     Layout{"-expected_svg", "_svg", true},      // matplotlib, rendered from an SVG
+    Layout{"-expected_eps", "_eps", true},      // matplotlib, rendered from an EPS
     Layout{"_masterImage", "_testImage", true}, // Flutter
     Layout{"_expected", "_actual", false},
     Layout{"", "_actual", false},   // Roborazzi

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/suite/config.h"
 #include "core/suite/decisions.h"
+#include "core/suite/output_guard.h"
 
 namespace deltascope::core {
 
@@ -15,10 +16,12 @@ constexpr auto unlistedNames = std::to_array<std::string_view>(
 
 class Walk {
 public:
-    Walk(std::span<const fs::path> excluded, std::stop_token stop) : m_stop(std::move(stop))
+    Walk(std::span<const fs::path> excluded, std::span<const fs::path> outputs,
+         std::stop_token stop)
+        : m_stop(std::move(stop))
     {
-        for (std::error_code absent; const fs::path& path : excluded)
-            m_excluded.push_back(weakly_canonical(absolute(path, absent), absent));
+        std::ranges::transform(excluded, std::back_inserter(m_excluded), realPath);
+        std::ranges::transform(outputs, std::back_inserter(m_outputs), realPath);
     }
 
     /// `real` is the folder without links.
@@ -28,8 +31,8 @@ public:
         m_open.push_back(real);
         for (const fs::directory_entry& entry : fs::directory_iterator(real)) {
             const std::string name = entry.path().filename();
-            if (std::ranges::count(unlistedNames, name) == 0 &&
-                std::ranges::count(m_excluded, entry.path()) == 0)
+            if (std::ranges::count(unlistedNames, name) == 0 && !isDraftName(name) &&
+                std::ranges::count(m_excluded, entry.path()) == 0 && !isOwnOutput(entry.path()))
                 add(entry, prefix + name);
         }
         m_open.pop_back();
@@ -38,6 +41,14 @@ public:
     Listing files;
 
 private:
+    [[nodiscard]] bool isOwnOutput(const fs::path& file) const
+    {
+        const auto covers = [&](const fs::path& output) {
+            return file == output || std::ranges::count(m_open, output) > 0;
+        };
+        return std::ranges::any_of(m_outputs, covers) && isEarlierOutput(file);
+    }
+
     void add(const fs::directory_entry& entry, const std::string& name)
     {
         std::error_code broken;
@@ -62,6 +73,7 @@ private:
     }
 
     std::vector<fs::path> m_excluded;
+    std::vector<fs::path> m_outputs;
     std::vector<fs::path> m_open;
     std::stop_token m_stop;
 };
@@ -69,14 +81,24 @@ private:
 } // namespace
 
 Listing listFiles(const fs::path& folder, std::span<const fs::path> excluded,
-                  const std::stop_token& stop)
+                  std::span<const fs::path> outputs, const std::stop_token& stop)
 try {
-    Walk walk(excluded, stop);
+    Walk walk(excluded, outputs, stop);
     walk.enter(canonical(folder), "");
     return std::move(walk.files);
 } catch (const fs::filesystem_error& error) {
     throw Error(folder.string(), "cannot be read as a folder: " + error.code().message(),
                 "Name two folders, two files, or one folder of a test framework's results");
+}
+
+const Listing::value_type* unlistedFolderOf(const Listing& files, const std::string& name)
+{
+    for (auto end = name.find('/'); end != std::string::npos; end = name.find('/', end + 1)) {
+        const auto found = files.find(name.substr(0, end));
+        if (found != files.end() && !found->second.empty())
+            return &*found;
+    }
+    return nullptr;
 }
 
 } // namespace deltascope::core

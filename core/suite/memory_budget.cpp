@@ -12,7 +12,7 @@ Index needOf(const std::filesystem::path& file, PairKind kind)
 {
     std::error_code absent;
     const auto bytes = static_cast<Index>(file_size(file, absent));
-    if (absent)
+    if (absent || kind == PairKind::FileBytes)
         return 0;
     if (kind == PairKind::Trace)
         return 6 * bytes;

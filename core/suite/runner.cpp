@@ -1,7 +1,7 @@
 #include "core/suite/runner.h"
 
 #include "core/base/machine.h"
-#include "core/engine/compare_files.h"
+#include "core/engine/compare_bytes.h"
 #include "core/suite/memory_budget.h"
 
 #include <tbb/info.h>
@@ -12,6 +12,23 @@
 #include <thread>
 
 namespace deltascope::core {
+
+namespace {
+
+PairResult compareAsFound(const Entry& entry, const CompareRequest& request)
+{
+    if (entry.kind == PairKind::FileBytes)
+        return compareBytes(request);
+    PairResult read = compareFiles(request);
+    if (read.verdict != Verdict::Error || !entry.bytesIfUnreadable)
+        return read;
+    PairResult result = compareBytes(request);
+    if (result.verdict == Verdict::Fail)
+        result.notes.push_back("It was not read. " + joined(read.reasons, " "));
+    return result;
+}
+
+} // namespace
 
 PairResult compareEntry(const Entry& entry, const RunSettings& settings)
 {
@@ -24,15 +41,15 @@ PairResult compareEntry(const Entry& entry, const RunSettings& settings)
                                  settings.difference ? settings.difference(entry) : ""};
     PairResult result;
     try {
-        result =
-            entry.problem.empty() ? compareFiles(request) : errorResult(request, entry.problem);
+        result = entry.problem.empty() ? compareAsFound(entry, request)
+                                       : errorResult(request, entry.problem);
     } catch (const std::exception& error) {
         result = errorResult(
             request, Error(entry.name, error.what(), "Compare this pair on its own").what());
     }
     result.name = entry.name;
     result.baseline = entry.baseline;
-    if (result.pages.empty())
+    if (result.pages.empty() && result.kind != PairKind::FileBytes)
         result.kind = entry.kind;
     return result;
 }

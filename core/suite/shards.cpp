@@ -4,6 +4,7 @@
 #include "core/base/numbers.h"
 #include "core/base/text.h"
 #include "core/model/input.h"
+#include "core/suite/staleness.h"
 
 #include <fmt/core.h>
 
@@ -22,6 +23,25 @@ Index numberOf(std::string_view text)
     return number && *number < 0x1p31 ? static_cast<Index>(*number) : 0;
 }
 
+/// Masks and accepted files count by their content, since their paths vary between machines.
+std::string hashOfOptions(std::span<const Entry> entries)
+{
+    std::map<fs::path, std::string> hashes;
+    const auto contentOf = [&](const fs::path& file) {
+        const auto [known, isNew] = hashes.try_emplace(file);
+        if (isNew)
+            known->second = "file-" + hashOfFile(file);
+        return known->second;
+    };
+    std::string text;
+    for (const Entry& entry : entries) {
+        for (const Setting& setting : settingsOf(entry.options))
+            text += setting.name + '\0' + withPath(setting, contentOf).value + '\0';
+        text += '\n';
+    }
+    return hashOf(asBytes(text));
+}
+
 void requireOneSuite(const std::optional<Shard>& shard, const fs::path& file,
                      const std::optional<Shard>& first, const fs::path& firstFile)
 {
@@ -31,6 +51,10 @@ void requireOneSuite(const std::optional<Shard>& shard, const fs::path& file,
     if (shard && shard->suite != first->suite)
         throw Error(file.string(), "its run saw other files than that of " + firstFile.string(),
                     "Run every shard on the whole of the same folders");
+    if (shard && !shard->options.empty() && !first->options.empty() &&
+        shard->options != first->options)
+        throw Error(file.string(), "it was made under other options than " + firstFile.string(),
+                    "Give every shard the same tolerances, config and masks");
 }
 
 void requireAll(const std::map<Index, fs::path>& seen, Index count)
@@ -61,6 +85,7 @@ Shard parseShard(std::string_view text)
 
 void keepShard(Suite& suite, Shard shard)
 {
+    shard.options = hashOfOptions(suite.entries);
     std::string names;
     std::vector<Entry> kept;
     for (Index i = 0; Entry & entry : suite.entries) {
@@ -77,6 +102,7 @@ RunResult mergeResults(std::span<const fs::path> files)
 {
     RunResult whole;
     std::map<Index, fs::path> seen;
+    std::set<std::string> differing;
     for (const fs::path& file : files) {
         RunResult part = readResult(file);
         const std::optional<Shard>& shard = part.info.shard;
@@ -84,17 +110,23 @@ RunResult mergeResults(std::span<const fs::path> files)
             whole.info = part.info;
         else if (!shard)
             whole.info.skipped += part.info.skipped;
+        std::ranges::copy(part.info.skippedDiffering, std::inserter(differing, differing.end()));
         requireOneSuite(shard, file, whole.info.shard, files.front());
         if (shard && !seen.emplace(shard->index, file).second)
             throw Error(file.string(),
                         fmt::format("shard {}/{} is repeated, after {}", shard->index, shard->count,
                                     seen[shard->index].string()),
                         "Name each shard's result once");
+        if (shard)
+            requireCurrent(part, file);
         whole.info.time = std::max(whole.info.time, part.info.time);
         std::ranges::move(part.pairs, std::back_inserter(whole.pairs));
     }
-    if (whole.info.shard)
+    if (whole.info.shard) {
         requireAll(seen, whole.info.shard->count);
+        requireEveryTest(whole);
+    }
+    whole.info.skippedDiffering.assign(differing.begin(), differing.end());
     whole.info.shard.reset();
 
     std::ranges::sort(whole.pairs, {}, &PairResult::name);

@@ -12,7 +12,8 @@ namespace deltascope::core {
 void keepShard(Suite& suite, Shard shard);
 
 /// One result from all the shards of a suite, or from whole results that share no name. Throws
-/// Error if a shard is missing, repeated or of another suite.
+/// Error if a shard is missing, repeated, of another suite, made under other options, or older than
+/// the files that are at hand.
 [[nodiscard]] RunResult mergeResults(std::span<const std::filesystem::path> files);
 
 /// Reads a JSON result, and points its paths at where its files are now: near the result, as a CI

@@ -76,7 +76,6 @@ void UndoJournal::add(std::span<const ApprovalStep> steps)
         Json& entry = json["steps"].emplace_back();
         entry["name"] = step.name;
         for (const fs::path& file : step.files) {
-
             const std::string path =
                 fs::relative(absolute(file).parent_path(), absolute(m_references / ".")) /
                 file.filename();
@@ -84,6 +83,8 @@ void UndoJournal::add(std::span<const ApprovalStep> steps)
         }
         entry["before"] = step.before;
         entry["after"] = step.after;
+        if (!step.link.empty())
+            entry["link"] = pathJson(step.link);
     }
     const auto approvals = approvalsIn(m_references);
     const Index number = approvals.empty() ? 1 : approvals.rbegin()->first + 1;
@@ -128,6 +129,7 @@ std::vector<ApprovalStep> UndoJournal::read(const fs::path& file) const
             steps.push_back({entry.at("name"), {}, entry.at("before"), entry.at("after")});
             for (const ParsedJson& path : entry.at("files"))
                 steps.back().files.push_back(m_references / pathOf(path));
+            steps.back().link = pathOf(entry.value("link", ParsedJson("")));
         }
     });
     return steps;

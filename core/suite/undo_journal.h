@@ -14,6 +14,7 @@ struct ApprovalStep {
     std::vector<std::filesystem::path> files; ///< The baseline, then a framework's copy of it.
     std::string before;
     std::string after;
+    std::filesystem::path link{}; ///< If the baseline was a symbolic link, what it said.
 };
 
 /// The approvals that can be taken back in one folder of references: a numbered file for each,

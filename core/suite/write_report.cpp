@@ -4,6 +4,7 @@
 #include "core/engine/compare_files.h"
 #include "core/report/wording.h"
 #include "core/suite/approval.h"
+#include "core/suite/output_guard.h"
 
 namespace deltascope::core {
 
@@ -96,6 +97,8 @@ std::vector<PairResult> illustrated(std::span<const PairResult> given, const Run
     for (const PairResult* ranked : worstFirst(results)) {
         PairResult& result = results[ranked - results.data()];
         const bool lone = result.verdict == Verdict::New || result.verdict == Verdict::Missing;
+        if (result.kind == PairKind::FileBytes)
+            continue;
         if (result.verdict != Verdict::Fail && (!lone || result.kind != PairKind::Image) &&
             lacksPictures(result))
             continue;
@@ -123,6 +126,11 @@ void writeReport(const std::filesystem::path& path, std::span<const PairResult> 
                  const RunInfo& info, const RunSettings& limits, RenderReport* drawPdf)
 {
     const ReportFormat& format = reportFormatOf(path);
+    if (std::error_code absent; exists(path, absent)) {
+        OutputGuard guard;
+        guard.add(results, info);
+        guard.check(path);
+    }
     RenderReport* const render = format.render ? format.render : drawPdf;
     if (!render)
         writeFile(path, pdfFromProgram(results, info));

@@ -19,7 +19,8 @@ inline constexpr std::string_view pdfFilterArgument = "--pdf-filter";
                                                   const RunSettings& limits = {});
 
 /// Writes, atomically, the report that the extension names, illustrated if it shows pictures.
-/// Without `drawPdf`, a PDF comes from pdfProgram(). Throws Error.
+/// Without `drawPdf`, a PDF comes from pdfProgram(). Throws Error, also if the path is that of a
+/// file that was compared.
 void writeReport(const std::filesystem::path& path, std::span<const PairResult> results,
                  const RunInfo& info = {}, const RunSettings& limits = {},
                  RenderReport* drawPdf = nullptr);

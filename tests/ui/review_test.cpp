@@ -104,6 +104,26 @@ private slots:
         QCOMPARE(text("differing"), "");
     }
 
+    void aPairOfBytesIsListedWithItsVerdict()
+    {
+        write("ref/paper.pdf", QByteArray("%PDF-1"));
+        write("out/paper.pdf", QByteArray("%PDF-2"));
+        openSuite();
+        select("paper.pdf");
+        QCOMPARE(listed(static_cast<int>(names().indexOf("paper.pdf"))).verdict,
+                 core::Verdict::Fail);
+        QVERIFY(window().problem().contains("compared by its bytes"));
+        press(Qt::Key_A);
+        QCOMPARE(read("ref/paper.pdf"), "%PDF-2");
+    }
+
+    void metadataIsShownBesideTheVerdict()
+    {
+        open(write("a.csv", QByteArray("# Owner: Ann\nt,y\n0,1\n1,2\n")),
+             write("b.csv", QByteArray("# Owner: <b>Bob\nt,y\n0,1\n1,2\n")));
+        QVERIFY(text("notes").contains("<b>Bob in the test"));
+    }
+
     void foldersMayComeOneAtATime()
     {
         writeSuite();

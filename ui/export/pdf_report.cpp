@@ -184,6 +184,7 @@ void drawPair(PdfPages& pages, const PairResult& result)
     drawTable(pages, core::channelTableOf(result, 12));
     if (result.image().pictures.empty())
         drawTable(pages, core::placeTableOf(result, 5));
+    drawTable(pages, core::metadataTableOf(result, 12));
     drawFacts(pages, core::fileFacts(result), 7);
     pages.skip(18);
 }
@@ -239,10 +240,15 @@ void drawRecord(PdfPages& pages, const Results& others)
     pages.text("Other pairs, with the XXH128 of reference and test", heading);
     pages.skip(4);
     for (const PairResult* result : others) {
-        const std::string options = core::optionsText(result->options);
+        std::vector<std::string> lines{result->name, core::optionsText(result->options)};
+        std::erase(lines, "");
+        for (const std::string& note : result->notes)
+            lines.push_back("Note: " + note);
+        for (const std::string& change : core::metadataLines(*result, 5))
+            lines.push_back("Metadata: " + change);
         const bool equal = result->referenceHash == result->testHash;
         pages.row({verdictCell(*result, 0.1, 7.5),
-                   {result->name + (options.empty() ? "" : "\n" + options), 0.6, small},
+                   {core::joined(lines, "\n"), 0.6, small},
                    {result->referenceHash + (equal ? " (both)" : "\n" + result->testHash), 0.3,
                     hashStyle}},
                   true);

@@ -1,5 +1,6 @@
 #include "ui/panels/verdict_panel.h"
 
+#include "core/report/wording.h"
 #include "ui/session/criteria.h"
 #include "ui/session/text.h"
 #include "ui/style/theme.h"
@@ -116,7 +117,10 @@ void VerdictPanel::showOutcome(const Outcome& outcome)
     colourBadge();
     m_summary->setText(summaryOf(result));
     showText(*m_reasons, toQt(core::joined(result.reasons, "\n")));
-    showText(*m_notes, toQt(core::joined(result.notes, "\n")));
+    std::vector<std::string> notes = result.notes;
+    for (const std::string& change : core::metadataLines(result, 20))
+        notes.push_back("Metadata: " + change);
+    showText(*m_notes, toQt(core::joined(notes, "\n")));
     showFigures(outcome);
     // While a failing pair is edited live, the last explanation stays until the next is ready, so
     // that the panel does not jump.

@@ -133,6 +133,8 @@ core::Entry SuiteReview::entry(Item item) const
 {
     core::Entry found = m_suite->entries.at(item);
     found.options = m_model.result(item).options;
+    if (m_model.result(item).kind == core::PairKind::FileBytes)
+        found.kind = core::PairKind::FileBytes;
     return found;
 }
 
@@ -147,10 +149,8 @@ std::vector<core::PairResult> SuiteReview::results(std::span<const Item> items) 
 
 void SuiteReview::approve(const std::vector<Item>& items)
 {
-    decide(items, [this, folder = info().referenceFolder](std::vector<core::PairResult>& pairs,
-                                                          const Lane::Job& job) {
-        job.reply(
-            [this, changes = core::approve(folder, pairs)] { report(tr("Approved"), changes); });
+    decide(items, [this, run = info()](std::vector<core::PairResult>& pairs, const Lane::Job& job) {
+        job.reply([this, changes = core::approve(run, pairs)] { report(tr("Approved"), changes); });
     });
 }
 

@@ -63,6 +63,8 @@ QImage sketchOf(const core::LoadedPair& pair, const core::PairResult& listed)
 
 QImage thumbnailOf(const core::PairResult& listed)
 {
+    if (listed.kind == core::PairKind::FileBytes)
+        return {};
     try {
         const core::LoadedPair pair =
             loadFiles({toQt(listed.reference), toQt(listed.test)}, listed.options).withBothSides();

@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <random>
 #include <shared_mutex>
 #include <utility>
 
@@ -40,28 +41,76 @@ void writeInPlace(const fs::path& path, std::string_view content)
 /// Every thread that has a draft on the disk holds this, shared.
 std::shared_mutex drafting;
 
-void replace(const fs::path& path, std::string_view content, Flush flush)
+constexpr std::string_view draftStart = ".deltascope-";
+constexpr std::string_view draftEnd = ".tmp";
+
+/// Random, because processes in different containers share their numbers.
+fs::path newDraftPath(const fs::path& folder)
+{
+    std::random_device random;
+    return folder / fmt::format("{}{:08x}{:08x}{}", draftStart, random(), random(), draftEnd);
+}
+
+void fill(const Descriptor& file, std::string_view content, Flush flush)
+{
+    file.write(content);
+    if (flush == Flush::ToDisk)
+        checked(::fsync(file.number()));
+}
+
+/// Writes a file that gets its name only once it is whole, so that a kill leaves nothing behind.
+/// Returns false where the file system cannot do that.
+bool writeThenName(const fs::path& draft, std::string_view content, Flush flush)
+{
+    const int number =
+        ::open(draft.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, DEFFILEMODE);
+    if (number < 0)
+        return false;
+    Descriptor file(number);
+    fill(file, content, flush);
+    if (::linkat(AT_FDCWD, file.path().c_str(), AT_FDCWD, draft.c_str(), AT_SYMLINK_FOLLOW) != 0)
+        return false;
+    file.close();
+    return true;
+}
+
+/// Has `create` make a draft, which must not exist yet, and then moves it to `path`.
+void replace(const fs::path& path, Flush flush, const std::function<void(const fs::path&)>& create)
 {
     const std::shared_lock lock(drafting);
     fs::create_directories(path.parent_path());
-    const fs::path draft = path.parent_path() / fmt::format(".deltascope-{}.tmp", ::gettid());
+    const fs::path draft = newDraftPath(path.parent_path());
     try {
-        Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC,
-                               DEFFILEMODE));
-        file.write(content);
-        if (flush == Flush::ToDisk)
-            checked(::fsync(file.number()));
-        file.close();
-        if (fs::exists(path))
-            fs::permissions(draft, fs::status(path).permissions());
+        create(draft);
         fs::rename(draft, path);
         // The file is in place by now, so a failure here is no failure to write it.
         if (flush == Flush::ToDisk)
             ::fsync(Descriptor(path.parent_path()).number());
-    } catch (const std::system_error&) {
-        ::unlink(draft.c_str());
+    } catch (const std::system_error& error) {
+        if (error.code() != std::errc::file_exists) // That draft would be someone else's.
+            ::unlink(draft.c_str());
         throw;
     }
+}
+
+void replaceContent(const fs::path& path, std::string_view content, Flush flush)
+{
+    replace(path, flush, [&](const fs::path& draft) {
+        if (!writeThenName(draft, content, flush)) {
+            Descriptor file(
+                ::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE));
+            fill(file, content, flush);
+            file.close();
+        }
+        if (const fs::file_status old = fs::symlink_status(path); is_regular_file(old))
+            fs::permissions(draft, old.permissions());
+    });
+}
+
+[[noreturn]] void throwUnwritable(const fs::path& path, const std::system_error& error)
+{
+    throw Error(path.string(), "cannot be written: " + error.code().message(),
+                "Choose a file in a writable folder with free space");
 }
 
 } // namespace
@@ -139,10 +188,29 @@ try {
     if (fs::exists(path) && !fs::is_regular_file(path))
         writeInPlace(path, content);
     else
-        replace(fs::weakly_canonical(fs::absolute(path)), content, flush);
+        replaceContent(fs::weakly_canonical(fs::absolute(path)), content, flush);
 } catch (const std::system_error& error) {
-    throw Error(path.string(), "cannot be written: " + error.code().message(),
-                "Choose a file in a writable folder with free space");
+    throwUnwritable(path, error);
+}
+
+void replaceFile(const fs::path& path, std::string_view content)
+try {
+    replaceContent(fs::absolute(path), content, Flush::ToDisk);
+} catch (const std::system_error& error) {
+    throwUnwritable(path, error);
+}
+
+void replaceWithLink(const fs::path& path, const fs::path& target)
+try {
+    replace(fs::absolute(path), Flush::ToDisk,
+            [&](const fs::path& draft) { fs::create_symlink(target, draft); });
+} catch (const std::system_error& error) {
+    throwUnwritable(path, error);
+}
+
+bool isDraftName(std::string_view name)
+{
+    return name.starts_with(draftStart) && name.ends_with(draftEnd);
 }
 
 void finishWrites()

@@ -5,7 +5,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
-#include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -50,22 +50,25 @@ std::optional<std::string> runFilter(std::string program, std::string argument,
     const Descriptor out = Descriptor::inMemory();
     in.write(input);
     const std::array<char*, 3> arguments{program.data(), argument.data(), nullptr};
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, in.number(), STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, out.number(), STDOUT_FILENO);
-    // Ctrl-C must reach it, although our own threads block that signal.
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    pid_t child = 0;
-    const int error =
-        posix_spawn(&child, program.c_str(), &actions, &attributes, arguments.data(), environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
+    if (access(program.c_str(), X_OK) != 0)
+        throw std::system_error(errno, std::generic_category());
+    const pid_t parent = getpid();
+    const pid_t child = fork();
+    if (child == 0) {
+        // Ctrl-C must reach it, although our own threads block that signal.
+        sigset_t none;
+        sigemptyset(&none);
+        sigprocmask(SIG_SETMASK, &none, nullptr);
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        // The parent may have ended before that request was made.
+        if (getppid() == parent && dup2(in.number(), STDIN_FILENO) >= 0 &&
+            dup2(out.number(), STDOUT_FILENO) >= 0)
+            execv(program.c_str(), arguments.data());
+        _exit(EXIT_FAILURE);
+    }
     int status = 0;
-    if (error != 0 || TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0)
-        throw std::system_error(error != 0 ? error : errno, std::generic_category());
+    if (child < 0 || TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0)
+        throw std::system_error(errno, std::generic_category());
     return status == 0 ? std::optional(Descriptor(out.path()).readRest()) : std::nullopt;
 }
 
