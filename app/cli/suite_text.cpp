@@ -120,9 +120,11 @@ std::string summarise(const RunResult& run)
         text += linesOf(*result, isNew || first->first.empty() ? "" : first->second);
     }
     constexpr std::size_t longestList = 50;
-    for (const Fact& note : passingNotes(run.pairs, longestList))
-        text += fmt::format("{}     {}\n         Note: {}\n", verdictLabel(Verdict::Pass),
-                            printable(note.label), printable(note.value));
+    for (std::string names; const Fact& note : passingNotes(run.pairs, longestList)) {
+        if (std::exchange(names, note.label) != note.label)
+            text += fmt::format("{}     {}\n", verdictLabel(Verdict::Pass), printable(names));
+        text += fmt::format("         Note: {}\n", printable(note.value));
+    }
     const RunInfo& info = run.info;
     if (!info.skippedDiffering.empty())
         text += fmt::format("Skipped, but different: {}. --all-files compares such files.\n",

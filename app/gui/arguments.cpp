@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/suite/output_guard.h"
+#include "core/suite/stored_results.h"
 #include "ui/session/text.h"
 
 #include <QCommandLineParser>
@@ -49,6 +50,28 @@ void describeOptions(QCommandLineParser& parser)
         parser.addOption({toQt(spec.name), toQt(spec.help), toQt(spec.valueName)});
 }
 
+/// Throws core::Error if the screenshot would replace a file that the window is to read.
+void protectInputs(const Arguments& arguments)
+{
+    const std::filesystem::path screenshot = ui::toPath(arguments.screenshot);
+    if (std::error_code absent; !exists(screenshot, absent))
+        return;
+    core::Search search = arguments.window.rules;
+    core::OutputGuard guard;
+    for (const QString& path : arguments.window.paths)
+        guard.add(search.paths.emplace_back(ui::toPath(path)));
+    try {
+        if (search.paths.size() == 1 && core::isResultFile(search.paths.front())) {
+            const core::RunResult run = core::readResult(search.paths.front());
+            guard.add(run.pairs, run.info);
+        } else {
+            guard.add(core::discover(search));
+        }
+    } catch (const core::Error&) { // NOLINT(bugprone-empty-catch): the window reports it.
+    }
+    guard.check(screenshot);
+}
+
 } // namespace
 
 Arguments parseArguments(const QStringList& words)
@@ -89,12 +112,7 @@ Arguments parseArguments(const QStringList& words)
             rules.overrides.push_back({std::string(spec.name), value.toStdString()});
         }
     }
-    core::OutputGuard guard;
-    guard.add(checked);
-    guard.add(rules.config);
-    for (const QString& path : arguments.window.paths)
-        guard.add(ui::toPath(path));
-    guard.check(ui::toPath(arguments.screenshot));
+    protectInputs(arguments);
     return arguments;
 }
 

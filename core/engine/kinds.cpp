@@ -134,6 +134,9 @@ PairKind kindOf(const Input& input, const Options& options)
     const Format* format = imageFormatOf(asBytes(start));
     if (hasTraceSignature(start))
         return format && format->key == "npy" ? PairKind::Image : PairKind::Trace;
+    if (!format && options.raw.empty() && mediumOf(start, {}) == Medium::Document)
+        throw Error(input.name(), "documents such as PDF are not supported",
+                    "Export it as an image, or compare its bytes with `compare --all-files`");
     // Extensions such as .rgb and .fit are also given to headerless samples and to tables.
     const bool mayBeSamples = mediumOf({}, input.name()) == Medium::RareImage &&
                               (!options.raw.empty() || (isText(start) && hasNumericLine(start)));

@@ -129,14 +129,14 @@ std::vector<Fact> passingNotes(std::span<const PairResult> results, std::size_t 
             pairsWith[note].push_back(result.name);
     }
     std::vector<Fact> facts;
-    for (const auto& [note, names] : pairsWith) {
-        if (facts.size() == most) {
-            facts.push_back(
-                {"Other pairs", countText(std::ssize(pairsWith) - std::ssize(facts), "more note") +
-                                    ", which the JSON result lists."});
-            break;
-        }
+    facts.reserve(pairsWith.size());
+    for (const auto& [note, names] : pairsWith)
         facts.push_back({namesText(names, 3), note});
+    std::ranges::stable_sort(facts, {}, &Fact::label);
+    if (facts.size() > most) {
+        const std::string rest = countText(static_cast<Index>(facts.size() - most), "more note");
+        facts.resize(most);
+        facts.push_back({"other pairs", rest + ", which the JSON result lists."});
     }
     return facts;
 }

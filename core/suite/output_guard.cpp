@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/engine/compare_files.h"
 #include "core/model/input.h"
+#include "core/suite/approval.h"
 #include "core/suite/decisions.h"
 
 namespace deltascope::core {
@@ -59,6 +60,7 @@ void OutputGuard::add(std::span<const PairResult> results, const RunInfo& info)
 
 void OutputGuard::addFilesOfRun(const RunInfo& info)
 {
+    m_undoFolder = realPath(keptReference(info.referenceFolder, ""));
     add(decisionsFile(info.referenceFolder));
     add(findConfig(info.referenceFolder).value_or(info.referenceFolder / configName));
 }
@@ -72,7 +74,8 @@ void OutputGuard::check(const fs::path& output) const
     const bool hasOtherNames =
         is_regular_file(output, absent) && hard_link_count(output, absent) > 1;
     const auto isOutput = [&](const fs::path& input) { return equivalent(output, input, absent); };
-    if (m_inputs.contains(realPath(output)) ||
+    const fs::path real = realPath(output);
+    if (m_inputs.contains(real) || real.parent_path() == m_undoFolder ||
         (hasOtherNames && std::ranges::any_of(m_inputs, isOutput)))
         throw Error(output.string(), "this output is also an input", "Write to another file");
 }

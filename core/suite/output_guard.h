@@ -15,7 +15,7 @@ public:
     void add(const std::filesystem::path& input);
     /// The masks and the accepted files.
     void add(const Options& options);
-    /// Also the configs, the stored decisions, and the places where absent files belong.
+    /// Also the configs, what approvals have stored, and the places where absent files belong.
     void add(const Suite& suite);
     void add(std::span<const PairResult> results, const RunInfo& info);
 
@@ -28,6 +28,7 @@ private:
     void addFilesOfRun(const RunInfo& info);
 
     std::set<std::filesystem::path> m_inputs; ///< Without links.
+    std::filesystem::path m_undoFolder;
     std::map<std::filesystem::path, std::filesystem::path> m_realFolders;
 };
 

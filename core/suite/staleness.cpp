@@ -6,6 +6,8 @@
 #include "core/suite/listing.h"
 #include "core/suite/output_guard.h"
 
+#include <fstream>
+
 namespace deltascope::core {
 
 namespace {
@@ -45,6 +47,16 @@ bool isAtHand(const RunResult& run, std::string PairResult::* side)
                                [&](const PairResult& pair) { return isThere(pair.*side); });
 }
 
+/// A checkout that has not fetched its large files has such a stand-in for each.
+bool isLfsPointer(const fs::path& file)
+{
+    constexpr std::string_view start = "version https://git-lfs";
+    std::string text(start.size(), '\0');
+    if (std::error_code absent; is_regular_file(file, absent))
+        std::ifstream(file, std::ios::binary).read(text.data(), std::ssize(text));
+    return text == start;
+}
+
 } // namespace
 
 void requireStillMissing(const PairResult& result, const RunInfo& run)
@@ -82,7 +94,8 @@ void requireCurrent(const RunResult& shard, const fs::path& file)
         }
         const std::string& reference = pair.reference.empty() ? pair.baseline : pair.reference;
         const std::string now = hasReferences ? hashOfFile(reference) : pair.referenceHash;
-        if (now != pair.referenceHash && now != pair.testHash && pair.verdict != Verdict::Error)
+        if (now != pair.referenceHash && now != pair.testHash && pair.verdict != Verdict::Error &&
+            !isLfsPointer(reference))
             refuse(reference, now.empty() ? "was removed" : "changed");
     }
 }
@@ -90,8 +103,9 @@ void requireCurrent(const RunResult& shard, const fs::path& file)
 void requireEveryTest(const RunResult& whole)
 {
     const RunInfo& run = whole.info;
-    // Of one folder in a framework's layout, many files are in no pair.
-    if (run.testFolder == run.referenceFolder || !isAtHand(whole, &PairResult::test))
+    // Beside two named files, and in a framework's layout, many files are in no pair.
+    if (whole.pairs.size() == 1 || run.testFolder == run.referenceFolder ||
+        !isAtHand(whole, &PairResult::test))
         return;
     Listing files = listFiles(run.testFolder, {&run.referenceFolder, 1}, {}, {});
     for (const PairResult& pair : whole.pairs)

@@ -18,5 +18,6 @@ deltascope_add_test(reports SOURCES reports_test.cpp
 if(DELTASCOPE_GUI)
     add_dependencies(test-reports deltascope-gui)
     add_dependencies(test-every-file deltascope-gui)
+    add_dependencies(test-losses deltascope-gui)
     add_dependencies(test-approval deltascope-gui)
 endif()

@@ -69,6 +69,7 @@ private slots:
     {
         writePair("x.raw", "\0\1\2"s, "\0\1\3"s);
         writePair("x.pdf", "%PDF-1", "%PDF-2");
+        EXPECT_SHELL("deltascope compare {a,b}/x.pdf", 2, "--all-files");
         QCOMPARE(verdictsOf("a b --abs 1"), "same.png:pass x.pdf:fail x.raw:fail");
         QCOMPARE(verdictsOf("a b --abs 1 --raw 8u"), "same.png:pass x.pdf:fail x.raw:pass");
         writePair("x.rgb", "\0\1\2"s, "\0\1\3"s);

@@ -31,6 +31,7 @@ private slots:
               "compare ref out --json hard.png",
               "compare ref out --json deltascope.toml",
               "compare ref out --json ref/.deltascope/decisions.json",
+              "compare ref out --json ref/.deltascope/undo/1.json",
               "compare ref out --mask masks/fail.png --diff masks",
               "compare ref out --also-accept masks/fail.png --json masks/fail.png",
               "compare ref out --shard 1/9 --report out/scope.csv",
@@ -60,10 +61,20 @@ private slots:
         QCOMPARE(snapshot(), before);
     }
 
+    void aScreenshotReplacesNoInput()
+    {
+        if (!hasWindowProgram())
+            QSKIP("The window is not built");
+        std::ignore = resultOf("ref out");
+        for (const QString paths : {"ref out", "result.json", "{ref,out}/fail.png"})
+            EXPECT_SHELL("deltascope " + paths + " --screenshot ref/fail.png", 2, "also an input");
+    }
+
     void earlierOutputsAreReplaced()
     {
         const QString call = "deltascope compare ref out --all-files --diff out/d --json out/r.txt "
-                             "--report=out/r.{html,xml,md,csv}";
+                             "--report=out/r.{html,xml,md,csv}" +
+                             QString(hasWindowProgram() ? " --report out/r.pdf" : "");
         const Outcome first = shell(call);
         QCOMPARE(first.exit, 1);
         QCOMPARE(shell(call).text, first.text);
@@ -151,6 +162,7 @@ private slots:
                      "deltascope compare ref out --shard 2/2 --json 2.json --mask $PWD/mask.png;"
                      "deltascope approve ref out --all; deltascope merge [12].json",
                      1, "");
+        writeFile("ref/pass.png", "version https://git-lfs.github.com/spec/v1\n");
         EXPECT_SHELL("rm -r out; deltascope merge [12].json", 1, "5 pairs");
         EXPECT_SHELL("rm -r ref; deltascope merge [12].json", 1, "5 pairs");
     }
