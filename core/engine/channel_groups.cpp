@@ -27,9 +27,11 @@ void absorbGroup(PairResult& whole, PairResult part)
 
     whole.maxError = std::max(whole.maxError, part.maxError);
     whole.relativeInfNorm = std::max(whole.relativeInfNorm, part.relativeInfNorm);
+    // The leading group decides which metrics the pair has. Another's figure alone would mislead.
     for (const auto& [metric, figure] : listed(part.metrics)) {
-        double& worst = whole.metrics.emplace(metric->name, figure).first->second;
-        worst = metric->isWorse(figure, worst) ? figure : worst;
+        if (const auto worst = whole.metrics.find(metric->name);
+            worst != whole.metrics.end() && metric->isWorse(figure, worst->second))
+            worst->second = figure;
     }
 }
 

@@ -60,10 +60,8 @@ struct SsimStrips {
             for (const Moments& row : rows)
                 window.add(row.about(window.origin));
             const double deficit = 1 - similarity(window);
-            if (!map.empty()) {
-                float& centre = *map.pixel(left + ssimWindow / 2, top + i - ssimWindow / 2);
-                centre = std::max(centre, static_cast<float>(deficit));
-            }
+            if (!map.empty())
+                mark({left, top + i - ssimWindow + 1}, static_cast<float>(deficit));
             sums.deficit += window.unmasked * deficit;
             sums.weight += window.unmasked;
         }
@@ -117,6 +115,18 @@ private:
             unmasked += other.unmasked;
         }
     };
+
+    /// A window gives its value to its centre, and at the image's edge to the pixels beyond that.
+    DELTASCOPE_HOST_DEVICE void mark(Point window, float value) const
+    {
+        constexpr Index half = ssimWindow / 2;
+        const Index right = window.x + (window.x + 1 == windows().width ? 2 * half : half);
+        const Index bottom = window.y + (window.y + 1 == windows().height ? 2 * half : half);
+        for (Index y = window.y == 0 ? 0 : window.y + half; y <= bottom; ++y) {
+            for (Index x = window.x == 0 ? 0 : window.x + half; x <= right; ++x)
+                *map.pixel(x, y) = std::max(*map.pixel(x, y), value);
+        }
+    }
 
     [[nodiscard]] DELTASCOPE_HOST_DEVICE bool isEqual(Rect area) const
     {

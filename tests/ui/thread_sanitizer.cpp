@@ -1,73 +1,87 @@
 // Qt and oneTBB are not built with ThreadSanitizer, so it cannot see how they order threads. This
 // tells it of the three ways in which a Lane relies on Qt, and keeps oneTBB to the calling thread.
 
-#include <QEvent>
+#include <QCoreApplication>
 #include <QThreadPool>
 
-#include <dlfcn.h>
 #include <sanitizer/tsan_interface.h>
 #include <tbb/global_control.h>
+
+#include <dlfcn.h>
 
 namespace {
 
 const tbb::global_control oneThread(tbb::global_control::max_allowed_parallelism, 1);
+/// The programs that tests start lack this file.
+const bool childrenAreQuiet = qputenv("TSAN_OPTIONS", "report_bugs=0");
 
-/// Qt's own definition of a function that this file replaces.
-template <class Function>
-Function* qtFunction(const char* symbol)
-{
-    return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, symbol));
-}
+struct QueuedCall : QEvent {
+    explicit QueuedCall(QtPrivate::QSlotObjectBase* function) : QEvent(MetaCall), slot(function) {}
+    ~QueuedCall() override { slot->destroyIfLastRef(); }
+    QtPrivate::QSlotObjectBase* slot;
+};
 
 /// A queued call happens after what its sender did before queueing it.
-const bool receiversAcquire =
+const bool callsAreDelivered =
     QInternal::registerCallback(QInternal::EventNotifyCallback, [](void** receiverAndEvent) {
-        if (static_cast<QEvent*>(receiverAndEvent[1])->type() == QEvent::MetaCall)
-            __tsan_acquire(receiverAndEvent[0]);
-        return false;
+        __tsan_acquire(receiverAndEvent[1]);
+        auto* call = dynamic_cast<QueuedCall*>(static_cast<QEvent*>(receiverAndEvent[1]));
+        void* noResult = nullptr;
+        if (call)
+            call->slot->call(static_cast<QObject*>(receiverAndEvent[0]), &noResult);
+        return call != nullptr;
     });
+
+/// A job happens after its start(), and before a waitForDone() that sees it finished.
+struct Job : QRunnable {
+    Job(QThreadPool* owner, std::function<void()> function) : pool(owner), work(std::move(function))
+    {
+    }
+    void run() override
+    {
+        __tsan_acquire(this);
+        std::exchange(work, {})();
+        __tsan_release(pool);
+    }
+    QThreadPool* pool;
+    std::function<void()> work;
+};
 
 } // namespace
 
+/// The product only ever queues.
 bool QMetaObject::invokeMethodImpl(QObject* object, QtPrivate::QSlotObjectBase* slot,
-                                   Qt::ConnectionType type, void* result)
+                                   Qt::ConnectionType /*type*/, void* /*ret*/)
 {
-    __tsan_release(object);
-    return qtFunction<decltype(invokeMethodImpl)>(
-        "_ZN11QMetaObject16invokeMethodImplEP7QObjectPN9QtPrivate15QSlotObjectBaseEN2Qt14Connection"
-        "TypeEPv")(object, slot, type, result);
+    auto* call = new QueuedCall(slot);
+    __tsan_release(call);
+    QCoreApplication::postEvent(object, call);
+    return true;
 }
 
-/// A job happens after its start(), and before a waitForDone() that sees it finished.
 void QThreadPool::start(std::function<void()> functionToRun, int priority)
 {
     // Qt converts large images on this pool, and waits for it in a way that the sanitizer cannot
     // see.
     if (this == globalInstance())
         return functionToRun();
-    // Shared, so that the job is destroyed on its own thread and before the release.
-    const auto job = std::make_shared<std::function<void()>>(std::move(functionToRun));
-    std::function<void()> ordered = [this, job] {
-        __tsan_acquire(job.get());
-        std::exchange(*job, {})();
-        __tsan_release(this);
-    };
-    __tsan_release(job.get());
-    qtFunction<void(QThreadPool*, std::function<void()>, int)>(
-        "_ZN11QThreadPool5startESt8functionIFvvEEi")(this, std::move(ordered), priority);
+    auto* job = new Job(this, std::move(functionToRun));
+    __tsan_release(job);
+    start(job, priority);
 }
 
 bool QThreadPool::waitForDone(int msecs)
 {
-    const bool done =
-        qtFunction<bool(QThreadPool*, int)>("_ZN11QThreadPool11waitForDoneEi")(this, msecs);
+    using Function = bool(QThreadPool*, int);
+    const bool done = reinterpret_cast<Function*>(
+        dlsym(RTLD_NEXT, "_ZN11QThreadPool11waitForDoneEi"))(this, msecs);
     __tsan_acquire(this);
     return done;
 }
 
-/// Ignores what Qt allocates and frees by itself, and the wrapper above as Qt hands it over.
-extern "C" const char* __tsan_default_suppressions()
+/// What Qt and the C library guard with locks of their own.
+extern "C" [[gnu::visibility("default")]] const char* __tsan_default_suppressions()
 {
     return "called_from_lib:libQt6Core.so\ncalled_from_lib:libQt6Gui.so\n"
-           "called_from_lib:libglib-2.0.so\nrace_top:thread_sanitizer.cpp\n";
+           "called_from_lib:libglib-2.0.so\nrace:QThreadPool::waitForDone\nrace:tzset_internal\n";
 }

@@ -56,12 +56,17 @@ void Legend::describe(const Frame& frame, const core::AlignedPage& page, const c
             m_title += tr(" and %1").arg(toQt(core::nameOf(layer.testType)));
     }
 
-    if (isHeatMap(request.view))
+    const core::Size overlap = page.overlap();
+    if (metric && std::min(overlap.width, overlap.height) < metric->smallestSide) {
+        m_title =
+            tr("No map: %1 needs %2x%2 pixels").arg(toQt(metric->label)).arg(metric->smallestSide);
+        m_ticks.clear();
+    } else if (isHeatMap(request.view))
         m_swatches = {{QColor(0x202020), tr("Equal")}};
     if (request.view == FrameView::Highlight)
         m_swatches = {{QColor(kernels::differingColour), tr("Differs")},
                       {QColor(kernels::excusedColour), tr("Excused")}};
-    if (!layer.integer)
+    if (!layer.integer && !metric)
         m_swatches.emplace_back(QColor(kernels::nonFiniteColour), tr("NaN, Inf"));
     if (page.referenceSize != page.testSize &&
         (isHeatMap(request.view) || request.view == FrameView::Highlight))

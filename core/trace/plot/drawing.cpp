@@ -104,10 +104,11 @@ void drawLargestError(Canvas& canvas, const PlotArea& area, const ChannelResult&
     for (std::size_t i = 0; i < ring.size(); ++i)
         ring[i] = {onRing(i * step), onRing((i + 1) * step)};
     canvas.stroke(ring, Ink::Text, 1.3);
-    const bool onLeft = at.x > area.box.from.x + area.width() / 2;
-    canvas.write({at.x + (onLeft ? -10 : 10), at.y},
-                 quantityText(channel.maxError, channel.signal->unit), Ink::Text,
-                 onLeft ? Anchor::End : Anchor::Start);
+    const std::string label = quantityText(channel.maxError, channel.signal->unit);
+    const double width = canvas.widthOf(label);
+    const double left = at.x > area.box.from.x + area.width() / 2 ? at.x - 10 - width : at.x + 10;
+    canvas.fill({{left - 2, at.y - 7}, {left + width + 2, at.y + 8}}, Ink::Paper);
+    canvas.write({left, at.y}, label, Ink::Text, Anchor::Start);
 }
 
 /// From `end` leftward. Returns where it begins.
@@ -120,6 +121,7 @@ double drawLegend(Canvas& canvas, Spot end, const PlotFrame& frame)
         end.x -= canvas.widthOf(name) + 34;
         canvas.fill({{end.x + 14, end.y - height / 2}, {end.x + 29, end.y + height / 2}}, ink);
     };
+    add(std::ranges::any_of(frame.columns, &PlotColumn::nonFinite), "NaN, Inf", Ink::NonFinite, 10);
     add(std::ranges::any_of(frame.columns, &PlotColumn::fails), "Fails", Ink::Failing, 10);
     add(std::ranges::any_of(frame.columns, has(&PlotColumn::envelope)), "Envelope", Ink::Envelope,
         10);
@@ -151,7 +153,9 @@ PlotLayout::PlotLayout(Size canvas, double lineHeight, AxisRange range, const Pl
                         {canvas.width - 24.0, canvas.height - 2 * line - 10}};
     const double middle = std::round(std::lerp(whole.from.y, whole.to.y, 0.62));
     values = {{whole.from, {whole.to.x, middle}}, range, withMargin(frame.values)};
-    errors = {{{whole.from.x, middle + line + 12}, whole.to}, range, withMargin(frame.errors)};
+    errors = {{{whole.from.x, middle + line + 12}, whole.to},
+              range,
+              withMargin({0, frame.errors.max > 0 ? frame.errors.max : 1})};
 }
 
 /// As a bar for each column and the shortest line from one to the next, because one long line

@@ -13,7 +13,7 @@ constexpr double lineHeight = 15;
 /// In the order of Ink. Blue and orange stay apart for the colour-blind.
 constexpr std::array inkColours{"#ffffff", "#e4e7eb", "#aab1bb", "#5d6773", "#3c4450",
                                 "#6aaef0", "#b84a00", "#c62828", "#2e8b47", "#bfe3c6",
-                                "#cdd3ee", "#fbdcdc", "#00c8d0"};
+                                "#cdd3ee", "#fbdcdc", "#8fe3e7"};
 
 std::string escaped(std::string_view text)
 {
