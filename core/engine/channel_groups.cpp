@@ -35,42 +35,42 @@ void absorbGroup(PairResult& whole, PairResult part)
     }
 }
 
-/// Raises each outcome of `whole` to that of `part`. An empty whole takes the part's.
-void join(Outcomes& whole, const Outcomes& part)
+/// Raises each grade of `whole` to that of `part`. An empty whole takes the part's.
+void join(Grades& whole, const Grades& part)
 {
     whole.resize(part.size());
     for (std::size_t page = 0; page < part.size(); ++page) {
-        whole[page].resize(part[page].size(), Outcome::LeftOut);
+        whole[page].resize(part[page].size(), Grade::LeftOut);
         std::ranges::transform(whole[page], part[page], whole[page].begin(),
-                               [](Outcome a, Outcome b) { return std::max(a, b); });
+                               [](Grade a, Grade b) { return std::max(a, b); });
     }
 }
 
 /// The pixels or rows that fared as badly as `least`, or worse.
-Index countFrom(Outcome least, std::span<const std::vector<Outcome>> pages)
+Index countFrom(Grade least, std::span<const std::vector<Grade>> pages)
 {
     Index count = 0;
-    for (const std::vector<Outcome>& page : pages)
-        count += std::ranges::count_if(page, [=](Outcome outcome) { return outcome >= least; });
+    for (const std::vector<Grade>& page : pages)
+        count += std::ranges::count_if(page, [=](Grade grade) { return grade >= least; });
     return count;
 }
 
-void setCounts(PairResult& result, const Outcomes& outcomes)
+void setCounts(PairResult& result, const Grades& grades)
 {
-    result.compared = countFrom(Outcome::Equal, outcomes);
-    result.differing = countFrom(Outcome::Differing, outcomes);
-    result.excused = countFrom(Outcome::Excused, outcomes) - result.differing;
-    result.nonFinite = countFrom(Outcome::NonFinite, outcomes);
-    for (std::size_t page = 0; page < outcomes.size(); ++page)
-        result.pages[page].differing = countFrom(Outcome::Differing, {&outcomes[page], 1});
+    result.compared = countFrom(Grade::Equal, grades);
+    result.differing = countFrom(Grade::Differing, grades);
+    result.excused = countFrom(Grade::Excused, grades) - result.differing;
+    result.nonFinite = countFrom(Grade::NonFinite, grades);
+    for (std::size_t page = 0; page < grades.size(); ++page)
+        result.pages[page].differing = countFrom(Grade::Differing, {&grades[page], 1});
 }
 
-/// A --max-differing, and the outcomes of all the channels that it bounds together.
+/// A --max-differing, and the grades of all the channels that it bounds together.
 struct CountLimit {
     Amount most;
     std::optional<ChannelRule> rule{}; ///< Nothing for the pair's own limit.
     std::vector<std::string> channels{};
-    Outcomes outcomes{};
+    Grades grades{};
 
     [[nodiscard]] bool covers(const Options& group) const
     {
@@ -79,8 +79,8 @@ struct CountLimit {
 
     [[nodiscard]] std::optional<std::string> fault(PairKind kind) const
     {
-        const auto sentence = countFault(countFrom(Outcome::Differing, outcomes),
-                                         countFrom(Outcome::Equal, outcomes), most, kind);
+        const auto sentence = countFault(countFrom(Grade::Differing, grades),
+                                         countFrom(Grade::Equal, grades), most, kind);
         return sentence && rule ? fmt::format("{}: {}", joined(channels), *sentence) : sentence;
     }
 };
@@ -140,7 +140,7 @@ PairResult compareInGroups(Comparer& comparer, const Options& options, const std
     std::vector<std::string> reasons = overall.reasons;
     std::vector<CountLimit> limits = countLimitsOf(options);
     const std::vector<Options> shifted = shiftedGroups(options, overall.channels);
-    Outcomes outcomes;
+    Grades grades;
     for (Options group : groupsOfChannels(options, overall.channels)) {
         // A limit may cover several groups, so it is applied once all of them are compared.
         const auto covers = [&](const CountLimit& limit) { return limit.covers(group); };
@@ -152,10 +152,10 @@ PairResult compareInGroups(Comparer& comparer, const Options& options, const std
                 reasons.push_back(fmt::format("{}: {}", joined(group.channels), reason));
         }
         for (CountLimit& limit : limits | std::views::filter(covers)) {
-            join(limit.outcomes, part.outcomes);
+            join(limit.grades, part.grades);
             std::ranges::copy(group.channels, std::back_inserter(limit.channels));
         }
-        join(outcomes, part.outcomes);
+        join(grades, part.grades);
         parts.push_back(std::move(part.result));
     }
     for (const CountLimit& limit : limits) {
@@ -172,7 +172,7 @@ PairResult compareInGroups(Comparer& comparer, const Options& options, const std
     for (PairResult& part : parts)
         absorbGroup(whole, std::move(part));
 
-    setCounts(whole, outcomes);
+    setCounts(whole, grades);
     whole.options = options;
     whole.verdict = reasons.empty() ? Verdict::Pass : Verdict::Fail;
     whole.reasons = std::move(reasons);

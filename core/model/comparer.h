@@ -6,15 +6,15 @@
 namespace deltascope::core {
 
 /// What a comparison made of one pixel or row, from the least grave to the gravest.
-enum class Outcome : std::uint8_t { LeftOut, Equal, Excused, Differing, NonFinite };
+enum class Grade : std::uint8_t { LeftOut, Equal, Excused, Differing, NonFinite };
 
-/// For each page, the outcome of each pixel in row order. Traces have one page, of rows.
-using Outcomes = std::vector<std::vector<Outcome>>;
+/// For each page, the grade of each pixel in row order. Traces have one page, of rows.
+using Grades = std::vector<std::vector<Grade>>;
 
 /// The comparison of one group of channels.
 struct GroupResult {
     PairResult result;
-    Outcomes outcomes;
+    Grades grades;
 };
 
 /// What the engine needs of each kind of pair. One thread at a time. Every call may throw Cancelled

@@ -11,7 +11,7 @@ PairResult TraceComparer::compare(const Options& options, const std::stop_token&
     return compareRows(options, nullptr, stop);
 }
 
-PairResult TraceComparer::compareRows(const Options& options, std::vector<Outcome>* outcomes,
+PairResult TraceComparer::compareRows(const Options& options, std::vector<Grade>* grades,
                                       const std::stop_token& stop)
 {
     const auto& [reference, test] = m_traces;
@@ -21,7 +21,7 @@ PairResult TraceComparer::compareRows(const Options& options, std::vector<Outcom
 
     m_aligned.reset();
     AlignedTraces traces = alignTraces(reference, test, options, stop);
-    m_needed = measure(m_reducer, traces, result, outcomes, stop);
+    m_needed = measure(m_reducer, traces, result, grades, stop);
     const auto sizeOf = [](const Trace& trace) {
         return Size{trace.rows(), std::ssize(trace.columns) - (trace.axisColumn ? 1 : 0)};
     };
@@ -63,11 +63,11 @@ GroupResult TraceComparer::compareGroup(std::size_t number, const Options& group
                                         std::span<const Options> /*shiftedWith*/,
                                         const std::stop_token& stop)
 {
-    Outcomes outcomes(1);
-    PairResult result = compareRows(group, &outcomes.front(), stop);
+    Grades grades(1);
+    PairResult result = compareRows(group, &grades.front(), stop);
     m_groups.resize(number);
     m_groups.push_back(m_aligned);
-    return {std::move(result), std::move(outcomes)};
+    return {std::move(result), std::move(grades)};
 }
 
 /// All groups share one grid, so their signals can be put side by side again.

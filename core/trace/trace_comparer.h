@@ -37,8 +37,8 @@ public:
     }
 
 private:
-    /// See measure() for `outcomes`.
-    [[nodiscard]] PairResult compareRows(const Options& options, std::vector<Outcome>* outcomes,
+    /// See measure() for `grades`.
+    [[nodiscard]] PairResult compareRows(const Options& options, std::vector<Grade>* grades,
                                          const std::stop_token& stop);
 
     TracePair m_traces;

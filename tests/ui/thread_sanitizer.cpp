@@ -79,9 +79,16 @@ bool QThreadPool::waitForDone(int msecs)
     return done;
 }
 
+/// Tests start programs through QProcess, which forks.
+extern "C" [[gnu::visibility("default")]] const char* __tsan_default_options()
+{
+    return "die_after_fork=0";
+}
+
 /// What Qt and the C library guard with locks of their own.
 extern "C" [[gnu::visibility("default")]] const char* __tsan_default_suppressions()
 {
     return "called_from_lib:libQt6Core.so\ncalled_from_lib:libQt6Gui.so\n"
+           "called_from_lib:libQt6Test.so\n"
            "called_from_lib:libglib-2.0.so\nrace:QThreadPool::waitForDone\nrace:tzset_internal\n";
 }

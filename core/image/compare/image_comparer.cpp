@@ -199,7 +199,7 @@ GroupResult ImageComparer<M>::compareGroup(std::size_t number, const Options& gr
     m_kept.groups.push_back(m_latest.groups.front());
     m_kept.unequalPages.merge(m_latest.unequalPages);
     for (PageComparer<M>& page : m_pages) {
-        found.outcomes.push_back(page.outcomes());
+        found.grades.push_back(page.grades());
         page.keepGroup(number);
     }
     return found;

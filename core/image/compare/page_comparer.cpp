@@ -168,10 +168,10 @@ View<const kernels::PixelState, M> PageComparer<M>::states()
 }
 
 template <Memory M>
-std::vector<Outcome> PageComparer<M>::outcomes()
+std::vector<Grade> PageComparer<M>::grades()
 {
     if (std::ranges::all_of(m_layers, [](const auto& layer) { return layer.channels.none(); }))
-        return std::vector(m_page.overlap().area(), Outcome::LeftOut);
+        return std::vector(m_page.overlap().area(), Grade::LeftOut);
     return outcomesOf(m_page.overlap(), evidence().states, evidence().mask);
 }
 

@@ -34,7 +34,7 @@ public:
                                                 const std::stop_token& stop);
 
     /// Of the latest comparison. On the device it costs a download.
-    [[nodiscard]] std::vector<Outcome> outcomes();
+    [[nodiscard]] std::vector<Grade> grades();
 
     /// Adds the latest states, mask and channels to those of the groups before.
     void keepGroup(std::size_t number);

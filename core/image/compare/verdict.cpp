@@ -190,26 +190,26 @@ void addChannels(PairResult& result, const AlignedPair& pair, std::size_t page, 
     }
 }
 
-std::vector<Outcome> outcomesOf(Size size, kernels::HostView<const kernels::PixelState> states,
-                                kernels::MaskView<Memory::Host> mask)
+std::vector<Grade> outcomesOf(Size size, kernels::HostView<const kernels::PixelState> states,
+                              kernels::MaskView<Memory::Host> mask)
 {
-    // Outcome lists the states in their order, after one of its own.
-    constexpr int offset = static_cast<int>(Outcome::Equal);
+    // Grade lists the states in their order, after one of its own.
+    constexpr int offset = static_cast<int>(Grade::Equal);
     static_assert(static_cast<int>(kernels::PixelState::NonFinite) + offset ==
-                  static_cast<int>(Outcome::NonFinite));
-    std::vector<Outcome> outcomes(size.area(), Outcome::Equal);
+                  static_cast<int>(Grade::NonFinite));
+    std::vector<Grade> grades(size.area(), Grade::Equal);
     parallelRows(size, [&](Index y) {
-        const std::span row = std::span(outcomes).subspan(y * size.width, size.width);
+        const std::span row = std::span(grades).subspan(y * size.width, size.width);
         if (!states.empty())
             std::ranges::transform(
                 std::span(states.row(y), row.size()), row.begin(),
-                [](auto state) { return static_cast<Outcome>(static_cast<int>(state) + offset); });
+                [](auto state) { return static_cast<Grade>(static_cast<int>(state) + offset); });
         if (!mask.empty())
             std::ranges::transform(
                 row, std::span(mask.row(y), row.size()), row.begin(),
-                [](Outcome outcome, auto lit) { return lit ? outcome : Outcome::LeftOut; });
+                [](Grade grade, auto lit) { return lit ? grade : Grade::LeftOut; });
     });
-    return outcomes;
+    return grades;
 }
 
 void setWorstOfChannels(const Metric& metric, PairResult& result)

@@ -22,10 +22,10 @@ void checkChannels(const AlignedPair& pair, const Options& options);
 void addChannels(PairResult& result, const AlignedPair& pair, std::size_t page, std::size_t layer,
                  const kernels::Figures& figures);
 
-/// A page's outcomes. Empty `states` stand for equal pixels, and an empty mask leaves none out.
-[[nodiscard]] std::vector<Outcome> outcomesOf(Size size,
-                                              kernels::HostView<const kernels::PixelState> states,
-                                              kernels::MaskView<Memory::Host> mask);
+/// A page's grades. Empty `states` stand for equal pixels, and an empty mask leaves none out.
+[[nodiscard]] std::vector<Grade> outcomesOf(Size size,
+                                            kernels::HostView<const kernels::PixelState> states,
+                                            kernels::MaskView<Memory::Host> mask);
 
 /// Gives the pair its worst channel's figure, unless some channel has none.
 void setWorstOfChannels(const Metric& metric, PairResult& result);

@@ -95,9 +95,9 @@ Sums sumsOf(const SignalRows& rows, Index first, Index end)
 /// Measures the blocks of one stretch.
 class BlockMeasurer {
 public:
-    /// Unless empty, `outcomes` has a place for each row of the grid.
-    BlockMeasurer(Reducer& reducer, const AlignedTraces& traces, std::span<Outcome> outcomes)
-        : m_reducer(reducer), m_traces(traces), m_outcomes(outcomes)
+    /// Unless empty, `grades` has a place for each row of the grid.
+    BlockMeasurer(Reducer& reducer, const AlignedTraces& traces, std::span<Grade> grades)
+        : m_reducer(reducer), m_traces(traces), m_outcomes(grades)
     {
     }
 
@@ -106,7 +106,7 @@ public:
     {
         m_first = first;
         m_count = count;
-        m_states.assign(tallies.size() > 1 || !m_outcomes.empty() ? count : 0, Outcome::Equal);
+        m_states.assign(tallies.size() > 1 || !m_outcomes.empty() ? count : 0, Grade::Equal);
         RowCounts counts;
         for (std::size_t i = 0; i < tallies.size(); ++i) {
             const AlignedSignal& signal = m_traces.channels[i];
@@ -126,7 +126,7 @@ public:
                 counts.add(addErrors(isLargest ? error : std::nullopt, tallies[i]));
         }
         for (Index i = 0; !m_outcomes.empty() && i < count; ++i)
-            m_outcomes[first + i] = m_traces.isCompared(first + i) ? m_states[i] : Outcome::LeftOut;
+            m_outcomes[first + i] = m_traces.isCompared(first + i) ? m_states[i] : Grade::LeftOut;
         return m_states.empty() || counts.unequal == 0 ? counts : countStates();
     }
 
@@ -207,9 +207,9 @@ private:
         const auto distances = m_rows.distances();
         const auto allowed = m_rows.allowed();
         for (std::size_t i = 0; i < m_states.size(); ++i) {
-            const int state = static_cast<int>(Outcome::Equal) + (errors[i] != 0) +
+            const int state = static_cast<int>(Grade::Equal) + (errors[i] != 0) +
                               (distances[i] > allowed[i]) + std::isinf(errors[i]);
-            m_states[i] = std::max(m_states[i], static_cast<Outcome>(state));
+            m_states[i] = std::max(m_states[i], static_cast<Grade>(state));
         }
     }
 
@@ -257,19 +257,19 @@ private:
     [[nodiscard]] RowCounts countStates() const
     {
         RowCounts counts;
-        for (const Outcome state : m_states)
-            counts.add({state >= Outcome::Excused, state >= Outcome::Differing,
-                        state == Outcome::NonFinite});
+        for (const Grade state : m_states)
+            counts.add(
+                {state >= Grade::Excused, state >= Grade::Differing, state == Grade::NonFinite});
         return counts;
     }
 
     Reducer& m_reducer;
     const AlignedTraces& m_traces;
-    std::span<Outcome> m_outcomes;
+    std::span<Grade> m_outcomes;
     Index m_first = 0;
     Index m_count = 0;
     SignalRows m_rows;
-    std::vector<Outcome> m_states; ///< Each row's worst. Only for several signals, or m_outcomes.
+    std::vector<Grade> m_states; ///< Each row's worst. Only for several signals, or m_outcomes.
 };
 
 struct Totals {
@@ -278,13 +278,13 @@ struct Totals {
 };
 
 Totals sweep(Reducer& reducer, const AlignedTraces& traces, bool referenceOnly,
-             std::span<Outcome> outcomes, const std::stop_token& stop)
+             std::span<Grade> grades, const std::stop_token& stop)
 {
     const Totals empty{std::vector<Tally>(traces.channels.size()), {}};
     std::vector<Totals> stretches((traces.end - traces.first + stretchRows - 1) / stretchRows,
                                   empty);
     parallelFor(std::ssize(stretches), [&](Index index) {
-        BlockMeasurer measurer(reducer, traces, outcomes);
+        BlockMeasurer measurer(reducer, traces, grades);
         Totals& own = stretches[index];
         const Index first = traces.first + index * stretchRows;
         const Index end = std::min(first + stretchRows, traces.end);
@@ -367,13 +367,13 @@ void rankIntervals(const Grid& grid, std::span<const ChannelResult> channels,
 } // namespace
 
 Values measure(Reducer& reducer, AlignedTraces& traces, PairResult& result,
-               std::vector<Outcome>* outcomes, const std::stop_token& stop)
+               std::vector<Grade>* grades, const std::stop_token& stop)
 {
     settleTolerances(reducer, traces, stop);
-    if (outcomes)
-        outcomes->assign(traces.grid.size(), Outcome::LeftOut);
+    if (grades)
+        grades->assign(traces.grid.size(), Grade::LeftOut);
     const Totals totals =
-        sweep(reducer, traces, false, outcomes ? *outcomes : std::span<Outcome>(), stop);
+        sweep(reducer, traces, false, grades ? *grades : std::span<Grade>(), stop);
     if (!traces.channels.empty())
         result.compared =
             traces.mask.empty() ? traces.end - traces.first : std::ranges::count(traces.mask, 1);

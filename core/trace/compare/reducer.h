@@ -43,9 +43,9 @@ inline constexpr kernels::Extremes<Exact> noExtremes{std::numeric_limits<Exact>:
 
 /// Works out each signal's tolerance, reads all compared rows, and fills in the result's counts,
 /// channels and intervals. Returns for each signal the value tolerance that it would pass with, or
-/// 0 if it passes. Nothing depends on the number of threads. Unless it is null, `outcomes` takes
+/// 0 if it passes. Nothing depends on the number of threads. Unless it is null, `grades` takes
 /// one for each row of the grid. Throws Cancelled.
 Values measure(Reducer& reducer, AlignedTraces& traces, PairResult& result,
-               std::vector<Outcome>* outcomes, const std::stop_token& stop);
+               std::vector<Grade>* grades, const std::stop_token& stop);
 
 } // namespace deltascope::core
