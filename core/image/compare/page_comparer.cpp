@@ -172,7 +172,7 @@ std::vector<Grade> PageComparer<M>::grades()
 {
     if (std::ranges::all_of(m_layers, [](const auto& layer) { return layer.channels.none(); }))
         return std::vector(m_page.overlap().area(), Grade::LeftOut);
-    return outcomesOf(m_page.overlap(), evidence().states, evidence().mask);
+    return gradesOf(m_page.overlap(), evidence().states, evidence().mask);
 }
 
 template <Memory M>

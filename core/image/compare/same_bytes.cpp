@@ -48,7 +48,7 @@ public:
                              const std::stop_token& stop) override
     {
         PairResult result = compare(group, stop);
-        return {std::move(result), {outcomesOf(m_names.pages.front().overlap(), {}, m_compared)}};
+        return {std::move(result), {gradesOf(m_names.pages.front().overlap(), {}, m_compared)}};
     }
 
     void joinGroups(std::size_t /*leading*/) override {}

@@ -190,7 +190,7 @@ void addChannels(PairResult& result, const AlignedPair& pair, std::size_t page, 
     }
 }
 
-std::vector<Grade> outcomesOf(Size size, kernels::HostView<const kernels::PixelState> states,
+std::vector<Grade> gradesOf(Size size, kernels::HostView<const kernels::PixelState> states,
                               kernels::MaskView<Memory::Host> mask)
 {
     // Grade lists the states in their order, after one of its own.

@@ -23,7 +23,7 @@ void addChannels(PairResult& result, const AlignedPair& pair, std::size_t page, 
                  const kernels::Figures& figures);
 
 /// A page's grades. Empty `states` stand for equal pixels, and an empty mask leaves none out.
-[[nodiscard]] std::vector<Grade> outcomesOf(Size size,
+[[nodiscard]] std::vector<Grade> gradesOf(Size size,
                                             kernels::HostView<const kernels::PixelState> states,
                                             kernels::MaskView<Memory::Host> mask);
 
