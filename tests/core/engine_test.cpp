@@ -146,11 +146,13 @@ private slots:
             const double figure = allMetrics().front().measure(input)[0];
             kernels::HostBuffer<float> storage;
             const auto values = onHost(context, input.map.readOnly(), storage);
-            const double sum =
-                std::accumulate(values.data, values.data + values.size().area(), 0.0);
+            double sum = 0;
+            for (Index y = 3; y < 147; ++y)
+                sum += std::accumulate(values.pixel(3, y), values.pixel(87, y), 0.0);
             QVERIFY(std::abs(1 - sum / (84 * 144) - figure) < 1e-6);
-            QVERIFY(*values.pixel(2, 9) == 0 && *values.pixel(3, 3) > 0 &&
-                    *values.pixel(86, 146) > 0);
+            // No window is centred on the edge, which shows the nearest one.
+            QVERIFY(*values.pixel(3, 9) > 0 && *values.pixel(0, 9) == *values.pixel(3, 9));
+            QCOMPARE(*values.pixel(89, 149), *values.pixel(86, 146));
         });
     }
 

@@ -14,7 +14,7 @@ inline constexpr int ssimWindow = 7;
 /// If there is a `fallback`, masked pixels take its value in place of the reference's. That is for
 /// a reference which was made with the help of the test.
 ///
-/// If there is a `map`, the pixel at the centre of each window is raised to that window's 1 - SSIM.
+/// If there is a `map`, each pixel is raised to 1 - SSIM of the window around it, or the nearest.
 ///
 /// Gives the same bits on every back end, and nothing if no window has an unmasked pixel. Throws
 /// ShapeError unless the images, the mask and the map have one size, and the images one type.
