@@ -237,8 +237,18 @@ Image decodeBmp(Bytes bytes)
     if (field(0) >= 40)
         image.attributes.push_back(
             {"resolution", fmt::format("{} by {} pixels a metre", field(24), field(28))});
-    if (field(0) >= 124 && asText(header).substr(56, 4) == "DEBM")
+    // Only the header tells how long the runs are.
+    std::uint64_t end =
+        dataOffset + (bitmap.hasRuns() ? field(20)
+                                       : static_cast<std::uint64_t>(bitmap.rowBytes(bitmap.bits) *
+                                                                    bitmap.size.height));
+    if (field(0) >= 124 && asText(header).substr(56, 4) == "DEBM") {
         image.colourTags = profileTag(bytesAt(header, field(112), field(116)));
+        end = std::max(end, fileHeaderBytes + field(112) + field(116));
+    }
+    if (end == dataOffset)
+        end = std::max(end, littleEndian(bytes, 2, 4));
+    addTrailer(bytes.subspan(std::min<std::size_t>(end, bytes.size())), "BM", "BMP", image);
     return image;
 }
 

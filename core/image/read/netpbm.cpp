@@ -223,6 +223,14 @@ Page readPage(Scanner& scanner, const Header& header)
         });
 }
 
+/// Stretching rounds unless the maximum divides 65535, so levels of two other maxima can meet.
+Attribute maximumOf(const Header& header)
+{
+    return {"maximum level",
+            0xFFFF % header.maximum == 0 ? "a divisor of 65535" : std::to_string(header.maximum),
+            Attribute::Role::Meaning};
+}
+
 } // namespace
 
 Image decodeNetpbm(Bytes bytes)
@@ -236,6 +244,8 @@ Image decodeNetpbm(Bytes bytes)
         if (header.isText())
             checkRoom(header.size, 1.0 / header.channels, scanner.bytesLeft() + 1);
         image.pages.push_back(readPage(scanner, header));
+        if (!header.isFloat())
+            image.pages.back().attributes.push_back(maximumOf(header));
     } while (scanner.atAnotherImage());
     if (scanner.more())
         throwDamaged("it holds more samples than its header states");

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <bit>
 #include <cmath>
 
 namespace deltascope::core {
@@ -14,6 +15,19 @@ namespace {
 std::string shortHash(Bytes bytes)
 {
     return hashOf(bytes).substr(0, 16);
+}
+
+bool isPrintableUtf8(std::string_view text)
+{
+    int pending = 0;
+    for (const std::uint8_t c : asBytes(text)) {
+        const int ones = std::countl_one(c);
+        const bool control = (c < ' ' && c != '\n' && c != '\r' && c != '\t') || c == 0x7F;
+        if (control || c == 0xC0 || c == 0xC1 || c > 0xF4 || (ones == 1) != (pending > 0))
+            return false;
+        pending = ones == 1 ? pending - 1 : std::max(0, ones - 1);
+    }
+    return pending == 0;
 }
 
 } // namespace
@@ -52,10 +66,7 @@ std::string attributeText(Bytes value)
     constexpr std::size_t longest = 1000;
     std::string_view text = asText(value);
     text = text.substr(0, text.find_last_not_of('\0') + 1);
-    const auto isControl = [](std::uint8_t c) {
-        return c < ' ' && c != '\n' && c != '\r' && c != '\t';
-    };
-    if (text.size() <= longest && std::ranges::none_of(text, isControl))
+    if (text.size() <= longest && isPrintableUtf8(text))
         return std::string(text);
     return fmt::format("{} with the hash {}", countText(std::ssize(value), "byte"),
                        shortHash(value));
@@ -65,6 +76,15 @@ Attribute meaningOf(std::string name, double value)
 {
     // Adding zero turns -0 into 0.
     return {std::move(name), fmt::format("{}", value + 0.0), Attribute::Role::Meaning};
+}
+
+void addTrailer(Bytes trailer, std::string_view signature, std::string_view format, Image& image)
+{
+    if (asText(trailer).find(signature) != std::string_view::npos)
+        image.unproven.push_back(
+            {fmt::format("{} files with more pictures after their end", format), hashOf(trailer)});
+    else if (asText(trailer).find_first_not_of('\0') != std::string_view::npos)
+        image.attributes.push_back({"bytes after the end", attributeText(trailer)});
 }
 
 } // namespace deltascope::core

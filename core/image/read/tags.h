@@ -21,4 +21,8 @@ namespace deltascope::core {
 /// A number that says what samples mean, such as their scale.
 [[nodiscard]] Attribute meaningOf(std::string name, double value);
 
+/// Accounts for the bytes after a file's end. They are unproven if they hold the `signature` of
+/// another picture, and else an attribute.
+void addTrailer(Bytes trailer, std::string_view signature, std::string_view format, Image& image);
+
 } // namespace deltascope::core

@@ -93,6 +93,75 @@ class Accounting(unittest.TestCase):
         )
         self.check(pairs, "pass", "--samples-only", where="notes")
 
+    def test_tags_that_change_the_meaning_fail(self):
+        grey, rgb, rgba = noise(1), noise(3), noise(4)
+        inks = partial(writers.tiff, rgba, photometric="separated")
+        jp2 = writers.encoded("opj_compress -n 2 -i IN -o OUT.jp2", [layouts.png(rgba)], ".png")
+        alpha = jp2.index(b"cdef") + 27
+
+        def no_data(value):
+            return writers.tiff(grey, extratags=[(42113, "s", 0, value, True)])
+
+        def imagej(*shape):
+            stack = noise(1, 6).reshape(*shape, HEIGHT, WIDTH)
+            return writers.written(lambda file: tifffile.imwrite(file, stack, imagej=True))
+
+        pairs = {
+            "blank value is none .* 7": [
+                writers.fits(grey, cards=cards) for cards in [(), [("BLANK", 7)]]
+            ],
+            "blank value is 6 .* 7": [writers.fits(grey, cards=[("BLANK", n)]) for n in [6, 7]],
+            "full scale is 32768": (
+                writers.fits(grey.astype("i2")),
+                writers.fits(grey.astype("f4") / 32768),
+            ),
+            "no-data value is 1 .* 2": (no_data("1"), no_data("2")),
+            "no-data value is none": (writers.tiff(grey), no_data("0")),
+            "encoding of Lab": [writers.tiff(rgb, photometric=kind) for kind in [9, 10]],
+            "set of inks": (inks(), inks(extratags=[(332, "H", 1, 2, True)])),
+            "slices and frames .*3x2x1": (imagej(2, 3), imagej(3, 2)),
+            "maximum level is 100": (b"P5 1 1 100\n\1", b"P5 1 1 101\n\1"),
+            "maximum level is 2": (b"P5 1 1 2\n\1", b"P5 1 1 255\n\x80"),
+            "alpha is straight": (jp2, jp2[:alpha] + b"\2" + jp2[alpha:][1:]),
+        }
+        self.check(pairs, "fail")
+        self.check(pairs, "pass", "--samples-only", where="notes")
+
+    def test_dpx_rows_may_be_padded(self):
+        pairs = {}
+        for channels, bits in [(1, 8), (3, 8), (1, 16), (3, 16), (3, 12)]:
+            samples = noise(channels, kind="u1" if bits == 8 else "u2")[:, :3, :5]
+            png = layouts.png(samples << 4 if bits == 12 else samples, 8 if bits == 8 else 16)
+            for order, offset in [(">", 2048), ("<", 1664)]:
+                pairs[channels, bits, offset] = (png, layouts.dpx(samples, bits, order, offset))
+        self.check(pairs, "pass", says="^$")
+        unclear = layouts.dpx(noise(3)[:, :, :5], 8) + b"\0"
+        self.check({"fits neither padded nor unpadded": (unclear, unclear)}, "error")
+
+    def test_text_that_is_not_utf8_is_hashed(self):
+        dpx = layouts.dpx(noise(3), 8)
+        pair = [dpx[:160] + text + dpx[162:] for text in ["é".encode(), b"\xe9a"]]
+        (listed,) = compare({0: pair})[0]["metadata"]
+        self.assertEqual(listed["reference"], "é")
+        self.assertRegex(listed["test"], "2 bytes with the hash")
+
+    def test_an_appended_picture_is_unproven(self):
+        grey = noise(1)
+        makers = {
+            "SGI": partial(layouts.sgi, bits=8),
+            "SGI files": partial(layouts.sgi, bits=8, runs=True),
+            "GIF": partial(writers.pillow, kind="GIF"),
+            "BMP": partial(writers.pillow, kind="BMP"),
+            "BMP files": partial(layouts.bmp, bits=8, runs=True),
+            "TGA": partial(writers.pillow, kind="TGA"),
+            "TGA files": lambda pages: writers.pillow(pages, "TGA", compression="tga_rle")[:-26],
+        }
+        pairs = {
+            name + ".* more pictures": (make(grey) * 2, make(grey) + make(grey ^ 1))
+            for name, make in makers.items()
+        }
+        self.check(pairs, "error")
+
     def test_one_picture_is_equal_in_any_container(self):
         rgb, frames, wide = noise(3), noise(1, 2), noise(1, kind="u2", top=65535)
         opaque = np.concatenate([rgb, np.full_like(rgb[..., :1], 255)], 3)

@@ -294,10 +294,10 @@ def film_rows(page, bits, order):
     )
 
 
-def dpx(pages, bits, order=">"):
+def dpx(pages, bits, order=">", offset=2048):
     _, height, width, channels = pages.shape
-    data, header = film_rows(pages[0], bits, order), bytearray(2048)
-    struct.pack_into(f"{order}II8sI", header, 0, 0x53445058, 2048, b"V2.0", 2048 + len(data))
+    data, header = film_rows(pages[0], bits, order), bytearray(offset)
+    struct.pack_into(f"{order}II8sI", header, 0, 0x53445058, offset, b"V2.0", offset + len(data))
     struct.pack_into(f"{order}HHII", header, 768, 0, 1, width, height)
     struct.pack_into(
         f"{order}4BHHI",
@@ -309,7 +309,7 @@ def dpx(pages, bits, order=">"):
         bits,
         bits in (10, 12),
         0,
-        2048,
+        offset,
     )
     return bytes(header) + data
 

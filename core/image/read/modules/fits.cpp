@@ -188,6 +188,12 @@ private:
             return;
         std::vector<Attribute>& attributes = m_image.pages[firstPage].attributes;
         attributes = {meaningOf("scale", scale), meaningOf("offset", zero - type.offset * scale)};
+        // The samples are quantities, so two types cannot be brought to one scale.
+        attributes.push_back(meaningOf("full scale", fullScale(type.type)));
+        const double blank = bitpix > 0 ? number("BLANK", number("ZBLANK", NAN)) : NAN;
+        attributes.push_back(std::isnan(blank)
+                                 ? Attribute{"blank value", "none", Attribute::Role::Meaning}
+                                 : meaningOf("blank value", blank));
         if (shape.size() > 1)
             attributes.push_back(
                 {"arrangement of planes", joined(shape, "x"), Attribute::Role::Meaning});

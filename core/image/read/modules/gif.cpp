@@ -73,6 +73,7 @@ public:
         if (image.pages.size() == 1)
             image.pages.front().duration.reset();
         image.attributes = std::move(m_attributes);
+        addTrailer(m_rest, "GIF8", "GIF", image);
         return image;
     }
 

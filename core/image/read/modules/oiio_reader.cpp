@@ -119,7 +119,9 @@ public:
         : m_key(key), m_bytes(bytes), m_rawColour(key == "psd" && !isPhotoshopRgb(bytes))
     {
         checkLength(bytes, key);
-        m_file.write(asText(bytes));
+        const std::optional<std::string> repacked =
+            key == "dpx" ? repackedDpx(bytes) : std::nullopt;
+        m_file.write(repacked ? std::string_view(*repacked) : asText(bytes));
         open();
     }
 
@@ -134,6 +136,7 @@ public:
         m_image.attributes = meaningsIn(m_bytes, m_key);
         if (const std::optional<std::string> variant = unprovenVariant(m_bytes, m_key, format()))
             m_image.unproven.push_back({*variant, hashOf(m_bytes)});
+        addAppended(m_bytes, m_key, m_image);
         return std::move(m_image);
     }
 
@@ -228,6 +231,8 @@ private:
         addAttributes(spec, page.attributes);
         if (const int kind = spec.get_int_attribute("targa:alpha_type"); kind >= 3)
             page.alphaKind = kind == 3 ? AlphaKind::Straight : AlphaKind::Premultiplied;
+        if (m_key == "jpeg2000")
+            page.alphaKind = jpeg2000AlphaKind(m_bytes);
         // LibRaw turns the picture upright itself.
         if (format() != "raw")
             applyOrientation(page, spec.get_int_attribute("Orientation", 1));

@@ -1,5 +1,6 @@
 #include "core/image/read/modules/oiio_variants.h"
 
+#include "core/image/read/format.h"
 #include "core/image/read/tags.h"
 
 #include <fmt/core.h>
@@ -129,6 +130,50 @@ bool isProvenRadiance(Bytes bytes)
            sizes.starts_with("\n\n-Y") && sizes.find("+X") != std::string_view::npos;
 }
 
+std::uint64_t sgiEnd(Bytes bytes)
+{
+    constexpr std::uint64_t headerBytes = 512;
+    const std::uint64_t axes = bigEndian(bytes, 4, 2);
+    const std::uint64_t rows =
+        (axes > 1 ? bigEndian(bytes, 8, 2) : 1) * (axes > 2 ? bigEndian(bytes, 10, 2) : 1);
+    if (bytes[2] == 0)
+        return headerBytes + rows * bigEndian(bytes, 6, 2) * bytes[3];
+    // Runs have a table of each row's start, and then one of its length.
+    std::uint64_t end = headerBytes;
+    for (std::uint64_t row = 0; row < rows; ++row)
+        end = std::max(end, bigEndian(bytes, headerBytes + 4 * row, 4) +
+                                bigEndian(bytes, headerBytes + 4 * (rows + row), 4));
+    return end;
+}
+
+std::uint64_t targaPixelsEnd(Bytes bytes)
+{
+    const std::uint64_t pixelBytes = (bytes[16] + 7) / 8;
+    const std::uint64_t pixels = littleEndian(bytes, 12, 2) * littleEndian(bytes, 14, 2);
+    std::uint64_t end = 18 + bytes[0] + bytes[1] * littleEndian(bytes, 5, 2) * ((bytes[7] + 7) / 8);
+    if ((bytes[2] & 8) == 0)
+        return end + pixels * pixelBytes;
+    for (std::uint64_t done = 0; done < pixels && end < bytes.size();) {
+        const std::uint64_t count = (bytes[end] & 0x7F) + 1;
+        end += 1 + (bytes[end] & 0x80 ? 1 : count) * pixelBytes;
+        done += count;
+    }
+    return end;
+}
+
+/// TGA has no signature to search for. Another picture starts after the pixels or after the footer.
+bool holdsAnotherTarga(Bytes trailer)
+{
+    constexpr std::string_view footer = "TRUEVISION-XFILE.";
+    constexpr std::size_t footerBytes = 26;
+    const std::size_t at = asText(trailer).find(footer);
+    if (at != std::string_view::npos &&
+        asText(trailer).find_first_not_of('\0', at + footer.size()) != std::string_view::npos)
+        return true;
+    const bool onlyFooter = at != std::string_view::npos && trailer.size() == footerBytes;
+    return !onlyFooter && imageFormatOf(trailer) != nullptr;
+}
+
 struct ProvenVariants {
     std::string_view key;
     bool (*includes)(Bytes bytes);
@@ -157,6 +202,75 @@ void checkLength(Bytes bytes, std::string_view key)
     // Half a byte allows for the rounding of 32 / 3.
     if ((key == "dpx" ? dpxLayout(bytes) : cineonLayout(bytes)).end() > bytes.size() + 0.5)
         throwTruncated();
+}
+
+std::optional<std::string> repackedDpx(Bytes bytes)
+{
+    if (!isProvenDpx(bytes))
+        return std::nullopt;
+    constexpr std::size_t genericHeaderBytes = 1664;
+    constexpr std::size_t bothHeadersBytes = 2048;
+    const bool big = bytes[0] == 'S';
+    const FilmLayout layout = dpxLayout(bytes);
+    if (layout.offset < genericHeaderBytes)
+        throwDamaged("its pixels start inside its header");
+    const std::string_view data = asText(bytes).substr(layout.offset);
+    const std::uint64_t samples = layout.width * layout.channels;
+    const std::uint64_t row =
+        layout.bits == 10 ? (samples + 2) / 3 * 4 : samples * (layout.bits == 8 ? 1 : 2);
+    // Writers disagree on whether a row ends at a multiple of 32 bits. Only the size tells.
+    const std::uint64_t step = (row + 3) / 4 * 4;
+    const bool padded = step != row && data.size() == step * layout.height;
+    if (step != row && !padded && data.size() != row * layout.height)
+        throwUnsupported("DPX files whose size fits neither padded nor unpadded rows");
+    if (!padded && layout.offset >= bothHeadersBytes)
+        return std::nullopt;
+
+    std::string file(asText(bytes).substr(0, layout.offset));
+    const auto put = [&](std::size_t at, std::size_t value) {
+        for (int i = 0; i < 4; ++i)
+            file[at + (big ? 3 - i : i)] = static_cast<char>(value >> 8 * i);
+    };
+    file.resize(std::max(file.size(), bothHeadersBytes));
+    // The offsets of the pixels and of the first element, and the padding after each row.
+    put(4, file.size());
+    put(808, file.size());
+    if (padded) {
+        put(812, 0);
+        for (std::uint64_t y = 0; y < layout.height; ++y)
+            file += data.substr(y * step, row);
+    } else {
+        file += data;
+    }
+    return file;
+}
+
+AlphaKind jpeg2000AlphaKind(Bytes bytes)
+{
+    const std::string_view boxes = asText(bytes).substr(0, asText(bytes).find("\xff\x4f\xff\x51"));
+    const std::size_t box = boxes.rfind("cdef");
+    if (box == std::string_view::npos || box < 4)
+        return AlphaKind::Unstated;
+    // Each channel has six bytes: its number, its kind, and the colour that it belongs to.
+    const std::uint64_t channels = bigEndian(bytes, box + 4, 2);
+    if (bigEndian(bytes, box - 4, 4) != 10 + 6 * channels)
+        return AlphaKind::Unstated;
+    for (std::uint64_t c = 0; c < channels; ++c) {
+        if (const std::uint64_t kind = bigEndian(bytes, box + 8 + 6 * c, 2); isAmong(kind, {1, 2}))
+            return kind == 1 ? AlphaKind::Straight : AlphaKind::Premultiplied;
+    }
+    return AlphaKind::Unstated;
+}
+
+void addAppended(Bytes bytes, std::string_view key, Image& image)
+{
+    const auto after = [&](std::uint64_t end) {
+        return bytes.subspan(std::min<std::size_t>(end, bytes.size()));
+    };
+    if (key == "sgi")
+        addTrailer(after(sgiEnd(bytes)), "\x01\xda", "SGI", image);
+    if (key == "targa" && holdsAnotherTarga(after(targaPixelsEnd(bytes))))
+        image.unproven.push_back({"TGA files with more pictures after their end", hashOf(bytes)});
 }
 
 std::optional<std::string> unprovenVariant(Bytes bytes, std::string_view key,

@@ -17,4 +17,14 @@ void checkLength(Bytes bytes, std::string_view key);
 /// What the header says that the samples mean.
 [[nodiscard]] std::vector<Attribute> meaningsIn(Bytes bytes, std::string_view key);
 
+/// A DPX file in the layout that OpenImageIO expects: with both headers, and with no padding after
+/// its rows. Nothing if it has that layout already. Throws DecodeError if the layout is unclear.
+[[nodiscard]] std::optional<std::string> repackedDpx(Bytes bytes);
+
+/// What a JPEG 2000 file's channel definitions say about its alpha.
+[[nodiscard]] AlphaKind jpeg2000AlphaKind(Bytes bytes);
+
+/// Accounts for what follows the picture in an SGI or TGA file.
+void addAppended(Bytes bytes, std::string_view key, Image& image);
+
 } // namespace deltascope::core

@@ -71,6 +71,43 @@ void addGdalMeanings(std::string_view xml, std::vector<Attribute>& attributes)
     }
 }
 
+/// Where a tag is absent, its default is stated, so that adding the tag is a difference too.
+void addTagMeanings(const TiffFile& file, std::vector<Attribute>& attributes)
+{
+    const auto add = [&](const char* name, std::string value) {
+        attributes.push_back({name, std::move(value), Attribute::Role::Meaning});
+    };
+    const auto shortTag = [&](std::uint32_t tag, std::uint64_t otherwise) {
+        const Bytes value = storedTag(file, tag).value_or(Bytes{});
+        return value.size() == 2 || value.size() == 4
+                   ? file.number(value, 0, static_cast<int>(value.size()))
+                   : otherwise;
+    };
+    add("no-data value",
+        storedTag(file, TIFFTAG_GDAL_NODATA) ? fmt::format("{}", sparseValue(file) + 0.0) : "none");
+
+    const std::uint64_t photometric = shortTag(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+    if (photometric == PHOTOMETRIC_CIELAB || photometric == PHOTOMETRIC_ICCLAB)
+        add("encoding of Lab", "CIE or ICC");
+    if (photometric == PHOTOMETRIC_ITULAB)
+        add("encoding of Lab", "ITU");
+    if (photometric == PHOTOMETRIC_SEPARATED) {
+        std::string inks(textOfTag(file, TIFFTAG_INKNAMES));
+        inks.erase(inks.find_last_not_of('\0') + 1);
+        std::ranges::replace(inks, '\0', '/');
+        add("set of inks", shortTag(TIFFTAG_INKSET, INKSET_CMYK) == INKSET_CMYK ? "CMYK"
+                           : inks.empty()                                       ? "not CMYK"
+                                          : attributeText(asBytes(inks)));
+    }
+
+    const std::string_view description = textOfTag(file, TIFFTAG_IMAGEDESCRIPTION);
+    if (description.starts_with("ImageJ="))
+        add("arrangement of channels, slices and frames",
+            fmt::format("{}x{}x{}", numberAfter(description, "\nchannels=", 1),
+                        numberAfter(description, "\nslices=", 1),
+                        numberAfter(description, "\nframes=", 1)));
+}
+
 } // namespace
 
 std::optional<Bytes> storedTag(const TiffFile& file, std::uint32_t tag)
@@ -97,6 +134,7 @@ std::vector<Attribute> tiffAttributes(const TiffFile& file)
         if (entry.tag == TIFFTAG_GDAL_METADATA)
             addGdalMeanings(asText(entry.value), attributes);
     }
+    addTagMeanings(file, attributes);
     return attributes;
 }
 
