@@ -101,10 +101,14 @@ int undo(const ApproveArguments& request)
 void requireSomeTest(const core::RunResult& run)
 {
     const auto lacksTest = [](const PairResult& pair) { return pair.test.empty(); };
-    if (!run.pairs.empty() && std::ranges::all_of(run.pairs, lacksTest))
-        throw core::Error(run.info.testFolder.string(),
-                          "it holds no test files, so --all would remove every reference",
-                          "Run the tests first, or name the pairs whose references should go");
+    const auto isWhole = [](const PairResult& pair) {
+        return !pair.reference.empty() && !pair.test.empty();
+    };
+    if (std::ranges::any_of(run.pairs, lacksTest) && std::ranges::none_of(run.pairs, isWhole))
+        throw core::Error(
+            run.info.testFolder.string(),
+            "it holds no test files for the references, so --all would remove them all",
+            "Run the tests first, or name the pairs whose references should go");
 }
 
 /// The paths as arguments that no command takes for options.

@@ -43,13 +43,19 @@ void checkTest(const PairResult& result, const RunInfo& run)
 void checkPlace(const fs::path& baseline, const fs::path& folder)
 {
     // A result file may come from anywhere, and must not choose what is written.
-    if (!pathWithin(folder, baseline))
+    const auto name = pathWithin(folder, baseline);
+    if (!name)
         throw Error(baseline.string(), "it lies outside " + folder.string(), "Compare again");
     const fs::path home = realPath(absolute(baseline).parent_path());
     if (!pathWithin(realPath(folder / "."), home))
         throw Error(baseline.string(),
                     "a link leads its folder to " + home.string() + ", which others may share",
                     "Approve it with that folder as the references, or replace the link by a copy");
+    if (home != (realPath(folder / ".") / *name).parent_path())
+        throw Error(baseline.string(),
+                    "a link leads its folder to " + home.string() +
+                        ", which holds the references of other pairs",
+                    "Approve the pair in that folder, or replace the link by a copy");
 }
 
 /// Checks all that can be checked, and keeps the old reference.

@@ -6,6 +6,7 @@
 #include "core/engine/compare_bytes.h"
 #include "core/engine/kinds.h"
 #include "core/suite/listing.h"
+#include "core/suite/output_guard.h"
 
 #include <set>
 
@@ -31,6 +32,13 @@ bool mayBeFolder(const fs::path& path)
     std::error_code broken;
     return is_directory(path, broken) ||
            (broken && !path.has_extension() && !path.filename().string().starts_with('.'));
+}
+
+/// An empty file is not, because a test that has crashed may leave one as well.
+bool isSurelyOutput(const fs::path& file)
+{
+    std::error_code absent;
+    return isEarlierOutput(file) && !fs::is_empty(file, absent);
 }
 
 class Finder {
@@ -77,6 +85,10 @@ public:
         m_references = listFiles(references, excluded, m_search.outputs, stop);
         const bool single = m_search.paths.size() == 1;
         m_tests = single ? m_references : listFiles(tests, excluded, m_search.outputs, stop);
+        std::erase_if(m_tests, [&](const Listing::value_type& file) {
+            throwIfStopped(stop);
+            return !m_references.contains(file.first) && isSurelyOutput(tests / file.first);
+        });
 
         Listing all = m_references;
         all.insert(m_tests.begin(), m_tests.end());
@@ -92,8 +104,10 @@ public:
                 all.erase(match.test);
             }
         }
-        for (const auto& [name, problem] : all)
-            m_suite.skipped.push_back(name);
+        for (const auto& [name, problem] : all) {
+            if (!single || !isSurelyOutput(tests / name))
+                m_suite.skipped.push_back(name);
+        }
         skipMasks();
         if (m_suite.entries.empty())
             throw Error(single ? references.string()
