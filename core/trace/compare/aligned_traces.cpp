@@ -21,14 +21,24 @@ namespace {
 
 using kernels::math::infinity;
 
+/// Text does not state a type, so its values show whether they are integers. Gaps do not count.
+bool holdsWholeNumbers(const Samples& samples)
+{
+    const Values values = valuesOf(samples, Part::Real, samples.size());
+    return std::ranges::all_of(
+        values, [](double value) { return std::isnan(value) || value == std::trunc(value); });
+}
+
 /// How a signal's samples map to -1..1, if they are audio or integers that are compared with audio.
 std::optional<AudioCoding> codingOf(const Trace& trace, const Samples& samples,
                                     const std::optional<AudioCoding>& pairAudio)
 {
     const SignalType type = samples.type();
     const double scale = fullScale(type);
-    if (trace.audio || !pairAudio || scale == 1 || isComplex(type))
+    if (trace.audio || !pairAudio || isComplex(type))
         return trace.audio;
+    if (scale == 1)
+        return trace.format == textFormat && holdsWholeNumbers(samples) ? pairAudio : std::nullopt;
     // No audio has 64 bits. That is merely NumPy's usual integer, so it holds the audio's levels.
     if (scale >= 0x1p63)
         return pairAudio;

@@ -33,6 +33,12 @@ struct Cell {
 /// Such as #DIV/0!, which stands for a value although it starts as a comment does.
 [[nodiscard]] bool isSpreadsheetError(std::string_view text);
 
+/// Such as ####, which a spreadsheet shows for a number that is too wide for its column.
+[[nodiscard]] inline bool isOverflowMark(std::string_view text)
+{
+    return text.size() > 2 && text.find_first_not_of('#') == npos;
+}
+
 /// A word such as ERR or OVLD, which loggers write in place of a value.
 [[nodiscard]] bool isFailedReading(std::string_view text);
 

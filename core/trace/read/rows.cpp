@@ -33,6 +33,7 @@ struct Chunk {
     Index firstLine = 0;
     Index firstRow = 0;
     Index rows = 0;
+    Index filledRows = 0; ///< Up to the last row that has any cell.
     std::vector<WideCell> wideCells;
     Surroundings surroundings;
     std::exception_ptr error;
@@ -89,12 +90,17 @@ public:
         for (m_line = m_chunk.firstLine; !rest.empty(); ++m_line) {
             const std::string_view line = takeLine(rest);
             checkLength(line, m_line);
-            if ((m_plain && parsePlain(line)) || parseAny(line))
-                ++m_chunk.rows;
+            const Row row = m_plain && parsePlain(line) ? Row::Filled : parseAny(line);
+            m_chunk.rows += row == Row::None ? 0 : 1;
+            if (row == Row::Filled)
+                m_chunk.filledRows = m_chunk.rows;
         }
     }
 
 private:
+    /// A comment or a blank line is no row. An empty one has its cells, but nothing in them.
+    enum class Row { None, Empty, Filled };
+
     /// Nearly all lines hold nothing but ordinary numbers. Returns false for any other.
     bool parsePlain(std::string_view line)
     {
@@ -129,12 +135,15 @@ private:
                            [&](char c) { return c == separator || c == '\r' || c == ' '; });
     }
 
-    /// Returns false for a comment or a blank row.
-    bool parseAny(std::string_view line)
+    Row parseAny(std::string_view line)
     {
         if (commentSign(line, m_layout.dialect.separator) > 0) {
             m_chunk.surroundings.addLine(line, m_line, m_layout.dialect.separator);
-            return false;
+            // In a single column, an overflow mark cannot be told from a rule.
+            if (m_table.width() == 1 && isOverflowMark(trimmed(line)))
+                m_chunk.surroundings.unread.push_back(
+                    {fmt::format("line {}", m_line), std::string(trimmed(line))});
+            return Row::None;
         }
         splitCells(line, m_layout.dialect.separator, m_cells);
         m_chunk.surroundings.addSettings(m_cells, m_line, m_layout);
@@ -145,13 +154,14 @@ private:
         std::size_t filled = m_cells.size();
         while (filled > 0 && m_cells[filled - 1].empty())
             --filled;
-        if (filled == 0)
-            return false;
+        const bool hasCells = m_cells.size() > 1 || line.find('"') != npos;
+        if (filled == 0 && (!hasCells || m_cells.size() < m_table.width()))
+            return Row::None;
         if (m_cells.size() < m_table.width() || filled > m_table.width())
             rejectWidth(filled);
         for (std::size_t column = 0; column < m_table.width(); ++column)
             store(column, parseCell(m_cells[column], m_layout.dialect));
-        return true;
+        return filled > 0 ? Row::Filled : Row::Empty;
     }
 
     void store(std::size_t column, const Cell& cell)
@@ -348,6 +358,12 @@ std::vector<Signal> parseRows(const Layout& layout, Surroundings& surroundings)
         if (chunk.error)
             std::rethrow_exception(chunk.error);
         surroundings.append(std::move(chunk.surroundings));
+    }
+    // Spreadsheets write empty rows below a table.
+    for (auto chunk = chunks.rbegin(); chunk != chunks.rend(); ++chunk) {
+        chunk->rows = chunk->filledRows;
+        if (chunk->rows > 0)
+            break;
     }
     return signalsOf(table, layout, chunks);
 }

@@ -38,6 +38,17 @@ bool mayHoldSamples(const std::vector<Content>& contents, char separator)
            }) != contents.end();
 }
 
+/// A row such as "####,1.5", which starts as a comment does.
+bool isOverflowedRow(Cells cells, char separator)
+{
+    std::erase(cells, "");
+    return cells.size() > 1 && isOverflowMark(cells[0]) &&
+           std::ranges::all_of(cells, [&](std::string_view cell) {
+               return isOverflowMark(cell) || isSpreadsheetError(cell) ||
+                      contentOf(cell, separator) != Content::Text;
+           });
+}
+
 std::string joinedCells(std::span<const std::string_view> cells, char separator)
 {
     return validText(joined(std::vector<std::string>(cells.begin(), cells.end()),
@@ -78,13 +89,16 @@ void addCells(Cells cells, Index number, char separator, Surroundings& into)
 
 void Surroundings::addLine(std::string_view line, Index number, char separator)
 {
-    if (const std::size_t sign = commentSign(line, separator); sign > 0) {
-        attributes.push_back(attributeOf(trimmed(line.substr(sign)), "comment"));
-        return;
-    }
+    const std::size_t sign = commentSign(line, separator);
     Cells cells;
-    splitCells(line, separator, cells);
-    addCells(std::move(cells), number, separator, *this);
+    if (sign == 0 || line.find("###") != npos)
+        splitCells(line, separator, cells);
+    if (sign == 0)
+        addCells(std::move(cells), number, separator, *this);
+    else if (isOverflowedRow(cells, separator))
+        unread.push_back({fmt::format("line {}", number), joinedCells(cells, separator)});
+    else
+        attributes.push_back(attributeOf(trimmed(line.substr(sign)), "comment"));
 }
 
 void Surroundings::addSettings(const Cells& cells, Index number, const Layout& layout)
