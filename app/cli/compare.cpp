@@ -5,6 +5,8 @@
 #include "core/model/input.h"
 #include "core/suite/stored_results.h"
 
+#include <map>
+
 namespace deltascope::cli {
 
 namespace {
@@ -34,9 +36,21 @@ std::set<Extra> extrasFor(const Outputs& outputs, bool single)
     return extras;
 }
 
-path differenceIn(const path& folder, const core::Entry& entry)
+/// Where each pair's difference picture goes, by the pair's name. No two share a place.
+std::map<std::string, path> differencesIn(const path& folder, const core::Suite& suite)
 {
-    return folder / (entry.name + (core::extensionOf(entry.name) == ".png" ? "" : ".png"));
+    std::map<std::string, path> places;
+    for (const core::Entry& entry : suite.entries)
+        places.emplace(entry.name, folder / entry.name);
+    for (auto& [name, place] : places) {
+        if (core::extensionOf(name) == ".png")
+            continue;
+        std::string unused = name + ".png";
+        while (places.contains(unused))
+            unused += ".png";
+        place = folder / unused;
+    }
+    return places;
 }
 
 /// Outputs may lie within the folders, but must not take the place of what is compared.
@@ -68,8 +82,8 @@ void checkOutputs(const CompareArguments& request, const core::Suite& suite, boo
     };
     if (std::ranges::any_of(request.search.paths, holdsDifference))
         guard.checkFolder(difference);
-    for (const core::Entry& entry : suite.entries)
-        guard.check(differenceIn(difference, entry));
+    for (const auto& [name, place] : differencesIn(difference, suite))
+        guard.check(place);
 }
 
 int runCompare(CompareArguments& request)
@@ -86,17 +100,18 @@ int runCompare(CompareArguments& request)
     core::RunSettings& settings = request.settings;
     settings.extras.parts = extrasFor(request.outputs, single);
     settings.hashes = !request.outputs.files().empty();
-    if (!request.difference.empty()) {
-        settings.difference = [&](const core::Entry& entry) {
-            return single ? request.difference : differenceIn(request.difference, entry);
-        };
-    }
     if (!search.outputs.empty())
         core::finishWritesOnSignals();
 
     core::Suite suite = core::discover(search);
     if (!search.outputs.empty())
         checkOutputs(request, suite, single);
+    if (!request.difference.empty()) {
+        const auto places = differencesIn(request.difference, suite);
+        settings.difference = [&, places](const core::Entry& entry) {
+            return single ? request.difference : places.at(entry.name);
+        };
+    }
     if (!single && settings.backend == core::Backend::Cuda)
         std::ignore = kernels::probeDevice();
     if (request.shard)

@@ -125,6 +125,14 @@ std::string summarise(const RunResult& run)
             text += fmt::format("{}     {}\n", verdictLabel(Verdict::Pass), printable(names));
         text += fmt::format("         Note: {}\n", printable(note.value));
     }
+    std::vector<std::string> otherMetadata;
+    for (const PairResult& result : run.pairs) {
+        if (result.verdict == Verdict::Pass && !result.metadata.empty())
+            otherMetadata.push_back(result.name);
+    }
+    if (!otherMetadata.empty())
+        text += fmt::format("Passed, but the metadata differs: {}.\n",
+                            printable(namesText(otherMetadata, 5)));
     const RunInfo& info = run.info;
     if (!info.skippedDiffering.empty())
         text += fmt::format("Skipped, but different: {}. --all-files compares such files.\n",

@@ -81,6 +81,37 @@ private slots:
         EXPECT_SHELL("deltascope compare out/d/fail.png out/d/fail.png", 0, "");
     }
 
+    void ourOutputsAreNoTestFiles()
+    {
+        const QString before = shell("deltascope compare ref out --all-files").text;
+        EXPECT_SHELL("for i in 1 2; do deltascope compare ref out --shard $i/2 --diff out/d "
+                     "--json out/$i.json --report=out/$i.{csv,html,xml,md}; done;"
+                     "deltascope merge out/[12].json",
+                     1, "6 pairs");
+        QCOMPARE(shell("deltascope compare ref out --all-files").text, before);
+        EXPECT_SHELL("cp out/d/fail.png ref/kept.png; cp ref/kept.png out; touch out/empty.png", 0,
+                     "");
+        QVERIFY(verdictsOf("ref out").contains("kept.png:pass"));
+        QVERIFY(verdictsOf("ref out").contains("empty.png:"));
+    }
+
+    void noDifferencePictureReplacesAnother()
+    {
+        EXPECT_SHELL("for d in ref out; do cp $d/fail.png $d/b.jpg;"
+                     "cp $d/deep/worse.png $d/b.jpg.png; done; deltascope compare ref out --diff d;"
+                     "cmp d/{b.jpg.png,fail}.png && cmp d/{b.jpg,deep/worse}.png",
+                     0, "");
+    }
+
+    void aFolderOfOtherPairsIsNotWritten()
+    {
+        EXPECT_SHELL("ln -s deep ref/v2; deltascope approve ref out v2/worse.png", 2,
+                     "other pairs");
+        writePicture("out/v2/worse.png", 1);
+        EXPECT_SHELL("deltascope approve ref out v2/worse.png", 2, "other pairs");
+        EXPECT_SHELL("cmp ref/{deep/worse,pass}.png", 0, "");
+    }
+
     void aLinkIsReplacedAndNotItsTarget()
     {
         EXPECT_SHELL("mv ref/fail.png shared.png; ln -s ../shared.png ref/fail.png;"
@@ -113,7 +144,7 @@ private slots:
 
     void referencesOutliveEmptyResults()
     {
-        EXPECT_SHELL("rm -r out/*; echo crashed > out/run.log", 0, "");
+        EXPECT_SHELL("rm -r out/*; echo crashed > out/run.log; echo 137 > out/slurm-1.out", 0, "");
         std::ignore = resultOf("ref out");
         const QString before = snapshot();
         EXPECT_SHELL("deltascope approve ref out --all", 2, "holds no test files");
@@ -165,6 +196,55 @@ private slots:
         writeFile("ref/pass.png", "version https://git-lfs.github.com/spec/v1\n");
         EXPECT_SHELL("rm -r out; deltascope merge [12].json", 1, "5 pairs");
         EXPECT_SHELL("rm -r ref; deltascope merge [12].json", 1, "5 pairs");
+    }
+
+    void theSummaryShowsOtherMetadata()
+    {
+        EXPECT_SHELL("(echo '# Gain: 2'; cat ref/scope.csv) > out/scope.csv;"
+                     "deltascope compare ref out --json r.json",
+                     1, "the metadata differs: scope.csv");
+        EXPECT_SHELL("deltascope merge r.json", 1, "the metadata differs: scope.csv");
+    }
+
+    void noRowIsDropped_data()
+    {
+        QTest::addColumn<QString>("reference");
+        QTest::addColumn<QString>("test");
+        QTest::addColumn<int>("code");
+        QTest::newRow("quotes") << "a\n1\n\"\"\n2\n" << "a\n1\n2\n\"\"\n" << 1;
+        QTest::newRow("commas") << "a,b\n1,2\n,\n3,4\n" << "a,b\n1,2\n3,4\n" << 1;
+        QTest::newRow("trailing") << "a,b\n1,2\n\n3,4\n,\n,\n" << "a,b\n1,2\n3,4\n" << 0;
+        QTest::newRow("overflow") << "a,b\n1,2\n####,1\n2,3\n" << "a,b\n1,2\n####,7\n2,3\n" << 1;
+        QTest::newRow("lone overflow") << "a\n1\n####\n2\n" << "a\n1\n2\n" << 1;
+        QTest::newRow("comment") << "a,b\n1,2\n#### Run 2\n2,3\n" << "a,b\n1,2\n2,3\n" << 0;
+    }
+
+    void noRowIsDropped()
+    {
+        QFETCH(QString, reference);
+        QFETCH(QString, test);
+        QFETCH(int, code);
+        writeFile("a.csv", reference.toStdString());
+        writeFile("b.csv", test.toStdString());
+        EXPECT_SHELL("deltascope compare a.csv b.csv", code, "");
+    }
+
+    void wholeNumbersInTextAreLevelsOfAudio()
+    {
+        using namespace std::string_view_literals;
+        // 16 bits at 8 kHz: 0, 16384, -16384.
+        writeFile("a.wav", "RIFF\x2a\0\0\0WAVEfmt \x10\0\0\0\1\0\1\0\x40\x1f\0\0\x80\x3e\0\0"
+                           "\2\0\x10\0data\6\0\0\0\0\0\0\x40\0\xc0"sv);
+        writeFile("levels.csv", "0\n16384\n-16384\n");
+        writeFile("scaled.csv", "0\n0.5\n-0.5\n");
+        writeFile("idle.csv", "0\n1\n-1\n");
+        EXPECT_SHELL("deltascope compare a.wav levels.csv", 0, "");
+        EXPECT_SHELL("deltascope compare a.wav scaled.csv", 0, "");
+        EXPECT_SHELL("deltascope compare idle.csv a.wav --abs 2", 1, "");
+        EXPECT_SHELL("deltascope compare idle.csv a.wav --max-error 2", 1, "");
+        EXPECT_SHELL("deltascope composite max a.wav a.wav -o m.csv &&"
+                     "deltascope compare a.wav m.csv",
+                     0, "");
     }
 
     void aDraftIsInNoSuite()
