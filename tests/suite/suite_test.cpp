@@ -69,9 +69,9 @@ private slots:
                  qPrintable(first.text));
         QVERIFY(QFile::exists("out/diffs/fail.png") && QFile::exists("out/table.csv"));
         QCOMPARE(shell(call).text, first.text);
-        // They are pairs as soon as they are not named as outputs.
+        // They are no pairs even where they are not named as outputs.
         const QString verdicts = verdictsOf("ref out");
-        QVERIFY2(verdicts.contains("diffs/fail.png:new") && verdicts.contains("table.csv:"),
+        QVERIFY2(!verdicts.contains("diffs/") && !verdicts.contains("table.csv:"),
                  qPrintable(verdicts));
     }
 

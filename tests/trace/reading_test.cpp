@@ -111,6 +111,7 @@ private slots:
             {"t,y\n\"0,5\",\"1,25\"\n", "*t=0.5 y=1.25"},
             {"t\ty\n0\t1\u202f234,5\n", "*t=0 y=1234.5"},
             {"y\n1,5\n2\n", "y=1.5,2"},
+            {"a,b\n1,2\n,\n3,4\n,\n", "a=1,nan,3 b=2,nan,4"},
             {"Run 7,,\n2025-03-01,,\n,,\n,t,y\n,0,TRUE\n,,\n", "*t=0 y=1"},
             {"t,\"Force\nleft\"\r\n0,1\r\n", "*t=0 Force left=1"},
             {"t,F (left),F (right)\r0,1,2\r1,3,4\r", "*t=0,1 F (left)=1,3 F (right)=2,4"},
