@@ -240,8 +240,9 @@ private slots:
                 return std::string(choices.begin()[random() % choices.size()]);
             };
             const std::string separator = pick({",", ", ", ";", "\t", " ", "   ", "|"});
-            const std::string end = (separator[0] == ' ' ? "" : pick({"", "", separator.c_str()})) +
-                                    pick({"\n", "\r\n", "\r"});
+            const std::string newline = pick({"\n", "\r\n", "\r"});
+            const std::string end =
+                (separator[0] == ' ' ? "" : pick({"", "", separator.c_str()})) + newline;
             const std::string quote = pick({"", "", "\""});
             const char decimal = separator[0] != ',' && random() % 2 == 0 ? ',' : '.';
             std::vector<Numbers> columns(2 + random() % 4,
@@ -252,7 +253,7 @@ private slots:
             for (std::size_t i = 0; i < columns.size(); ++i)
                 text += fmt::format("{0}{1}c{2}{1}", i > 0 ? separator : "", quote, i);
             for (std::size_t row = 0; row < columns[0].size(); ++row) {
-                text += random() % 20 == 0 ? end + end : end;
+                text += random() % 20 == 0 ? end + newline : end;
                 for (std::size_t i = 0; i < columns.size(); ++i) {
                     const double value = columns[i][row] = std::ldexp(
                         std::normal_distribution()(random), static_cast<int>(random() % 80) - 40);
