@@ -289,6 +289,8 @@ class Accounting(unittest.TestCase):
             "CgBI": png[:8] + b"\0\0\0\4" + apple + struct.pack(">I", zlib.crc32(apple)) + png[8:],
             "BMP files with JPEG": bmp[:30] + b"\4" + bmp[31:],
             "DXGI format 103": layouts.dds_numbers(rgb, dxgi=103),
+            "one 10-bit channel": layouts.dpx(noise(1), 10),
+            "less than 2,048 bytes": layouts.dpx(noise(1)[:, :3, :6], 10, offset=1664),
             "FITS tables": writers.written(table.writeto),
             "more than 8 bits": jpeg.replace(b"\xff\xc0\0\x11\x08", b"\xff\xc1\0\x11\x0c"),
         }

@@ -206,12 +206,20 @@ void checkLength(Bytes bytes, std::string_view key)
 
 std::optional<std::string> repackedDpx(Bytes bytes)
 {
-    if (!isProvenDpx(bytes))
-        return std::nullopt;
     constexpr std::size_t genericHeaderBytes = 1664;
     constexpr std::size_t bothHeadersBytes = 2048;
     const bool big = bytes[0] == 'S';
     const FilmLayout layout = dpxLayout(bytes);
+    // OpenImageIO writes past the end of such rows. Descriptors below 50 have one channel.
+    if (layout.bits == 10 && layout.padded && bigEndian(bytes, 800, 1) < 50 &&
+        layout.width % 3 != 0)
+        throwUnsupported("DPX files of one 10-bit channel whose width is no multiple of 3");
+    if (!isProvenDpx(bytes)) {
+        if (bytes.size() < bothHeadersBytes &&
+            (big ? bigEndian : littleEndian)(bytes, 16, 4) == bytes.size())
+            throwUnsupported("DPX files of rare layouts and less than 2,048 bytes");
+        return std::nullopt;
+    }
     if (layout.offset < genericHeaderBytes)
         throwDamaged("its pixels start inside its header");
     const std::string_view data = asText(bytes).substr(layout.offset);
