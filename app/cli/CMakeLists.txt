@@ -7,7 +7,9 @@ target_compile_options(deltascope PRIVATE -O1)
 target_link_libraries(deltascope PRIVATE deltascope_suite CLI11::CLI11)
 target_link_options(deltascope PRIVATE LINKER:-O1,--gc-sections)
 if(DELTASCOPE_STATIC)
-    # Each shared library adds 0.2 ms to a start. These come first, and leave theirs unneeded.
+    # Each shared library adds 0.2 ms to a start. An archive leaves its shared twin unneeded, if it
+    # comes after the layers that call it.
+    target_link_libraries(deltascope PRIVATE deltascope_engine deltascope_report deltascope_image)
     foreach(name b64 deflate exif png16 pugixml turbojpeg z)
         find_library(${name}_ARCHIVE lib${name}.a)
         if(${name}_ARCHIVE)

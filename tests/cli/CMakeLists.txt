@@ -5,3 +5,8 @@ add_dependencies(test-cases deltascope)
 deltascope_add_test(faults SOURCES faults_test.cpp LIBRARIES deltascope_test_project)
 target_link_options(test-faults PRIVATE LINKER:--wrap=fstat)
 deltascope_add_test(limits SOURCES limits_test.cpp LIBRARIES deltascope_test_project)
+
+if(DELTASCOPE_STATIC AND png16_ARCHIVE AND pugixml_ARCHIVE)
+    add_test(NAME static-libraries COMMAND ${CMAKE_READELF} --dynamic $<TARGET_FILE:deltascope>)
+    set_tests_properties(static-libraries PROPERTIES FAIL_REGULAR_EXPRESSION "libpng|libpugixml")
+endif()
