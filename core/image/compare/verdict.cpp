@@ -191,7 +191,7 @@ void addChannels(PairResult& result, const AlignedPair& pair, std::size_t page, 
 }
 
 std::vector<Grade> gradesOf(Size size, kernels::HostView<const kernels::PixelState> states,
-                              kernels::MaskView<Memory::Host> mask)
+                            kernels::MaskView<Memory::Host> mask)
 {
     // Grade lists the states in their order, after one of its own.
     constexpr int offset = static_cast<int>(Grade::Equal);

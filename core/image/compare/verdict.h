@@ -24,8 +24,8 @@ void addChannels(PairResult& result, const AlignedPair& pair, std::size_t page, 
 
 /// A page's grades. Empty `states` stand for equal pixels, and an empty mask leaves none out.
 [[nodiscard]] std::vector<Grade> gradesOf(Size size,
-                                            kernels::HostView<const kernels::PixelState> states,
-                                            kernels::MaskView<Memory::Host> mask);
+                                          kernels::HostView<const kernels::PixelState> states,
+                                          kernels::MaskView<Memory::Host> mask);
 
 /// Gives the pair its worst channel's figure, unless some channel has none.
 void setWorstOfChannels(const Metric& metric, PairResult& result);
