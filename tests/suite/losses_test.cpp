@@ -35,8 +35,8 @@ private slots:
               "compare ref out --mask masks/fail.png --diff masks",
               "compare ref out --also-accept masks/fail.png --json masks/fail.png",
               "compare ref out --shard 1/9 --report out/scope.csv",
-              "compare {ref,out}/fail.png --per-channel G:mask=masks/fail.png "
-              "--diff masks/fail.png",
+              ("compare {ref,out}/fail.png --per-channel G:mask=masks/fail.png "
+               "--diff masks/fail.png"),
               "merge result.json --report ref/scope.csv",
               "merge result.json --json deltascope.toml",
               "stats out/fail.png --json alias/fail.png",

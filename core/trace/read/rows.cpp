@@ -10,6 +10,7 @@
 
 #include <bit>
 #include <cmath>
+#include <ranges>
 
 namespace deltascope::core {
 
@@ -360,9 +361,9 @@ std::vector<Signal> parseRows(const Layout& layout, Surroundings& surroundings)
         surroundings.append(std::move(chunk.surroundings));
     }
     // Spreadsheets write empty rows below a table.
-    for (auto chunk = chunks.rbegin(); chunk != chunks.rend(); ++chunk) {
-        chunk->rows = chunk->filledRows;
-        if (chunk->rows > 0)
+    for (Chunk& chunk : std::views::reverse(chunks)) {
+        chunk.rows = chunk.filledRows;
+        if (chunk.rows > 0)
             break;
     }
     return signalsOf(table, layout, chunks);
