@@ -43,7 +43,7 @@ private:
 };
 
 /// Judges a pair under Options::channelRules. Each group of channels is compared once, by its own
-/// options, and the pair passes if every group does. Its counts are the largest over the groups,
+/// options, and the pair passes if every group does. Its counts are of the union of all groups,
 /// and the worst group's channels come first. The comparer is left with all groups joined.
 [[nodiscard]] PairResult compareInGroups(Comparer& comparer, const Options& options,
                                          const std::stop_token& stop);

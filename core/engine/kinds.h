@@ -6,7 +6,7 @@
 namespace deltascope::core {
 
 /// What a file is to be read as, by its first bytes and, where they leave doubt, by its extension
-/// and by Options::raw and Options::encoding. Throws Error if it cannot be read.
+/// and by Options::raw. Throws Error if it cannot be read.
 [[nodiscard]] PairKind kindOf(const Input& input, const Options& options);
 
 /// The kind of both files. Throws Error for an image against a trace.
