@@ -14,7 +14,7 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     target_compile_options(deltascope_simd INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-mssse3>)
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS cpu/*.cpp render/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS cpu/*.cpp flip/*.cpp render/*.cpp)
 add_library(deltascope_kernels STATIC ${sources})
 deltascope_expose(deltascope_kernels ${CMAKE_CURRENT_SOURCE_DIR})
 # These files' plain loops over rows are written for the vectoriser, which -O2 holds back.

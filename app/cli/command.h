@@ -14,7 +14,7 @@ namespace deltascope::cli {
 inline constexpr int exitError = 2;
 
 /// How often an argument may be given.
-enum class Count { Optional, Repeatable, Required, OneOrMore };
+enum class Count { Optional, Repeatable, Required, OneOrMore, AnyNumber };
 
 struct Argument {
 

@@ -1,8 +1,10 @@
 #include "app/cli/command.h"
+#include "app/cli/figure_table.h"
 #include "app/cli/outputs.h"
 #include "app/cli/result_text.h"
 #include "app/cli/terminal.h"
 #include "core/model/input.h"
+#include "core/suite/candidates.h"
 #include "core/suite/stored_results.h"
 
 #include <map>
@@ -16,11 +18,12 @@ using std::filesystem::path;
 
 struct CompareArguments {
     path reference;
-    path test;
+    std::vector<path> tests;
     core::Search search;
     core::RunSettings settings;
     Outputs outputs;
     path difference;
+    std::optional<SortKey> sort;
 
     std::optional<core::Shard> shard;
 };
@@ -90,8 +93,8 @@ int runCompare(CompareArguments& request)
 {
     core::Search& search = request.search;
     search.paths = {core::sideFromText(request.reference)};
-    if (!request.test.empty())
-        search.paths.emplace_back(core::sideFromText(request.test));
+    for (const path& test : request.tests)
+        search.paths.emplace_back(core::sideFromText(test));
     search.outputs = request.outputs.files();
     if (!request.difference.empty())
         search.outputs.push_back(request.difference);
@@ -99,11 +102,14 @@ int runCompare(CompareArguments& request)
 
     core::RunSettings& settings = request.settings;
     settings.extras.parts = extrasFor(request.outputs, single);
+    if (request.sort && request.sort->metric)
+        settings.extras.metrics.push_back(request.sort->metric);
     settings.hashes = !request.outputs.files().empty();
     if (!search.outputs.empty())
         core::finishWritesOnSignals();
 
-    core::Suite suite = core::discover(search);
+    const bool candidates = core::namesCandidates(search.paths);
+    core::Suite suite = candidates ? core::discoverCandidates(search) : core::discover(search);
     if (!search.outputs.empty())
         checkOutputs(request, suite, single);
     if (!request.difference.empty()) {
@@ -123,7 +129,9 @@ int runCompare(CompareArguments& request)
     if (isStandardOutput(request.outputs.json))
         return code;
     if (!single || run.pairs.empty())
-        print(describeInputs(suite) + summarise(run));
+        print(describeInputs(suite) + summarise(run, candidates || request.sort
+                                                         ? figureTable(run.pairs, request.sort)
+                                                         : ""));
     else if (run.pairs.front().verdict != core::Verdict::Error)
         print(describeInputs(suite) + describe(run.pairs.front()));
     return code;
@@ -141,27 +149,39 @@ Command compareCommand()
         "  deltascope compare expected.png actual.png --diff diff.png --report report.html\n"
         "  deltascope compare expected.png actual.png --yiq 0.1 --ignore-antialiasing\n"
         "  deltascope compare golden.exr render.exr --rel-inf 0.001 --json -\n"
+        "  deltascope compare golden.exr render.exr --max-bias 0.5% --flip\n"
+        "  deltascope compare golden.exr denoised/ --sort flip_mean\n"
         "  deltascope compare golden.csv capture.csv --range-tol 0.01 --time-tol 0.5%\n"
         "  deltascope compare references/ results/ --report report.html --report junit.xml\n"
         "  deltascope compare test-results/",
         {{"REFERENCE", "", "The expected file or folder, or one folder of a framework's results",
           intoPath("REFERENCE", request->reference), Count::Required},
-         {"TEST", "", "The file or folder to judge", intoPath("TEST", request->test)},
+         {"TEST", "", "The file or folder to judge; for one reference, any number of them",
+          [request](const std::string& text) {
+              intoPath("TEST", request->tests.emplace_back())(text);
+          },
+          Count::AnyNumber},
          jsonArgument(request->outputs.json),
          request->outputs.reportArgument(),
          {"--diff", "PATH", "Write a failing pair's difference as PNG; for folders, into a folder",
           intoPath("--diff", request->difference)},
 
+         {"--sort", "FIGURE",
+          "List the pairs from the best to the worst by a figure, such as flip_mean",
+          [request](const std::string& text) { request->sort = parseSortKey(text); }},
          {"--shard", "I/N", "Compare only part I of N, for `deltascope merge`",
           [request](const std::string& text) { request->shard = core::parseShard(text); }}},
         [request] { return runCompare(*request); }};
-    for (const core::Metric& metric : core::allMetrics())
+    for (const core::Metric& metric : core::allMetrics()) {
+        if (&metric != metric.relatives().data() || core::optionNamed(metric.family))
+            continue;
         command.arguments.push_back(
-            {"--" + std::string(metric.name), "",
+            {"--" + std::string(metric.family), "",
              "Report " + std::string(metric.label) + " without judging by it",
              [request, &metric](const std::string&) {
                  request->settings.extras.metrics.push_back(&metric);
              }});
+    }
     addSuiteArguments(command, request->search, request->settings);
     return command;
 }

@@ -21,7 +21,7 @@ void addArgument(CLI::App& parser, const Argument& argument)
     // A value that is given again replaces the first, so that a suggestion can be appended.
     option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)->group(argument.group);
     option->type_name(argument.valueName);
-    if (argument.count == Count::OneOrMore)
+    if (argument.count == Count::OneOrMore || argument.count == Count::AnyNumber)
         option->expected(-1)->allow_extra_args();
     else if (!positional && argument.valueName.empty())
         option->expected(0)->disable_flag_override();

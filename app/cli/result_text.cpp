@@ -24,6 +24,27 @@ std::string headline(const PairResult& result)
                        printable(sideText(result.test)), printable(sideText(result.reference)));
 }
 
+/// The figures of one family, such as "FLIP is 0.05; median 0.09, max 0.43."
+std::string familyLine(const Metric& first, const PairResult& result)
+{
+    std::vector<std::string> others;
+    for (const auto& [metric, figure] : listed(result.metrics)) {
+        std::string label(metric->label);
+        if (metric->family != first.family || metric == &first)
+            continue;
+        label.erase(0, label.starts_with(first.label) ? first.label.size() + 1 : 0);
+        label.front() = static_cast<char>(std::tolower(label.front()));
+        others.push_back(label + ' ' + metric->text(figure));
+    }
+    const auto figure = result.metrics.find(first.name);
+    // A limit that fails has said its figure among the reasons.
+    if (figure == result.metrics.end() || (others.empty() && result.verdict != Verdict::Pass &&
+                                           result.options.limits.contains(first.name)))
+        return {};
+    return line(fmt::format("{} is {}{}{}.", first.label, first.text(figure->second),
+                            others.empty() ? "" : "; ", joined(others)));
+}
+
 std::string sentences(const PairResult& result)
 {
     std::string text;
@@ -38,11 +59,8 @@ std::string sentences(const PairResult& result)
     if (result.excused > 0)
         text += line(
             fmt::format("Tolerances excuse {}.", countText(result.excused, countedNoun(result))));
-    for (const auto& [metric, figure] : listed(result.metrics)) {
-        // A limit that fails has said its figure among the reasons.
-        if (result.verdict == Verdict::Pass || !result.options.limits.contains(metric->name))
-            text += line(fmt::format("{} is {}.", metric->label, metric->text(figure)));
-    }
+    for (const Metric& metric : allMetrics())
+        text += &metric == metric.relatives().data() ? familyLine(metric, result) : "";
     if (result.diagnosis)
         text += line(result.diagnosis->sentence);
     for (const std::string& note : result.notes)

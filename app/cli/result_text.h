@@ -21,8 +21,8 @@ namespace deltascope::cli {
 [[nodiscard]] std::string describeInputs(const core::Suite& suite);
 
 /// The pairs that did not pass, worst first; the notes on the others; the skipped files that
-/// differ; and then the counts.
-[[nodiscard]] std::string summarise(const core::RunResult& run);
+/// differ; a table, if one is given; and then the counts.
+[[nodiscard]] std::string summarise(const core::RunResult& run, const std::string& figures = {});
 
 /// Each pair that could not be compared, on standard error.
 void printErrors(const core::RunResult& run);

@@ -109,7 +109,7 @@ std::string describeInputs(const Suite& suite)
     return text;
 }
 
-std::string summarise(const RunResult& run)
+std::string summarise(const RunResult& run, const std::string& figures)
 {
     std::string text;
     std::map<std::string, std::string> firstWith;

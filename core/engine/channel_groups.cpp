@@ -27,11 +27,13 @@ void absorbGroup(PairResult& whole, PairResult part)
 
     whole.maxError = std::max(whole.maxError, part.maxError);
     whole.relativeInfNorm = std::max(whole.relativeInfNorm, part.relativeInfNorm);
-    // The leading group decides which metrics the pair has. Another's figure alone would mislead.
+    whole.uncovered += part.uncovered;
+    // A figure of all channels would mislead if the leading group had no part in it.
     for (const auto& [metric, figure] : listed(part.metrics)) {
-        if (const auto worst = whole.metrics.find(metric->name);
-            worst != whole.metrics.end() && metric->isWorse(figure, worst->second))
-            worst->second = figure;
+        const auto worst = whole.metrics.find(metric->name);
+        if (worst == whole.metrics.end() ? metric->covers == Metric::Covers::Colour
+                                         : metric->isWorse(figure, worst->second))
+            whole.metrics[std::string(metric->name)] = figure;
     }
 }
 
@@ -123,6 +125,7 @@ Options withoutLimits(Options options)
     options.maxDiffering = anyCount;
     options.maxError.reset();
     options.limits.clear();
+    options.deltaE.reset();
     options.shift = 0;
     return options;
 }

@@ -1,6 +1,7 @@
 #include "core/engine/compare_files.h"
 
 #include "core/engine/comparison.h"
+#include "core/engine/shared_reference.h"
 #include "core/image/compare/verdict.h"
 
 #include <thread>
@@ -19,12 +20,25 @@ try {
         request.backend == Backend::Auto && pair.images()
             ? coresToMatchCuda(*pair.images(), request.options, request.extras.metrics)
             : 0;
-    if (cores == 0 || cores <= std::thread::hardware_concurrency())
+    // The pairs of a run are taken to be alike. Each still costs an upload, which is about this
+    // share of a start.
+    constexpr double uploadShare = 0.02;
+    const double starts = uploadShare + 1 / static_cast<double>(request.pairsInRun);
+    if (cores == 0 || cores <= starts * std::thread::hardware_concurrency())
         return request.backend;
     std::ignore = kernels::probeDevice();
     return Backend::Cuda;
 } catch (const kernels::CudaError&) {
     return Backend::Cpu;
+}
+
+LoadedPair pairOf(const CompareRequest& request)
+{
+    const LoadSettings settings{request.hashes, request.backend != Backend::Cuda};
+    if (request.shared)
+        return request.shared->pairWith(Input(request.test), request.options, settings);
+    const Input reference(request.reference);
+    return loadPair(reference, Input(request.test), request.options, settings);
 }
 
 std::string marked(std::string png)
@@ -59,9 +73,7 @@ PairResult explainedResult(const LoadedPair& pair, const CompareRequest& request
 
 PairResult compareFiles(const CompareRequest& request)
 try {
-    const Input reference(request.reference);
-    const LoadedPair pair = loadPair(reference, Input(request.test), request.options,
-                                     {request.hashes, request.backend != Backend::Cuda});
+    const LoadedPair pair = pairOf(request);
     std::vector<std::string> notes;
     PairResult result = withCpuFallback(
         chosenBackend(pair, request),

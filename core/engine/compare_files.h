@@ -12,6 +12,8 @@ inline constexpr std::string_view differenceMark{"\0\0\0\x1e"
                                                  "\x07\x28\x36\x29",
                                                  42};
 
+class SharedReference;
+
 /// One pair of files, and what is wanted of it.
 struct CompareRequest {
     std::filesystem::path reference; ///< Empty for a new pair.
@@ -21,6 +23,8 @@ struct CompareRequest {
     Extras extras{}; ///< Of these a passing pair gets only the metrics.
     bool hashes = false;
     std::filesystem::path difference{}; ///< Unless empty, where a failing pair's picture goes.
+    std::shared_ptr<SharedReference> shared{}; ///< Unless null, it stands for `reference`.
+    Index pairsInRun = 1;                      ///< They share the cost of starting CUDA.
 };
 
 /// From paths to a verdict. Whatever stands in the way gives Verdict::Error, with the message as

@@ -5,6 +5,7 @@
 #include "deltascope/kernels/buffer.h"
 
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -68,7 +69,28 @@ public:
     /// For single look-ups; loops should visit view().
     [[nodiscard]] double sample(Point at, int channel) const;
 
+    using Uploaded = std::shared_ptr<const kernels::AnyBuffer<Memory::Device>>;
+    /// From now on, this object and its later copies share one upload, and keep it while they live.
+    void shareUpload() { m_upload = std::make_shared<Upload>(); }
+    /// The shared upload, or what `upload()` returns. Safe on any thread.
+    template <class Uploader>
+    [[nodiscard]] Uploaded onDevice(const Uploader& upload) const
+    {
+        if (!m_upload)
+            return upload();
+        const std::scoped_lock lock(m_upload->mutex);
+        if (!m_upload->samples)
+            m_upload->samples = upload();
+        return m_upload->samples;
+    }
+
 private:
+    struct Upload {
+        std::mutex mutex;
+        Uploaded samples;
+    };
+
+    std::shared_ptr<Upload> m_upload;
     std::shared_ptr<const kernels::AnyBuffer<Memory::Host>> m_storage;
     kernels::AnyView<Memory::Host> m_view;
 };

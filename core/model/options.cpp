@@ -76,6 +76,11 @@ Texts wordsFor(Decimal /*type*/)
     return {"auto", "point", "comma"};
 }
 
+Texts wordsFor(kernels::ToneMapper /*type*/)
+{
+    return {"aces", "hable", "reinhard"};
+}
+
 template <class Enum>
 Enum parseWord(Text text, Text option)
 {
@@ -167,17 +172,60 @@ OptionSpec forReading(OptionSpec spec)
     return spec;
 }
 
-OptionSpec limitSpec(const Metric& metric)
+double parsePixelsPerDegree(Text text, Text option)
 {
-    const auto parse = upTo(metric.highest, fmt::format("a number from 0 to {}", metric.highest));
-    const auto apply = [&metric, parse](Options& to, Text text) {
-        to.limits[std::string(metric.name)] = parse(text, fmt::format("--{}", metric.limitOption));
+    using namespace kernels;
+    const auto value = numberIn(text, leastPixelsPerDegree, mostPixelsPerDegree);
+    if (!value)
+        rejectValue(
+            option, text,
+            fmt::format("a number from {} to {}", leastPixelsPerDegree, mostPixelsPerDegree));
+    return *value;
+}
+
+/// `first` is the first row that the option limits.
+void applyLimit(const Metric& first, Options& options, Text text)
+{
+    const std::string option = fmt::format("--{}", first.limitOption);
+    const Metric* metric = &first;
+    if (const auto sign = text.find('='); !first.statistic.empty() && sign != Text::npos) {
+        Texts statistics;
+        for (const Metric& relative : first.relatives())
+            statistics.emplace_back(relative.statistic);
+        metric = &first.relatives()[chooseWord(option, text.substr(0, sign), statistics)];
+        text.remove_prefix(sign + 1);
+    }
+    // Without its sign, 0.5 could be a fraction or a percentage.
+    const bool marked = first.percent && text.ends_with('%');
+    const auto limit = numberIn(text.substr(0, text.size() - (marked ? 1 : 0)), 0.0, first.highest);
+    if (!limit || (first.percent && !marked && *limit > 0))
+        rejectValue(option, text,
+                    fmt::format(fmt::runtime(first.percent ? "a percentage up to {}%, such as 0.5%"
+                                                           : "a number from 0 to {}"),
+                                first.highest));
+    options.limits[std::string(metric->name)] = *limit;
+}
+
+OptionSpec limitSpec(const Metric& first)
+{
+    const auto values = [&first](const Options& options) {
+        Texts texts;
+        for (const auto& [metric, limit] : listed(options.limits)) {
+            if (metric->limitOption == first.limitOption)
+                texts.push_back((metric == &first ? "" : fmt::format("{}=", metric->statistic)) +
+                                toText(Amount{limit, metric->percent}));
+        }
+        return texts;
     };
-    const auto values = [&metric](const Options& options) {
-        const auto limit = options.limits.find(metric.name);
-        return limit == options.limits.end() ? Texts{} : Texts{spelling(limit->second)};
-    };
-    return {metric.limitOption, "X", metric.limitHelp, false, apply, values, AppliesTo::Images};
+    const bool several = !first.statistic.empty();
+    const Text value = first.percent ? "P%" : "X";
+    return {first.limitOption,
+            several ? "[STAT=]X" : value,
+            first.limitHelp,
+            several,
+            [&first](Options& to, Text text) { applyLimit(first, to, text); },
+            values,
+            AppliesTo::Images};
 }
 
 const std::vector<OptionSpec> specs = [] {
@@ -204,8 +252,14 @@ const std::vector<OptionSpec> specs = [] {
             "Excuse colour where both images are fully transparent", Images),
         row(&O::yiq, "yiq", "T", upTo(1.0, "a number from 0 to 1"),
             "Excuse colours within pixelmatch's perceptual threshold, 0 to 1", Images),
+        row(&O::deltaE, "delta-e", "T", upTo(largest, "a number of 0 or more, such as 2"),
+            "Excuse colours within this CIEDE2000, where 1 is barely visible", Images),
         row(&O::ignoreAntialiasing, "ignore-antialiasing", "", flag,
             "Excuse anti-aliased edges, as pixelmatch does", Images),
+        row(&O::pixelsPerDegree, "ppd", "X", parsePixelsPerDegree,
+            "The pixels in one degree of view, for FLIP; 67 by default", Images),
+        row(&O::toneMapper, "tone-mapper", "aces|hable|reinhard", parseWord<kernels::ToneMapper>,
+            "How FLIP shows floats; aces by default", Images),
         row(&O::shift, "shift", "N", upTo(maxShift, fmt::format("0 to {} pixels", maxShift)),
             "Excuse pixels that have a match within N pixels, both ways round", Images),
         row(&O::sizeSlack, "size-slack", "N", upTo(largestCoordinate, "a number of pixels"),
@@ -234,8 +288,10 @@ const std::vector<OptionSpec> specs = [] {
         forReading(row(&O::decimal, "decimal", "auto|point|comma", parseWord<Decimal>,
                        "The decimal sign in text, where the file leaves doubt"))};
 
-    const auto place = std::ranges::find(all, "shift", &OptionSpec::name);
-    std::ranges::transform(allMetrics(), std::inserter(all, place), limitSpec);
+    for (const Metric& metric : allMetrics()) {
+        if (!metric.limitOption.empty() && &metric == metricLimitedBy(metric.limitOption))
+            all.insert(std::ranges::find(all, "ppd", &OptionSpec::name), limitSpec(metric));
+    }
     return all;
 }();
 

@@ -1,10 +1,12 @@
 #pragma once
 
 #include "core/model/metrics.h"
+#include "deltascope/kernels/flip.h"
 
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <set>
 #include <span>
 
 namespace deltascope::core {
@@ -78,8 +80,15 @@ struct Options {
     bool samplesOnly = false; ///< See compareAttributes().
     bool ignoreHidden = false;
     std::optional<double> yiq;
+    std::optional<double> deltaE;
     bool ignoreAntialiasing = false;
-    MetricValues limits; ///< If there are any, any number of pixels may differ by default.
+    /// If there are any, any number of pixels may differ by default in the channels that they
+    /// cover.
+    MetricValues limits;
+    /// In a group's options: the families of metrics whose limit came from a rule by channel.
+    std::set<std::string_view> ruledFamilies;
+    double pixelsPerDegree = kernels::defaultPixelsPerDegree;
+    kernels::ToneMapper toneMapper = kernels::ToneMapper::Aces;
     int shift = 0;
     Index sizeSlack = 0;
     std::vector<std::filesystem::path> alsoAccept;

@@ -109,6 +109,9 @@ struct Diagnosis {
         Delay,
         SignFlip,
         EndedEarly,
+        Noise,
+        Bias,
+        Noisier,
     };
 
     Kind kind = Kind::NonFinite;
@@ -216,6 +219,8 @@ struct PairResult {
     Index differing = 0; ///< Includes the non-finite pixels and not the excused ones.
     Index excused = 0;
     Index nonFinite = 0;
+    /// Where limits on metrics judge the pair: the pixels that differ in channels that none covers.
+    Index uncovered = 0;
     double maxError = 0;
     double relativeInfNorm = 0;
     std::vector<PageSummary> pages; ///< Traces have one, of rows by signals.

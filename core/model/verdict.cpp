@@ -24,9 +24,32 @@ bool isLimiting(const ChannelRule& rule)
 std::optional<std::string> countFaultOf(const PairResult& result)
 {
     const std::optional<Amount>& most = result.options.maxDiffering;
-    if (!most && isJudgedByMetrics(result))
-        return std::nullopt;
-    return countFault(result.differing, result.compared, most.value_or(Amount()), result.kind);
+    if (most || !isJudgedByMetrics(result))
+        return countFault(result.differing, result.compared, most.value_or(Amount()), result.kind);
+    std::optional<std::string> fault =
+        countFault(result.uncovered, result.compared, {}, result.kind);
+    if (fault)
+        fault->insert(fault->size() - 1,
+                      fmt::format(" in channels that --{} does not cover",
+                                  listed(result.options.limits).front().first->limitOption));
+    return fault;
+}
+
+/// Why the pair misses a limit. A metric of colour has no figure if it covers no channel.
+std::vector<std::string> limitFaults(const PairResult& result, const Metric& metric, double limit)
+{
+    const auto figure = result.metrics.find(metric.name);
+    if (figure == result.metrics.end() && metric.covers == Metric::Covers::Colour)
+        return {};
+    if (figure == result.metrics.end())
+        return {fmt::format("{} could not be measured.", metric.label)};
+    if (metric.faults)
+        return metric.faults(result.metrics, limit);
+    if (!std::isnan(figure->second) && !metric.isWorse(figure->second, limit))
+        return {};
+    return {fmt::format(
+        "{} is {}, {} {}.", metric.label, metric.text(figure->second),
+        metric.worse == Metric::Worse::Lower ? "below the required" : "above the allowed", limit)};
 }
 
 } // namespace
@@ -35,9 +58,7 @@ std::vector<std::pair<const Metric*, double>> missedLimits(const PairResult& res
 {
     auto missed = listed(isJudgedByMetrics(result) ? result.options.limits : MetricValues());
     std::erase_if(missed, [&](const auto& limit) {
-        const auto figure = result.metrics.find(limit.first->name);
-        return figure != result.metrics.end() && !std::isnan(figure->second) &&
-               !limit.first->isWorse(figure->second, limit.second);
+        return limitFaults(result, *limit.first, limit.second).empty();
     });
     return missed;
 }
@@ -81,11 +102,8 @@ void judgeSamples(PairResult& result)
                         worstPlaceText(result, *channel), figureText(channel->errorLimit)));
     if (result.compared > 0) {
         for (const auto& [metric, limit] : missedLimits(result))
-            result.reasons.push_back(fmt::format(
-                "{} is {}, {} {}.", metric->label,
-                metric->text(result.metrics.at(std::string(metric->name))),
-                metric->worse == Metric::Worse::Lower ? "below the required" : "above the allowed",
-                limit));
+            std::ranges::move(limitFaults(result, *metric, limit),
+                              std::back_inserter(result.reasons));
         if (const auto fault = countFaultOf(result))
             result.reasons.push_back(*fault);
     }
@@ -128,8 +146,12 @@ Options optionsOfChannel(const Options& options, const std::string& name)
     own.channelRules = limitingRules(options);
     std::erase_if(own.channelRules, [&](const ChannelRule& rule) { return !matches(rule, name); });
     for (const ChannelRule& rule : options.channelRules) {
-        if (matches(rule, name) && !isLimiting(rule))
-            optionNamed(rule.option)->apply(own, rule.value);
+        if (!matches(rule, name) || isLimiting(rule))
+            continue;
+        optionNamed(rule.option)->apply(own, rule.value);
+        if (const Metric* metric = metricLimitedBy(rule.option);
+            metric && metric->covers == Metric::Covers::Colour)
+            own.ruledFamilies.insert(metric->family);
     }
     return own;
 }

@@ -19,10 +19,10 @@ inline constexpr int resultFormat = 1;
 
 /// In the order of Diagnosis::Kind.
 inline constexpr std::array diagnosisWords{
-    "non_finite", "rows_inserted", "rows_removed", "size_change", "hidden_colour",
-    "alpha_only", "offset",        "rounding",     "gain",        "channels_swapped",
-    "flipped",    "moved",         "antialiasing", "delay",       "sign_flip",
-    "ended_early"};
+    "non_finite",  "rows_inserted", "rows_removed", "size_change", "hidden_colour",
+    "alpha_only",  "offset",        "rounding",     "gain",        "channels_swapped",
+    "flipped",     "moved",         "antialiasing", "delay",       "sign_flip",
+    "ended_early", "noise",         "bias",         "noisier"};
 
 /// On one line unless there is an indent. Bytes that are not UTF-8 become U+FFFD.
 [[nodiscard]] std::string jsonText(const Json& json, int indent = -1);

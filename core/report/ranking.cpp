@@ -19,14 +19,35 @@ bool sizesDiffer(const PairResult& result)
            });
 }
 
+/// How much of a pair has changed. In a noisy render nearly every pixel differs, so
+/// there it is the bias that is proven.
+double extentOf(const PairResult& result)
+{
+    const auto block = result.metrics.find("bias_block");
+    if (result.diagnosis && result.diagnosis->kind == Diagnosis::Kind::Bias &&
+        block != result.metrics.end())
+        return block->second;
+    return static_cast<double>(result.differing) / std::max<Index>(1, result.compared);
+}
+
+/// Noise and rounding matter less than any other change, however many pixels they touch.
+int concernOf(const PairResult& result)
+{
+    using enum Diagnosis::Kind;
+    constexpr std::array mildestFirst{Noise, Rounding, Noisier};
+    if (!result.diagnosis || result.kind != PairKind::Image)
+        return mildestFirst.size();
+    return static_cast<int>(std::ranges::find(mildestFirst, result.diagnosis->kind) -
+                            mildestFirst.begin());
+}
+
 auto severityOf(const PairResult& result)
 {
     using enum Verdict;
     constexpr std::array mildestFirst{Pass, New, Missing, Fail, Error};
-    const double share =
-        static_cast<double>(result.differing) / std::max<Index>(1, result.compared);
     return std::tuple(std::ranges::find(mildestFirst, result.verdict) - mildestFirst.begin(),
-                      result.nonFinite > 0, share, sizesDiffer(result), result.relativeInfNorm);
+                      result.nonFinite > 0, concernOf(result), extentOf(result),
+                      sizesDiffer(result), result.relativeInfNorm);
 }
 
 } // namespace

@@ -7,6 +7,8 @@
 
 namespace deltascope::core {
 
+class SharedReference;
+
 /// One pair to compare.
 struct Entry {
     std::string name;
@@ -22,7 +24,8 @@ struct Entry {
     std::filesystem::path config; ///< The one that applies, or else where a new one belongs.
     std::string ruleName;         ///< The pair's name in that config.
 
-    bool bytesIfUnreadable = false; ///< See ApparentKind::isGuess.
+    bool bytesIfUnreadable = false;            ///< See ApparentKind::isGuess.
+    std::shared_ptr<SharedReference> shared{}; ///< Set for one of several candidates.
 };
 
 /// The pair that this result is of, with no config.

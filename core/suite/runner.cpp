@@ -38,7 +38,9 @@ PairResult compareEntry(const Entry& entry, const RunSettings& settings)
                                  settings.backend,
                                  settings.extras,
                                  settings.hashes,
-                                 settings.difference ? settings.difference(entry) : ""};
+                                 settings.difference ? settings.difference(entry) : "",
+                                 entry.shared,
+                                 settings.pairsInRun};
     PairResult result;
     try {
         result = entry.problem.empty() ? compareAsFound(entry, request)
@@ -99,8 +101,10 @@ void runSuite(std::span<const Entry> entries, const RunSettings& settings,
               const std::stop_token& stop)
 {
     std::mutex delivering;
+    RunSettings ofRun = settings;
+    ofRun.pairsInRun = std::ssize(entries);
     const auto work = [&](std::size_t index) {
-        PairResult result = compareEntry(entries[index], settings);
+        PairResult result = compareEntry(entries[index], ofRun);
         const std::scoped_lock lock(delivering);
         deliver(index, std::move(result));
     };

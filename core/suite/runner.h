@@ -15,8 +15,9 @@ struct RunSettings {
     bool hashes = true;
     /// If set, says where a failing pair's difference picture goes.
     std::function<std::filesystem::path(const Entry&)> difference{};
-    int jobs = 0;        ///< 0 for every core.
-    Index maxMemory = 0; ///< In bytes. 0 for half of what the process may use.
+    int jobs = 0;         ///< 0 for every core.
+    Index maxMemory = 0;  ///< In bytes. 0 for half of what the process may use.
+    Index pairsInRun = 1; ///< runSuite() sets it. See CompareRequest.
 };
 
 /// One pair, on the calling thread. Whatever stands in the way gives Verdict::Error.

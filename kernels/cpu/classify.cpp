@@ -31,7 +31,8 @@ bool isExact(const ComparedLayer<T, host>& layer)
         if (!rules.compared[c] || rules.limits[c] != 0)
             return false;
     }
-    return layer.nearest.empty() && rules.relative == 0 && !rules.ignoreHidden && !rules.perceptual;
+    return layer.nearest.empty() && rules.relative == 0 && !rules.ignoreHidden &&
+           !rules.perceptual && rules.deltaE < 0;
 }
 
 /// Gives the pixels of one layer their states. Equal pixels, and those that plainly differ, are

@@ -71,11 +71,12 @@ __device__ void classifyEdges(const ComparedLayer<T, device>& layer, const Targe
 }
 
 /// Each kernel holds only the rules that it needs, since registers limit how many threads run.
-enum class Rules { Values, Colours, Edges };
+enum class Rules { Values, Colours, Edges, All };
 
 template <Rules Applied, class T>
 __global__ void __launch_bounds__(blockThreads)
-    classifyTiles(const ComparedLayer<T, device> layer, MaskView<device> mask, Target target)
+    classifyTiles(const __grid_constant__ ComparedLayer<T, device> layer, MaskView<device> mask,
+                  Target target)
 {
     if (layer.tiles.pixel(target.tile().x, target.tile().y)->differing == 0)
         return;
@@ -87,13 +88,15 @@ __global__ void __launch_bounds__(blockThreads)
             continue;
         PixelState& pixel = *target.states.pixel(at.x, at.y);
         const PixelState before = pixel;
-        const PixelState state = math::stateOf < Applied != Rules::Values > (layer, at);
-        if (Applied == Rules::Edges && state == PixelState::Differs)
+        const PixelState state = math::stateOf < (Applied > Rules::Values),
+                         Applied == Rules::All > (layer, at);
+        if (Applied >= Rules::Edges && layer.rules.ignoreAntialiasing &&
+            state == PixelState::Differs)
             undecidedRows |= 1U << at.y % tileSize.height;
         else if (state > before)
             math::change(pixel, state, changes);
     }
-    if constexpr (Applied == Rules::Edges)
+    if constexpr (Applied >= Rules::Edges)
         classifyEdges(layer, target, undecidedRows, changes);
     addFromWarp(*target.counts, changes);
 }
@@ -118,7 +121,9 @@ void launch(const ComparedLayer<T, device>& layer, MaskView<device> mask, Target
     if (layer.tiles.empty())
         return;
     auto kernel = classifyTiles<Rules::Values, T>;
-    if (layer.rules.ignoreAntialiasing)
+    if (layer.rules.deltaE >= 0)
+        kernel = classifyTiles<Rules::All, T>;
+    else if (layer.rules.ignoreAntialiasing)
         kernel = classifyTiles<Rules::Edges, T>;
     else if (layer.rules.ignoreHidden || layer.rules.perceptual)
         kernel = classifyTiles<Rules::Colours, T>;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "deltascope/kernels/classify.h"
+#include "kernels/math/delta_e.h"
 #include "kernels/math/perceptual.h"
 #include "kernels/math/sample_error.h"
 
@@ -30,6 +31,21 @@ DELTASCOPE_HOST_DEVICE PixelState stateByValue(const PixelRules& rules, int chan
     return unequal ? PixelState::Excused : PixelState::Same;
 }
 
+/// Kept out of line, since its code is long.
+template <class T>
+DELTASCOPE_OUT_OF_LINE bool isWithinDeltaE(const PixelRules& rules, int channels,
+                                           const T* reference, const T* nearest, const T* test)
+{
+    const int last = channels - 1;
+    const double alphaError =
+        channels % 2 == 0 && rules.compared[last] ? sampleError(nearest[last], test[last]) : 0;
+    if (alphaError > rules.limits[last] &&
+        alphaError > rules.relative * finiteMagnitude(reference[last]))
+        return false;
+    return ciede2000(labOf(nearest, channels, rules.white, rules.referenceTransfer),
+                     labOf(test, channels, rules.white, rules.testTransfer)) <= rules.deltaE;
+}
+
 template <class T>
 DELTASCOPE_HOST_DEVICE bool isExcusedByColour(const PixelRules& rules, int channels,
                                               const T* expected, const T* test)
@@ -52,8 +68,9 @@ DELTASCOPE_HOST_DEVICE bool isAntialiasedInEither(View<const T, M> reference, Vi
 }
 
 /// The state that one layer gives a pixel, before the rule for anti-aliasing. Without `Colour` the
-/// rules for colour are left out, which spares a GPU most of its registers.
-template <bool Colour, class T, Memory M>
+/// rules for colour are left out, and without `DeltaE` the costliest of them, which spares a GPU
+/// most of its registers.
+template <bool Colour, bool DeltaE = Colour, class T, Memory M>
 DELTASCOPE_HOST_DEVICE PixelState stateOf(const ComparedLayer<T, M>& layer, Point at)
 {
     const int channels = layer.test.channels;
@@ -63,6 +80,11 @@ DELTASCOPE_HOST_DEVICE PixelState stateOf(const ComparedLayer<T, M>& layer, Poin
     const PixelState state = stateByValue(layer.rules, channels, reference, nearest, test);
     if constexpr (Colour) {
         if (state == PixelState::Differs && isExcusedByColour(layer.rules, channels, nearest, test))
+            return PixelState::Excused;
+    }
+    if constexpr (DeltaE) {
+        if (state == PixelState::Differs && layer.rules.deltaE >= 0 &&
+            isWithinDeltaE(layer.rules, channels, reference, nearest, test))
             return PixelState::Excused;
     }
     return state;
@@ -116,7 +138,9 @@ DELTASCOPE_HOST_DEVICE bool matches(std::span<const AnyComparedLayer<M>> layers,
         const auto* test = layer.test.pixel(inTest.x, inTest.y);
         const PixelState state = stateByValue(layer.rules, channels, reference, reference, test);
         return state == PixelState::Differs
-                   ? isExcusedByColour(layer.rules, channels, reference, test)
+                   ? isExcusedByColour(layer.rules, channels, reference, test) ||
+                         (layer.rules.deltaE >= 0 &&
+                          isWithinDeltaE(layer.rules, channels, reference, reference, test))
                    : state != PixelState::NonFinite;
     };
     for (const AnyComparedLayer<M>& layer : layers) {

@@ -145,7 +145,7 @@ std::span<const ViewInfo> allViews()
         std::vector<ViewInfo> all = fixedViews;
         for (const core::Metric& metric : core::allMetrics()) {
             if (!metric.mapTitle.empty())
-                all.push_back({toQt(metric.name), toQt(metric.label),
+                all.push_back({toQt(metric.view), toQt(metric.label),
                                QString("Alt+Shift+%1").arg(toQt(metric.label).front()),
                                "A heat map of " + toQt(metric.mapTitle), FrameView::Difference,
                                &metric});

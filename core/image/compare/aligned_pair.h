@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/image/image.h"
+#include "core/model/metrics.h"
 
 #include <filesystem>
 #include <optional>
@@ -33,6 +34,14 @@ struct Layer {
 
     /// What errors are measured from.
     [[nodiscard]] const Pixels& expected() const { return nearest.empty() ? reference : nearest; }
+    /// Integers are taken for sRGB, and floats for linear light.
+    [[nodiscard]] ColourCoding coding() const
+    {
+        const auto transferOf = [](SampleType type) {
+            return isInteger(type) ? kernels::Transfer::Srgb : kernels::Transfer::Linear;
+        };
+        return {alpha, transferOf(referenceType), transferOf(testType)};
+    }
     /// The factor from sample units to the units of reported errors.
     [[nodiscard]] double errorScale() const { return errorWhite / white; }
     /// The reference's levels in one unit of reported errors. 1 if it holds floats.

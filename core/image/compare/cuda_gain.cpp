@@ -30,26 +30,31 @@ double unequalShare(const Layer& layer, Size overlap)
 double coresToMatchCuda(const AlignedPair& pair, const Options& options,
                         std::span<const Metric* const> metrics)
 {
-    double coresPerSample = 0;
-    for (const Metric& metric : allMetrics()) {
-        if (options.limits.contains(metric.name) || std::ranges::count(metrics, &metric) > 0)
-            coresPerSample += 1 / metric.samplesPerCudaStart;
+    std::set<const Metric*> families;
+    for (const auto& asked : {metricsOf(options), std::vector(metrics.begin(), metrics.end())}) {
+        for (const Metric* metric : asked)
+            families.insert(metric->relatives().data());
     }
-    if (coresPerSample == 0)
+    if (families.empty())
         return 0;
     // The CPU skips what is equal, except under a mask.
     const bool masked = !options.mask.empty() || options.maskPixels || !options.roi.empty() ||
                         !options.ignore.empty();
-    double samples = 0;
+    double cores = 0;
     for (const AlignedPage& page : pair.pages) {
         for (const Layer& layer : page.layers) {
             // Alpha seldom differs, and an equal channel is left out.
             const Index channels = std::ssize(layer.channels) - (layer.alpha ? 1 : 0);
-            samples += page.overlap().area() * channels *
-                       (masked ? 1 : unequalShare(layer, page.overlap()));
+            const double samples = page.overlap().area() * channels *
+                                   (masked ? 1 : unequalShare(layer, page.overlap()));
+            for (const Metric* metric : families) {
+                if (coveredChannels(*metric, layer, options).any())
+                    cores += samples * (layer.integer ? 1 : metric->floatCost) /
+                             metric->samplesPerCudaStart;
+            }
         }
     }
-    return samples * coresPerSample;
+    return cores;
 }
 
 } // namespace deltascope::core

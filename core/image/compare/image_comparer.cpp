@@ -14,6 +14,11 @@ bool selectSameSamples(const Options& a, const Options& b)
            a.roi == b.roi && a.ignore == b.ignore && a.samplesOnly == b.samplesOnly;
 }
 
+bool isKind(const std::optional<Diagnosis>& diagnosis, Diagnosis::Kind kind)
+{
+    return diagnosis && diagnosis->kind == kind;
+}
+
 } // namespace
 
 template <Memory M>
@@ -48,6 +53,8 @@ void ImageComparer<M>::addPage(std::size_t index, const ShiftRules& shiftedWith,
         addChannels(result, m_pair, index, layer, figures);
         compared = std::max(compared, figures.compared);
     }
+    if (!result.options.limits.empty() && !result.options.maxDiffering)
+        result.uncovered += m_pages[index].countUncovered(result.options, stop);
     const kernels::StateCounts counts =
         m_pages[index].classify(result.options, shiftedWith[index], stop);
     const Index differing = counts.differs + counts.nonFinite;
@@ -67,19 +74,16 @@ void ImageComparer<M>::addMetric(const Metric& metric, PairResult& result,
 {
     for (const Options& group : m_latest.groups) {
         measure(group, stop);
-        const ChannelResult* previous = nullptr;
-        std::optional<kernels::PerChannel<double>> figures;
         for (ChannelResult& channel : result.channels) {
             throwIfStopped(stop);
             PageComparer<M>& page = m_pages[channel.page];
             if (channel.metrics.contains(metric.name) ||
                 !page.channels(channel.layer)[channel.channel])
                 continue;
-            if (!previous || previous->page != channel.page || previous->layer != channel.layer)
-                figures = page.measureMetric(metric, channel.layer, group);
-            previous = &channel;
-            if (figures)
-                channel.metrics.emplace(metric.name, figures->at(channel.channel));
+            const Layer& layer = m_pair.pages[channel.page].layers[channel.layer];
+            const auto& figures =
+                page.measureMetric(metric, channel.layer, group, comparedChannels(layer, m_whole));
+            channel.metrics.merge(MetricValues(figures[channel.channel]));
         }
     }
     setWorstOfChannels(metric, result);
@@ -106,7 +110,14 @@ const std::vector<Region>& ImageComparer<M>::regionsOf(const PairResult& result,
         std::vector<Region> found;
         for (const std::size_t page : m_latest.unequalPages) {
             throwIfStopped(stop);
-            if (result.pages[page].differing > 0)
+            if (result.pages[page].differing == 0)
+                continue;
+            const NoiseAnalysis* noise = noiseOf(page, result);
+            const bool byBlocks =
+                noise && (result.options.limits.contains("bias") ||
+                          isKind(diagnosisOf(result, stop), Diagnosis::Kind::Bias));
+            if (!byBlocks ||
+                !addBiasedRegions(*noise, result.options, m_pages[page].evidence(), page, found))
                 addRegions(m_pages[page].evidence(), page, found);
         }
         m_latest.regions = std::move(found);
@@ -118,15 +129,46 @@ template <Memory M>
 const std::optional<Diagnosis>& ImageComparer<M>::diagnosisOf(const PairResult& result,
                                                               const std::stop_token& stop)
 {
-    if (!m_latest.diagnosis)
-        m_latest.diagnosis.emplace(
-            diagnose(m_pair, result, m_latest.unequalPages, m_evidenceOf, stop));
-    return *m_latest.diagnosis;
+    if (m_latest.diagnosis)
+        return *m_latest.diagnosis;
+    const std::set<std::size_t>& unequal = m_latest.unequalPages;
+    std::optional<Diagnosis> found = diagnose(m_pair, result, unequal, m_evidenceOf, stop);
+    if (!found && unequal.size() == 1 && structuralFaults(m_pair, result.options).empty()) {
+        if (const NoiseAnalysis* noise = noiseOf(*unequal.begin(), result))
+            found = diagnoseNoise(*noise, m_evidenceOf(*unequal.begin()), result);
+    }
+    return m_latest.diagnosis.emplace(std::move(found));
+}
+
+template <Memory M>
+const NoiseAnalysis* ImageComparer<M>::noiseOf(std::size_t page, const PairResult& result)
+{
+    auto known = m_latest.noise.find(page);
+    if (known == m_latest.noise.end())
+        known =
+            m_latest.noise.emplace(page, analyseNoise(m_evidenceOf(page), result.options)).first;
+    return known->second ? &*known->second : nullptr;
+}
+
+template <Memory M>
+std::optional<Options> ImageComparer<M>::suggestionFor(const PairResult& result,
+                                                       const Trial& passes,
+                                                       const std::stop_token& stop)
+{
+    const std::optional<Diagnosis>& diagnosis = diagnosisOf(result, stop);
+    if (isKind(diagnosis, Diagnosis::Kind::Noise))
+        return suggestForNoise(*noiseOf(*m_latest.unequalPages.begin(), result), result.options,
+                               passes);
+    // No tolerance names the cause of a bias or of more noise.
+    if ((diagnosis && speaksOfNoise(diagnosis->kind)) || result.options.limits.contains("bias"))
+        return std::nullopt;
+    return suggest(m_pair, result, regionsOf(result, stop), diagnosis, passes);
 }
 
 template <Memory M>
 PairResult ImageComparer<M>::compare(const Options& options, const std::stop_token& stop)
 {
+    m_whole = options;
     return compareWith(options, ShiftRules(m_pages.size()), stop);
 }
 
@@ -143,7 +185,7 @@ PairResult ImageComparer<M>::compareWith(const Options& options, const ShiftRule
         throwIfStopped(stop);
         addPage(page, shiftedWith, result, stop);
     }
-    for (const auto& [metric, limit] : listed(options.limits))
+    for (const Metric* metric : metricsOf(options))
         addMetric(*metric, result, stop);
     judge(m_pair, result);
     return result;
@@ -166,9 +208,10 @@ void ImageComparer<M>::explain(PairResult& result, const Extras& extras, const T
         details.histogram = histogramOf(result.maxError, unequal, m_evidenceOf, stop);
     if (extras.parts.contains(Extra::Diagnosis))
         result.diagnosis = diagnosisOf(result, stop);
+    if (result.diagnosis && speaksOfNoise(result.diagnosis->kind))
+        result.metrics.merge(noiseOf(*unequal.begin(), result)->figures());
     if (extras.parts.contains(Extra::Suggestion) && failed)
-        result.suggestion =
-            suggest(m_pair, result, regionsOf(result, stop), diagnosisOf(result, stop), passes);
+        result.suggestion = suggestionFor(result, passes, stop);
     if (extras.parts.contains(Extra::Pictures) && (failed || !unequal.empty()))
         details.pictures = picturesOf({m_pair, m_evidenceOf, result.maxError}, worstPage(result),
                                       regionsOf(result, stop), extras.pictureBytes, stop);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/image/compare/page_comparer.h"
+#include "core/image/explain/renders.h"
 #include "core/model/comparer.h"
 
 #include <deque>
@@ -57,6 +58,7 @@ private:
         std::set<std::size_t> unequalPages{};
         std::optional<std::vector<Region>> regions{};
         std::optional<std::optional<Diagnosis>> diagnosis{}; ///< Set once it has been looked for.
+        std::map<std::size_t, std::optional<NoiseAnalysis>> noise{}; ///< By page, likewise.
     };
 
     void measure(const Options& options, const std::stop_token& stop);
@@ -72,6 +74,11 @@ private:
     const std::optional<Diagnosis>& diagnosisOf(const PairResult& result,
                                                 const std::stop_token& stop);
 
+    [[nodiscard]] std::optional<Options>
+    suggestionFor(const PairResult& result, const Trial& passes, const std::stop_token& stop);
+    /// Null if the page shows no sign of noise, and no limit on bias asks for it.
+    const NoiseAnalysis* noiseOf(std::size_t page, const PairResult& result);
+
     kernels::Context<M> m_context;
     const AlignedPair m_pair;
     std::deque<PageComparer<M>> m_pages;
@@ -80,6 +87,7 @@ private:
     };
     ResidentMask<M> m_mask;
     std::optional<Options> m_measured; ///< What the pages' figures are for.
+    Options m_whole;                   ///< Of the latest compare(), which also precedes the groups.
     Findings m_latest;
     Findings m_kept;
 };

@@ -42,7 +42,7 @@ PageComparer<M>::PageComparer(kernels::Context<M>& context, const AlignedPage& p
 {
     for (std::size_t i = 0; i < m_layers.size(); ++i) {
         const Layer& layer = page.layers[i];
-        m_layers[i].views = {hold(layer.reference), hold(layer.test), {}};
+        m_layers[i].views = {hold(layer.reference), hold(layer.test), {}, layer.coding()};
         if (!layer.nearest.empty())
             m_layers[i].views.nearest = hold(layer.nearest);
     }
@@ -71,6 +71,7 @@ void PageComparer<M>::measure(const ResidentMask<M>& mask, const Options& option
         MeasuredLayer& layer = m_layers[i];
         layer.channels = comparedChannels(m_page.layers[i], options);
         layer.figures = {};
+        layer.metrics.clear();
         layer.unequal = false;
         if (layer.channels.none())
             continue;
@@ -129,6 +130,36 @@ kernels::StateCounts PageComparer<M>::classify(const Options& options,
     addRules(options, rules);
     const std::size_t ownLayers = rules.size();
     rules.insert(rules.end(), shiftedWith.begin(), shiftedWith.end());
+    return classifyBy(rules, ownLayers, options.shift, stop);
+}
+
+template <Memory M>
+Index PageComparer<M>::countUncovered(const Options& options, const std::stop_token& stop)
+{
+    std::vector<LayerRules> rules;
+    addRules(options, rules);
+    bool unequal = false;
+    for (auto& [layer, own] : rules) {
+        kernels::ChannelSet covered;
+        for (const auto& [metric, limit] : listed(options.limits))
+            covered |= coveredChannels(*metric, m_page.layers[layer], options);
+        for (int c = 0; c < kernels::maxChannels; ++c) {
+            own.compared[c] = own.compared[c] && !covered[c];
+            unequal |= own.compared[c] && m_layers[layer].figures.channels[c].maxError > 0;
+        }
+    }
+    if (!unequal)
+        return 0;
+    m_classified = m_joined = false;
+    const kernels::StateCounts counts = classifyBy(rules, rules.size(), options.shift, stop);
+    return counts.differs + counts.nonFinite;
+}
+
+template <Memory M>
+kernels::StateCounts PageComparer<M>::classifyBy(std::span<const LayerRules> rules,
+                                                 std::size_t ownLayers, int shift,
+                                                 const std::stop_token& stop)
+{
     std::vector<kernels::AnyComparedLayer<M>> compared;
     for (std::size_t i = 0; i < rules.size(); ++i) {
         const MeasuredLayer& layer = m_layers[rules[i].layer];
@@ -147,7 +178,7 @@ kernels::StateCounts PageComparer<M>::classify(const Options& options,
     std::ignore = states();
     m_statesAreStale = true;
     const kernels::StateCounts counts =
-        kernels::classify<M>(m_context, compared, m_mask, options.shift, m_states.view(), stop);
+        kernels::classify<M>(m_context, compared, m_mask, shift, m_states.view(), stop);
     throwIfStopped(stop);
     return counts;
 }
@@ -195,22 +226,32 @@ void PageComparer<M>::joinGroups()
 }
 
 template <Memory M>
-std::optional<kernels::PerChannel<double>>
-PageComparer<M>::measureMetric(const Metric& metric, std::size_t layer, const Options& options)
+const kernels::PerChannel<MetricValues>&
+PageComparer<M>::measureMetric(const Metric& metric, std::size_t layer, const Options& options,
+                               kernels::ChannelSet companions)
 {
-    if (std::min(m_page.overlap().width, m_page.overlap().height) < metric.smallestSide)
-        return std::nullopt;
-    const MeasuredLayer& measured = m_layers.at(layer);
+    MeasuredLayer& measured = m_layers.at(layer);
+    const bool fits =
+        std::min(m_page.overlap().width, m_page.overlap().height) >= metric.smallestSide;
+    const kernels::ChannelSet covered =
+        fits ? measured.channels & coveredChannels(metric, m_page.layers[layer], options) : 0;
+    const MetricKey key{metric.family, covered.to_ulong(), companions.to_ulong(),
+                        options.pixelsPerDegree, options.toneMapper};
+    if (const auto known = measured.metrics.find(key); known != measured.metrics.end())
+        return known->second;
+
     kernels::ChannelSet unequal;
     for (int c = 0; c < kernels::maxChannels; ++c)
-        unequal[c] = measured.figures.channels[c].maxError > 0;
-    kernels::PerChannel<double> figures{};
-    if (unequal.any())
-        figures = metric.measure(measured.views.metricInput(m_context, m_mask, unequal,
-                                                            m_page.layers[layer].white, options));
-    for (int c = 0; c < kernels::maxChannels; ++c)
-        figures[c] = unequal[c] ? figures[c] : metric.ideal;
-    return figures;
+        unequal[c] = covered[c] && measured.figures.channels[c].maxError > 0;
+    MetricInput<M> input =
+        measured.views.metricInput(m_context, m_mask, unequal, m_page.layers[layer].white, options);
+    input.companions = companions;
+    auto figures = unequal.any() ? metric.measure(input) : kernels::PerChannel<MetricValues>();
+    for (int c = 0; c < kernels::maxChannels; ++c) {
+        if (covered[c] && !unequal[c])
+            figures[c] = idealFigures(metric);
+    }
+    return measured.metrics[key] = std::move(figures);
 }
 
 template <Memory M>

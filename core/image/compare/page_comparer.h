@@ -41,9 +41,15 @@ public:
     /// Until the next classify(), states(), mask() and evidence() are those of all kept groups.
     void joinGroups();
 
-    /// Of the channels that measure() selected. Nothing if the page is too small for the metric.
-    [[nodiscard]] std::optional<kernels::PerChannel<double>>
-    measureMetric(const Metric& metric, std::size_t layer, const Options& options);
+    /// The pixels that differ in channels which no limit on a metric covers. Call it before
+    /// classify().
+    [[nodiscard]] Index countUncovered(const Options& options, const std::stop_token& stop);
+
+    /// The figures of the metric's family, for the channels that measure() selected and that it
+    /// covers. None if the page is too small. `companions` are the pair's channels of interest.
+    [[nodiscard]] const kernels::PerChannel<MetricValues>&
+    measureMetric(const Metric& metric, std::size_t layer, const Options& options,
+                  kernels::ChannelSet companions);
 
     /// Raises `norms` to this page's, as they are with one kind of selection lifted.
     enum class Lifted { Masking, Channels };
@@ -71,6 +77,10 @@ public:
     [[nodiscard]] kernels::View<const kernels::PixelState, M> states();
 
 private:
+    /// A family, its channels, their companions, and FLIP's settings.
+    using MetricKey =
+        std::tuple<std::string_view, unsigned long, unsigned long, double, kernels::ToneMapper>;
+
     struct MeasuredLayer {
         ResidentLayer<M> views;
         kernels::ChannelSet channels;
@@ -79,10 +89,15 @@ private:
         kernels::TileFigures<M> tiles;         ///< Of the test against the reference.
         kernels::TileFigures<M> envelopeTiles; ///< Against the nearest accepted values.
         bool unequal = false;
+        std::map<MetricKey, kernels::PerChannel<MetricValues>> metrics; ///< Since measure().
     };
 
     [[nodiscard]] kernels::AnyView<M> hold(const Pixels& pixels);
     void measureLayer(MeasuredLayer& layer);
+    /// Only the first `ownLayers` give pixels a state.
+    [[nodiscard]] kernels::StateCounts classifyBy(std::span<const LayerRules> rules,
+                                                  std::size_t ownLayers, int shift,
+                                                  const std::stop_token& stop);
 
     kernels::Context<M>& m_context;
     const AlignedPage& m_page;

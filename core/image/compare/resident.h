@@ -14,13 +14,14 @@ public:
         if constexpr (M == Memory::Host) {
             m_storage = pixels;
         } else {
-            std::visit(
-                [&]<class T>(kernels::HostView<const T> source) {
+            m_storage = pixels.onDevice([&] {
+                const auto upload = [&]<class T>(kernels::HostView<const T> source) {
                     kernels::Buffer<T, M> buffer(source.size(), source.channels);
                     copy(context, source, buffer.view());
-                    m_storage = std::move(buffer);
-                },
-                pixels.view());
+                    return std::make_shared<const kernels::AnyBuffer<M>>(std::move(buffer));
+                };
+                return std::visit(upload, pixels.view());
+            });
         }
     }
 
@@ -30,11 +31,11 @@ public:
         if constexpr (M == Memory::Host)
             return m_storage.view();
         else
-            return viewOf(m_storage);
+            return viewOf(*m_storage);
     }
 
 private:
-    std::conditional_t<M == Memory::Host, Pixels, kernels::AnyBuffer<M>> m_storage;
+    std::conditional_t<M == Memory::Host, Pixels, Pixels::Uploaded> m_storage;
 };
 
 /// `view` on the host: itself, or its download into `storage`.
@@ -58,6 +59,7 @@ struct ResidentLayer {
     kernels::AnyView<M> reference;
     kernels::AnyView<M> test;
     std::optional<kernels::AnyView<M>> nearest;
+    ColourCoding coding{};
 
     /// For a metric over the overlap, measured from the nearest accepted values if there are any.
     [[nodiscard]] MetricInput<M> metricInput(kernels::Context<M>& context,
@@ -76,7 +78,8 @@ struct ResidentLayer {
                 white,
                 options,
                 {},
-                std::visit(cut, reference)};
+                std::visit(cut, reference),
+                coding};
     }
 };
 

@@ -30,7 +30,7 @@ public:
         for (Index y = 0; y < mask.height; ++y)
             result.compared -= std::count(mask.row(y), mask.row(y) + mask.width, 0);
         addChannels(result, m_names, 0, 0, {});
-        for (const auto& [metric, limit] : listed(options.limits))
+        for (const Metric* metric : metricsOf(options))
             addIdeal(*metric, result);
         judge(m_names, result);
         return result;
@@ -54,12 +54,15 @@ public:
     void joinGroups(std::size_t /*leading*/) override {}
 
 private:
-    static void addIdeal(const Metric& metric, PairResult& result)
+    void addIdeal(const Metric& metric, PairResult& result) const
     {
         const Size size = result.pages.front().testSize;
+        const kernels::ChannelSet covered =
+            coveredChannels(metric, m_names.pages[0].layers[0], result.options);
         for (ChannelResult& channel : result.channels) {
-            if (std::min(size.width, size.height) >= metric.smallestSide)
-                channel.metrics.emplace(metric.name, metric.ideal);
+            if (covered[channel.channel] &&
+                std::min(size.width, size.height) >= metric.smallestSide)
+                channel.metrics.merge(idealFigures(metric));
         }
         setWorstOfChannels(metric, result);
     }
@@ -92,6 +95,9 @@ std::unique_ptr<Comparer> makeSameBytesComparer(SameBytes files, const std::stri
     names.pages = {{{}, files.size, files.size, {Layer()}, {}, {}}};
     Layer& layer = names.pages[0].layers[0];
     layer.channels = usualChannelNames(files.channels);
+    layer.colour = true;
+    if (files.channels % 2 == 0)
+        layer.alpha = files.channels - 1;
     layer.white = layer.errorWhite = fullScale(layer.referenceType);
     return std::make_unique<SameBytesComparer>(std::move(names));
 }

@@ -153,6 +153,9 @@ kernels::PixelRules rulesFor(const Layer& layer, const kernels::Figures& figures
         rules.ignoreAntialiasing = options.ignoreAntialiasing;
         rules.threshold = options.yiq.value_or(0);
         rules.white = layer.white;
+        rules.deltaE = options.deltaE.value_or(-1);
+        rules.referenceTransfer = layer.coding().reference;
+        rules.testTransfer = layer.coding().test;
     }
     return rules;
 }
@@ -212,17 +215,41 @@ std::vector<Grade> gradesOf(Size size, kernels::HostView<const kernels::PixelSta
     return grades;
 }
 
+kernels::ChannelSet coveredChannels(const Metric& metric, const Layer& layer,
+                                    const Options& options)
+{
+    kernels::ChannelSet covered = kernels::allChannels;
+    if (metric.covers == Metric::Covers::AllChannels ||
+        options.ruledFamilies.contains(metric.family))
+        return covered;
+    if (layer.alpha)
+        covered.reset(*layer.alpha);
+    return layer.colour ? covered : 0;
+}
+
+MetricValues idealFigures(const Metric& metric)
+{
+    MetricValues figures;
+    for (const Metric& row : metric.relatives())
+        figures.emplace(row.name, row.ideal);
+    return figures;
+}
+
 void setWorstOfChannels(const Metric& metric, PairResult& result)
 {
-    double worst = metric.ideal;
-    for (const ChannelResult& channel : result.channels) {
-        const auto figure = channel.metrics.find(metric.name);
-        if (figure == channel.metrics.end())
-            return;
-        if (std::isnan(figure->second) || metric.isWorse(figure->second, worst))
-            worst = figure->second;
+    for (const Metric& row : metric.relatives()) {
+        std::optional<double> worst;
+        for (const ChannelResult& channel : result.channels) {
+            const auto figure = channel.metrics.find(row.name);
+            if (figure == channel.metrics.end() && row.covers == Metric::Covers::AllChannels)
+                return;
+            if (figure != channel.metrics.end() &&
+                (!worst || std::isnan(figure->second) || row.isWorse(figure->second, *worst)))
+                worst = figure->second;
+        }
+        if (worst)
+            result.metrics[std::string(row.name)] = *worst;
     }
-    result.metrics[std::string(metric.name)] = worst;
 }
 
 std::vector<std::string> structuralFaults(const AlignedPair& pair, const Options& options)
@@ -258,7 +285,8 @@ void judge(const AlignedPair& pair, PairResult& result)
     judgeSizes(pair, result);
     compareAttributes(pair.referenceAttributes, pair.testAttributes, result);
     for (const auto& [metric, limit] : listed(options.limits)) {
-        if (result.compared > 0 && !result.metrics.contains(metric->name))
+        if (result.compared > 0 && metric->covers == Metric::Covers::AllChannels &&
+            !result.metrics.contains(metric->name))
             throw Error(pair.reference.name,
                         fmt::format("{0} needs an image of at least {1}x{1} pixels", metric->label,
                                     metric->smallestSide),

@@ -27,7 +27,15 @@ void addChannels(PairResult& result, const AlignedPair& pair, std::size_t page, 
                                           kernels::HostView<const kernels::PixelState> states,
                                           kernels::MaskView<Memory::Host> mask);
 
-/// Gives the pair its worst channel's figure, unless some channel has none.
+/// The channels of a layer that a metric measures, and that its limit judges.
+[[nodiscard]] kernels::ChannelSet coveredChannels(const Metric& metric, const Layer& layer,
+                                                  const Options& options);
+
+/// What equal images score in the metric's family.
+[[nodiscard]] MetricValues idealFigures(const Metric& metric);
+
+/// Gives the pair its worst channel's figures of the metric's family. A metric of all channels
+/// gives none if some channel has none.
 void setWorstOfChannels(const Metric& metric, PairResult& result);
 
 /// The pages, and the channels of interest, that only one image has. No tolerance excuses them.

@@ -7,9 +7,9 @@
 namespace deltascope::core {
 
 template <Memory M>
-kernels::PerChannel<double> measureSsim(const MetricInput<M>& input)
+kernels::PerChannel<MetricValues> measureSsim(const MetricInput<M>& input)
 {
-    kernels::PerChannel<double> figures{};
+    kernels::PerChannel<MetricValues> figures{};
     for (int c = 0; c < kernels::maxChannels; ++c) {
         if (!input.channels[c])
             continue;
@@ -17,14 +17,15 @@ kernels::PerChannel<double> measureSsim(const MetricInput<M>& input)
             kernels::ssim<M>(input.context, input.reference, input.test, c, input.white, input.mask,
                              input.map, input.fallback);
         // Only equal channels score 1, and samples so large that the sums overflow score least.
-        figures[c] = mean && std::isfinite(*mean) ? std::min(*mean, std::nextafter(1.0, 0.0)) : -1;
+        figures[c]["ssim"] =
+            mean && std::isfinite(*mean) ? std::min(*mean, std::nextafter(1.0, 0.0)) : -1;
     }
     return figures;
 }
 
-template kernels::PerChannel<double> measureSsim(const MetricInput<Memory::Host>&);
+template kernels::PerChannel<MetricValues> measureSsim(const MetricInput<Memory::Host>&);
 #if DELTASCOPE_HAS_CUDA
-template kernels::PerChannel<double> measureSsim(const MetricInput<Memory::Device>&);
+template kernels::PerChannel<MetricValues> measureSsim(const MetricInput<Memory::Device>&);
 #endif
 
 } // namespace deltascope::core

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "deltascope/kernels/compare.h"
+#include "deltascope/kernels/colour.h"
 #include "deltascope/kernels/pixel_state.h"
 
 #include <stop_token>
@@ -20,6 +20,10 @@ struct PixelRules {
     bool ignoreAntialiasing = false;
     double threshold = 0;
     double white = 1; ///< Full scale, which for bytes is always 255 and for floats 1.
+    /// Unless negative, colour is excused up to this CIEDE2000. It excuses no change of alpha.
+    double deltaE = -1;
+    Transfer referenceTransfer = Transfer::Srgb;
+    Transfer testTransfer = Transfer::Srgb;
 };
 
 /// Reference and test may differ in size: they meet at the top left.
