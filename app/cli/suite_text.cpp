@@ -137,6 +137,8 @@ std::string summarise(const RunResult& run, const std::string& figures)
     if (!info.skippedDiffering.empty())
         text += fmt::format("Skipped, but different: {}. --all-files compares such files.\n",
                             printable(namesText(info.skippedDiffering, longestList)));
+    if (!figures.empty())
+        text += (text.empty() ? "" : "\n") + figures;
     return fmt::format(
         "{}{}{}{}{}{}\n", text, text.empty() ? "" : "\n",
         info.shard ? fmt::format("Shard {}/{}: ", info.shard->index, info.shard->count) : "",

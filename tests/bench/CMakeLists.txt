@@ -3,7 +3,8 @@ find_package(benchmark REQUIRED)
 find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)
 find_library(OPENCV_CORE_LIBRARY opencv_core REQUIRED)
 
-add_executable(deltascope-bench cpu_rows.cpp main.cpp streaming_cpu.cpp trace_rows.cpp)
+add_executable(deltascope-bench
+    colour_rows.cpp cpu_rows.cpp main.cpp streaming_cpu.cpp trace_rows.cpp)
 target_include_directories(deltascope-bench SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
 target_link_libraries(deltascope-bench PRIVATE
     deltascope_suite deltascope_test_variants deltascope_simd benchmark::benchmark ${OPENCV_CORE_LIBRARY})

@@ -95,6 +95,7 @@ Times timeVariant(const Variant& variant)
 
 void addCpuRows()
 {
+    addColourRows<Memory::Host>();
     for (const PairCase& pair : pairCases())
         addRow("cpu/" + groupOf(pair), pair.variant.name, [pair] { return timeComparison(pair); });
     for (const Variant& variant : nppVariants()) {

@@ -182,6 +182,7 @@ private:
 
 void addCudaRows()
 {
+    addColourRows<Memory::Device>();
     const auto bench = std::make_shared<Bench>();
     for (const PairCase& pair : pairCases())
         addRow("cuda/" + groupOf(pair), pair.variant.name,

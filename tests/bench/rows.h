@@ -55,6 +55,8 @@ inline constexpr kernels::Rect changedBox{1000, 500, 200, 100};
 
 void addCpuRows();
 void addCudaRows();
+template <Memory M>
+void addColourRows();
 void addListRows();
 void addTraceRows();
 /// Those on the device also need a display.

@@ -21,7 +21,7 @@ private slots:
     void casesHold_data()
     {
         QTest::addColumn<QString>("folder");
-        for (const char* folder : {"made", "pngsuite", "screenshots", "traces"})
+        for (const char* folder : {"made", "pngsuite", "renders", "screenshots", "traces"})
             QTest::newRow(folder) << folder;
     }
 

@@ -16,6 +16,10 @@ deltascope_add_test(properties GPU SOURCES properties_test.cpp
 target_compile_definitions(test-properties PRIVATE QT_NO_EMIT)
 deltascope_add_test(laws GPU SOURCES laws_test.cpp LIBRARIES deltascope_test_images)
 deltascope_add_test(engine GPU SOURCES engine_test.cpp LIBRARIES deltascope_test_images)
+deltascope_add_test(colour GPU SOURCES colour_test.cpp flip_oracle.cpp
+    LIBRARIES deltascope_test_images TBB::tbb)
+target_compile_definitions(test-colour PRIVATE QT_NO_EMIT)
+deltascope_add_test(noise GPU SOURCES noise_test.cpp LIBRARIES deltascope_test_images)
 deltascope_add_test(explain SOURCES explain_test.cpp LIBRARIES deltascope_test_images)
 deltascope_add_test(pictures SOURCES pictures_test.cpp LIBRARIES deltascope_test_images)
 

@@ -4,6 +4,7 @@
 #include "tests/core/images.h"
 
 #include <QTemporaryDir>
+#include <fmt/core.h>
 
 #include <cmath>
 #include <numeric>
@@ -114,10 +115,18 @@ private slots:
         const std::filesystem::path file = folder.filePath("r.json").toStdString();
         for (const Metric& metric : allMetrics()) {
             Options options;
-            optionNamed(metric.limitOption)->apply(options, std::to_string(metric.ideal));
-            const PairResult result = compared(threeDots(), options);
-            QVERIFY(result.reasons.at(0).starts_with(metric.label));
-            QCOMPARE(compared(threeDots(), result.suggestion.value()).verdict, Verdict::Pass);
+            if (!metric.limitOption.empty()) {
+                const std::string statistic =
+                    metric.statistic.empty() ? "" : std::string(metric.statistic) + '=';
+                optionNamed(metric.limitOption)
+                    ->apply(options, statistic + std::to_string(metric.ideal));
+                const PairResult judged = compared(threeDots(), options);
+                QVERIFY(judged.reasons.at(0).starts_with(metric.label));
+                QVERIFY(!judged.suggestion ||
+                        compared(threeDots(), *judged.suggestion).verdict == Verdict::Pass);
+            }
+            const PairResult result =
+                explained(threeDots(), options, {{}, {&metric}}, backendUnderTest());
 
             writeFile(file, jsonReport({&result, 1}, {}));
             const PairResult stored = parseResult(file).pairs.at(0);
@@ -127,8 +136,8 @@ private slots:
                 QString::fromStdString(csvReport({&result, 1}, {})).split("\r\n");
             const auto column = lines[0].split(',').indexOf(std::string(metric.name).c_str());
             QVERIFY(column >= 0 &&
-                    lines[1].contains(QString::number(result.metrics.find(metric.name)->second, 'g',
-                                                      QLocale::FloatingPointShortest)));
+                    lines[1].contains(
+                        fmt::format(",{}", result.metrics.find(metric.name)->second).c_str()));
         }
     }
 
@@ -143,7 +152,7 @@ private slots:
             const Options options;
             MetricInput<M> input = images.layer(0, 0).metricInput(context, {}, 1, 255, options);
             input.map = map.view();
-            const double figure = allMetrics().front().measure(input)[0];
+            const double figure = allMetrics().front().measure(input)[0].at("ssim");
             kernels::HostBuffer<float> storage;
             const auto values = onHost(context, input.map.readOnly(), storage);
             double sum = 0;

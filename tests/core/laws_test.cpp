@@ -38,6 +38,11 @@ const std::vector<Choice> choices{{"abs", Role::Grant, {"0", "1", "3", "20"}},
                                   {"yiq", Role::Grant, {"0", "0.02", "0.1"}},
                                   {"shift", Role::Grant, {"0", "1", "2"}},
                                   {"min-ssim", Role::Grant, {"1", "0.999", "0.9"}},
+                                  {"max-flip", Role::Grant, {"0", "0.01", "0.1"}},
+                                  {"max-bias", Role::Grant, {"0%", "1%", "20%"}},
+                                  {"delta-e", Role::Grant, {"0", "2", "20"}},
+                                  {"ppd", Role::Selection, {"30"}},
+                                  {"tone-mapper", Role::Selection, {"hable", "reinhard"}},
                                   {"time-tol", Role::Grant, {"0", "1", "2"}},
                                   {"range-tol", Role::Grant, {"0", "0.02", "0.1"}},
                                   {"size-slack", Role::Grant, {"0", "1"}, false},
@@ -248,7 +253,8 @@ private slots:
             if (!options.maxDiffering)
                 scene.set(options, "max-differing", "5");
             return std::ranges::all_of(
-                std::array{"max-differing", "max-error", "min-ssim"}, [&](const char* option) {
+                std::array{"max-differing", "max-error", "min-ssim", "max-flip", "max-bias"},
+                [&](const char* option) {
                     const auto& values = choiceOf(option).values;
                     if (std::ranges::count(options.channelRules, option, &ChannelRule::option) >
                             0 ||

@@ -251,7 +251,7 @@ GroupResult ImageComparer<M>::compareGroup(std::size_t number, const Options& gr
 template <Memory M>
 void ImageComparer<M>::joinGroups(std::size_t /*leading*/)
 {
-    m_latest = m_kept;
+    m_latest = {m_kept.groups, m_kept.unequalPages};
     for (PageComparer<M>& page : m_pages)
         page.joinGroups();
 }

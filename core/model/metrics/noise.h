@@ -2,6 +2,8 @@
 
 #include "core/model/metrics.h"
 
+#include <limits>
+
 namespace deltascope::core {
 
 /// --max-bias lets the test be this many times as noisy as the reference.
