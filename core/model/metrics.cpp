@@ -147,13 +147,15 @@ bool Metric::isWorse(double figure, double other) const
 double Metric::rounded(double figure, int toDecimals) const
 {
     const double steps = std::pow(10.0, toDecimals);
-    const bool down = worse == Worse::Lower || (isSigned() && figure < 0);
+    const bool down = worse == Worse::Lower;
     return (down ? std::floor(figure * steps) : std::ceil(figure * steps)) / steps;
 }
 
 std::string Metric::text(double figure) const
 {
-    const double shown = rounded(percent ? 100 * figure : figure, decimals);
+    // An estimate with a margin gains nothing from being rounded to one side.
+    const double scaled = percent ? 100 * figure : figure;
+    const double shown = isSigned() ? scaled : rounded(scaled, decimals);
     return fmt::format("{}{:.{}f}{}", isSigned() && shown > 0 ? "+" : "", shown, decimals,
                        percent ? "%" : "");
 }

@@ -46,8 +46,11 @@ void addColourFilters(double pixelsPerDegree, Filters& filters)
             wide, [&](int k) { return height * std::exp(-0.5 * std::pow(k / spread(width), 2)); });
     };
     filters.reach.wide = wide;
-    // The taps beyond weigh less than a float's rounding error.
-    filters.reach.sharp = std::min(wide, static_cast<int>(5.4 * spread(0.0053)));
+    // The unrolled loops leave out the taps that weigh less than a float's rounding error.
+    constexpr double negligibleFrom = 5.4; // In standard deviations.
+    const bool usual =
+        wide == usualReach.wide && negligibleFrom * spread(0.0053) < usualReach.sharp + 1;
+    filters.reach.sharp = usual ? usualReach.sharp : wide;
     for (const auto& [filter, width] : {std::pair{Luminance, 0.0047}, {RedGreen, 0.0053}}) {
         Half half = bell(width);
         half.resize(filters.reach.sharp + 1);

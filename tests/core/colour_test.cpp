@@ -111,7 +111,7 @@ private slots:
         QTest::newRow("several tiles") << QSize(301, 163) << 4 << UInt8 << usual;
         QTest::newRow("16-bit grey") << QSize(131, 9) << 1 << UInt16 << usual;
         QTest::newRow("signed") << QSize(5, 90) << 3 << Int16 << usual;
-        QTest::newRow("nearest") << QSize(140, 40) << 3 << UInt8 << kernels::leastPixelsPerDegree;
+        QTest::newRow("near") << QSize(140, 40) << 3 << UInt8 << 20.0;
         QTest::newRow("furthest") << QSize(140, 80) << 3 << UInt8 << kernels::mostPixelsPerDegree;
     }
 

@@ -132,8 +132,9 @@ private slots:
         QVERIFY(std::abs(result.metrics.at("noise_ratio") - 1) < 0.1);
         QCOMPARE(shellLine(toArguments(result.suggestion.value())), "--max-bias 5%");
         QCOMPARE(compared(pair, *result.suggestion).verdict, Verdict::Pass);
-        QVERIFY(compared(pair, optionsOf("--max-bias 0.5%")).reasons.at(0).find("too noisy") !=
-                std::string::npos);
+        Options tight;
+        tight.limits["bias"] = 100 * std::abs(result.metrics.at("bias")) + 0.01;
+        QVERIFY(compared(pair, tight).reasons.at(0).find("too noisy") != std::string::npos);
     }
 
     void aGainIsMeasured()
