@@ -49,6 +49,17 @@ function setUpFilter(nav) {
   search.addEventListener('input', filter);
 }
 
+// Pairs without the chosen figure come last.
+function setUpOrder(select) {
+  const rows = [...document.querySelectorAll('.pair')].map(
+      pair => ({pair, keys: new URLSearchParams((pair.dataset.keys ?? '').replaceAll('+', ''))}));
+  select.addEventListener('input', () => {
+    const key = row => Number(row.keys.get(select.value) ?? -1);
+    const sorted = [...rows].sort((a, b) => key(b) - key(a));
+    document.querySelector('main').prepend(...sorted.map(row => row.pair));
+  });
+}
+
 function setUpViewer(viewer) {
   const frame = viewer.querySelector('.frame');
   const stack = viewer.querySelector('.stack');
@@ -129,3 +140,4 @@ function addThumbnail(pair) {
 document.querySelectorAll('.pair:not(.pass)').forEach(addThumbnail);
 document.querySelectorAll('nav').forEach(setUpFilter);
 document.querySelectorAll('.viewer').forEach(setUpViewer);
+document.querySelectorAll('.order').forEach(setUpOrder);

@@ -34,8 +34,8 @@ constexpr Metric flipRow{.name = "flip_mean",
                          .statistic = "mean",
                          .view = "perceptual",
                          .mapTitle = "FLIP error",
-                         .samplesPerCudaStart = 40e6,
-                         .floatCost = 8,
+                         .samplesPerCudaStart = 25e6,
+                         .floatCost = 12,
                          .measures = {measureFlip<Memory::Host>, measureFlip<deviceOrHost>}};
 
 constexpr Metric deltaERow{.name = "delta_e_max",
@@ -44,7 +44,7 @@ constexpr Metric deltaERow{.name = "delta_e_max",
                            .decimals = 4,
                            .view = "delta-e",
                            .mapTitle = "CIEDE2000",
-                           .samplesPerCudaStart = 4e6,
+                           .samplesPerCudaStart = 2e6,
                            .measures = {measureDeltaE<Memory::Host>, measureDeltaE<deviceOrHost>}};
 
 constexpr Metric biasRow{
@@ -147,8 +147,7 @@ bool Metric::isWorse(double figure, double other) const
 double Metric::rounded(double figure, int toDecimals) const
 {
     const double steps = std::pow(10.0, toDecimals);
-    const bool down = worse == Worse::Lower;
-    return (down ? std::floor(figure * steps) : std::ceil(figure * steps)) / steps;
+    return (worse == Worse::Lower ? std::floor(figure * steps) : std::ceil(figure * steps)) / steps;
 }
 
 std::string Metric::text(double figure) const

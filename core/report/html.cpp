@@ -9,6 +9,7 @@ extern "C" {
 #include <b64/cencode.h>
 }
 
+#include <cmath>
 #include <map>
 
 namespace deltascope::core {
@@ -145,6 +146,31 @@ void addDetails(const PairResult& result, Data& data)
              }));
 }
 
+/// "name=number" for each of the pair's metrics, where a higher number is worse.
+std::string sortKeysOf(const PairResult& result)
+{
+    std::vector<std::string> keys;
+    for (const auto& [metric, figure] : listed(result.metrics)) {
+        const double off = std::abs(figure - metric->ideal);
+        const double key = metric->worse == Metric::Worse::Higher ? figure : off;
+        keys.push_back(fmt::format("{}={:.7g}", metric->name,
+                                   std::isfinite(key) ? key : std::numeric_limits<float>::max()));
+    }
+    return joined(keys, "&");
+}
+
+/// The metrics that some pair has.
+Data ordersOf(std::span<const PairResult> results)
+{
+    MetricValues present;
+    for (const PairResult& result : results)
+        present.insert(result.metrics.begin(), result.metrics.end());
+    return listOf(listed(present), [](const auto& entry) {
+        return fields(
+            {{"key", std::string(entry.first->name)}, {"label", std::string(entry.first->label)}});
+    });
+}
+
 Data pairData(const PairResult& result, std::size_t rank, Index alike)
 {
     const bool passed = result.verdict == Verdict::Pass;
@@ -153,6 +179,7 @@ Data pairData(const PairResult& result, std::size_t rank, Index alike)
         fields({{"name", result.name},
                 {"verdict", std::string(nameOf(result.verdict))},
                 {"gist", gistOf(result)},
+                {"keys", sortKeysOf(result)},
                 {"decision", decision == Decision::Undecided ? "" : std::string(nameOf(decision))},
                 {"noted", result.notes.empty() ? "" : countText(std::ssize(result.notes), "note")},
                 {"comment", result.review.comment},
@@ -175,6 +202,9 @@ Data runData(std::span<const PairResult> results, const RunInfo& info)
     data.set("style", style);
     data.set("script", script);
     data.set("suite", results.size() > 1);
+    data.set("orders", ordersOf(results));
+    data.set("sortable",
+             std::ranges::any_of(results, [](auto& result) { return !result.metrics.empty(); }));
     data.set("reviewed", !decisionCounts(results).empty());
     data.set("facts", listOf(runFacts(results, info), factData));
     data.set("summary", listOf(std::array{Error, Fail, Missing, New, Pass}, [&](Verdict verdict) {

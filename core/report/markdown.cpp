@@ -81,6 +81,11 @@ std::string detailsOf(const PairResult& result)
     std::string text = fmt::format("#### {}\n\n", code(result.name));
     if (result.verdict != Verdict::Pass)
         text += tableOf(channelTableOf(result, 8)) + tableOf(placeTableOf(result, 3));
+    std::vector<std::string> figures;
+    for (const auto& [metric, figure] : listed(result.metrics))
+        figures.push_back(fmt::format("{}: {}", metric->label, metric->text(figure)));
+    if (!figures.empty())
+        text += joined(figures, " · ") + "\n\n";
     text += tableOf(metadataTableOf(result, 8));
     if (const std::string options = optionsText(result.options); !options.empty())
         text += fmt::format("Compared with {}.\n\n", code(options));
@@ -132,7 +137,8 @@ std::string markdownReport(std::span<const PairResult> results, const RunInfo& i
 
     std::string details;
     for (const PairResult* result : worstFirst(results)) {
-        const bool hasFigures = result->verdict != Verdict::Pass && result->maxError > 0;
+        const bool hasFigures =
+            result->maxError > 0 && (result->verdict != Verdict::Pass || !result->metrics.empty());
         const std::string more = hasFigures || !result->metadata.empty() ? detailsOf(*result) : "";
         if (text.size() + details.size() + more.size() + footer.size() >= longestText)
             break;

@@ -19,15 +19,19 @@ bool sizesDiffer(const PairResult& result)
            });
 }
 
-/// How much of a pair has changed. In a noisy render nearly every pixel differs, so
-/// there it is the bias that is proven.
+/// How much of a pair has changed. Where a large part of an image has, as with noise, the count
+/// says little: all such pairs tie, unless a bias is proven, and their largest errors decide.
 double extentOf(const PairResult& result)
 {
+    constexpr double largePart = 0.1;
+    const double share =
+        static_cast<double>(result.differing) / std::max<Index>(1, result.compared);
+    if (result.kind != PairKind::Image)
+        return share;
     const auto block = result.metrics.find("bias_block");
-    if (result.diagnosis && result.diagnosis->kind == Diagnosis::Kind::Bias &&
-        block != result.metrics.end())
-        return block->second;
-    return static_cast<double>(result.differing) / std::max<Index>(1, result.compared);
+    const bool biased = result.diagnosis && result.diagnosis->kind == Diagnosis::Kind::Bias &&
+                        block != result.metrics.end();
+    return std::min(share, largePart) + (biased ? block->second : 0);
 }
 
 /// Noise and rounding matter less than any other change, however many pixels they touch.

@@ -254,8 +254,14 @@ DELTASCOPE_LANES void raiseMap(const Plan& plan, const StripMemory& memory, Devi
     const int x = threadIdx.x % quads * quad;
     if (row >= stepRows || top + row >= map.height || left + x >= map.width)
         return;
-    const auto before = seeQuad<Usual>(plan.filters, memory.sides[0], row, x);
-    const auto after = seeQuad<Usual>(plan.filters, memory.sides[1], row, x);
+    // One copy of the code serves both images, so that more of it stays in the instruction cache.
+    std::array<Seen, quad> before{};
+    std::array<Seen, quad> after{};
+#pragma unroll 1
+    for (const HalfFiltered& side : memory.sides) {
+        before = after;
+        after = seeQuad<Usual>(plan.filters, side, row, x);
+    }
     float* errors = map.row(top + row) + left + x;
 #pragma unroll
     for (int i = 0; i < quad; ++i) {

@@ -70,7 +70,8 @@ def report(title: str, command: list[str], folder: Path) -> None:
         start = time.perf_counter()
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
         times.append(time.perf_counter() - start)
-    said = [line.strip() for line in done.stdout.splitlines() if "FLIP is" in line or "Mean" in line]
+    said = [line.strip() for line in done.stdout.splitlines()
+            if "FLIP is" in line or "Mean" in line]
     print(f"{title:32}{1000 * statistics.median(times):8.0f} ms  {''.join(said)[:24]}"
           f"{done.stderr.strip()[:80]}", flush=True)
 

@@ -148,7 +148,9 @@ Diagnosis verdictOnNoise(const NoiseAnalysis& noise, Size image)
         return {Kind::Bias, localBiasSentence(noise, patches.front()) + besides};
     if (std::isinf(noise.bias()))
         return {Kind::Bias, "The test is lit, and the reference is black."};
-    if (noise.isBiased())
+    // Noise that is clipped or rounded in sRGB brings a slight bias with it.
+    constexpr double slightBias = 0.01;
+    if (noise.isBiased() && !(noisier && std::abs(noise.bias()) < slightBias))
         return {Kind::Bias,
                 fmt::format("The test is {} {}.{}", bias, brighterOrDarker(noise.bias()), besides)};
     if (noisier)

@@ -211,7 +211,7 @@ std::vector<NoiseAnalysis::Block> NoiseAnalysis::provenBlocks(double expected) c
             const double proven =
                 shareOf(std::max(0.0, off - widened(deviations, freedom) * noise), light);
             if (proven > block.proven)
-                block = {block.cells, proven, sum.difference[c] / light};
+                block = {block.cells, proven, sum.difference[c] / light, c};
         }
         if (block.proven > 0)
             blocks.push_back(block);
@@ -246,14 +246,24 @@ kernels::HostBuffer<float> NoiseAnalysis::biasedCells(double limit, double expec
     for (const Block& block : provenBlocks(expected)) {
         if (block.proven <= limit)
             continue;
-        // Above the smallest sizes, a block that is marked in part owes its bias to that part.
         const kernels::HostView<float> part = marks.view().region(block.cells);
-        bool owed = false;
-        for (Index y = 0; y < part.height && part.size().area() > 4; ++y)
-            owed = owed || std::count(part.row(y), part.row(y) + part.width, 0.0F) < part.width;
-        for (Index y = 0; y < part.height && !owed; ++y)
-            std::replace(part.row(y), part.row(y) + part.width, 0.0F,
-                         static_cast<float>(block.bias));
+        bool partlyMarked = false;
+        for (Index y = 0; y < part.height; ++y)
+            partlyMarked |= std::count(part.row(y), part.row(y) + part.width, 0.0F) < part.width;
+        // Such a block may owe its bias to that part. A small one adds the cells that share it.
+        if (partlyMarked && part.size().area() > 4)
+            continue;
+        for (Index i = 0; i < part.size().area(); ++i) {
+            const NoiseCell& cell =
+                *m_cells.view().region(block.cells).pixel(i % part.width, i / part.width);
+            const double own = shareOf(cell.difference[block.channel],
+                                       std::max(cell.reference[block.channel], cell.reference[0]));
+            const bool shares =
+                own == block.bias || (own - expected) / (block.bias - expected) > 0.5;
+            if (float& mark = *part.pixel(i % part.width, i / part.width);
+                mark == 0 && (shares || !partlyMarked))
+                mark = static_cast<float>(block.bias);
+        }
     }
     return marks;
 }

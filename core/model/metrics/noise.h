@@ -48,6 +48,7 @@ private:
         Rect cells;
         double proven = 0;
         double bias = 0;
+        std::size_t channel = 0; ///< Of NoiseCell::Sums.
     };
 
     /// The blocks that are proven to be off from `expected`, from the smallest on.
