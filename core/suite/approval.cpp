@@ -83,6 +83,19 @@ ApprovalStep prepare(const RunInfo& run, const PairResult& result)
     return step;
 }
 
+/// The references that more than one of these tests would replace, as candidates do.
+std::set<std::string> contestedReferences(std::span<const PairResult> results)
+{
+    std::map<std::string, std::string> hashes;
+    std::set<std::string> contested;
+    for (const PairResult& result : results) {
+        if (!result.reference.empty() &&
+            hashes.emplace(result.reference, result.testHash).first->second != result.testHash)
+            contested.insert(result.reference);
+    }
+    return contested;
+}
+
 /// Puts the old reference back: as the link that it was, if that still leads to the same bytes.
 void restore(const ApprovalStep& step, const fs::path& kept)
 {
@@ -130,8 +143,15 @@ Changes approve(const RunInfo& run, std::span<const PairResult> results)
     Changes changes;
     std::vector<ApprovalStep> steps;
     std::vector<const PairResult*> sources;
+    const std::set<std::string> contested = contestedReferences(results);
     for (const PairResult& result : results) {
-        if (attempt(changes, result.name, [&] { steps.push_back(prepare(run, result)); }))
+        if (contested.contains(result.reference))
+            changes.refused.push_back(
+                {result.name,
+                 Error(result.test, "other tests would replace " + result.reference + " too",
+                       "Approve only one of them")
+                     .what()});
+        else if (attempt(changes, result.name, [&] { steps.push_back(prepare(run, result)); }))
             sources.push_back(&result);
     }
     if (steps.empty())

@@ -84,7 +84,11 @@ private slots:
         QTest::newRow("compare /dev/null /dev/null") << 2 << "/dev/null";
         QTest::newRow("compare a.png absent.png") << 2 << "absent.png: cannot be read";
         QTest::newRow("compare a.png") << 2 << "two files";
-        QTest::newRow("compare a.png a.png b.png") << 2 << "b.png";
+        QTest::newRow("compare a.png a.png b.png --sort flip_max")
+            << 1 << "2 pairs: 1 fail, 1 pass";
+        QTest::newRow("compare a.png b.png absent.png") << 2 << "absent.png: cannot be read";
+        QTest::newRow("compare . a.png b.png") << 2 << "one reference";
+        QTest::newRow("compare a.png b.png --sort best") << 2 << "flip_mean";
         QTest::newRow("compare a.png a.png --abs lots") << 2 << "--abs: 'lots'";
         QTest::newRow("compare a.png a.png --ignore-hidden=no") << 2 << "ignore-hidden";
         QTest::newRow("compare a.png a.png --mask wide.png") << 2 << "wide.png: the mask is 5x4";

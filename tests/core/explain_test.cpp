@@ -20,7 +20,9 @@ double texture(Index x, Index y, int channel)
 std::string diagnosisOf(const Image& reference, const Image& test)
 {
     const PairResult result = compared(reference, test);
-    return result.diagnosis ? result.diagnosis->sentence : "";
+    // Random textures that do not match are noise to each other.
+    return result.diagnosis && !speaksOfNoise(result.diagnosis->kind) ? result.diagnosis->sentence
+                                                                      : "";
 }
 
 /// Of a change to the texture.

@@ -3,6 +3,7 @@
 #include "core/engine/shared_reference.h"
 #include "core/model/metrics/noise.h"
 #include "core/report/wording.h"
+#include "core/suite/approval.h"
 #include "core/suite/candidates.h"
 #include "core/suite/runner.h"
 #include "tests/core/images.h"
@@ -233,6 +234,9 @@ private slots:
                  [&](std::size_t i, PairResult result) { results[i] = std::move(result); });
         QCOMPARE(worstFirst(results).front()->name, "31.pfm");
         QCOMPARE(results[0].referenceHash, hashOfFile(folder / "reference.pfm"));
+
+        const Changes changes = approve(suite.info, std::span(results).first(2));
+        QVERIFY(changes.done.empty() && changes.refused.size() == 2);
 
         // The reference is not read again, and its samples are one copy on the back end.
         std::filesystem::remove(folder / "reference.pfm");

@@ -20,6 +20,9 @@ addEventListener('load', async () => {
   type(one('nav select'), 'rejected');
   say('rejected', names());
   type(one('nav select'), '');
+  type(one('.order'), 'flip_mean');
+  say('by FLIP', names().split('|')[0]);
+  type(one('.order'), '');
 
   all('.pair').forEach(pair => pair.open = true);
   const style = selector => getComputedStyle(one(`.viewer ${selector}`));

@@ -30,7 +30,7 @@ private slots:
         m_odd.review = {Decision::Rejected, oddComment};
         Decisions("ref").record({&m_odd, 1});
         EXPECT_SHELL("deltascope compare ref out --json r.json --report r.html --report r.xml "
-                     "--report r.md --report r.csv",
+                     "--report r.md --report r.csv --flip",
                      2, "8 pairs");
     }
 
@@ -185,9 +185,10 @@ private slots:
                      "|missing.png|deep/new.png|pass.png",
                  QString("comment: ") + oddComment, "new: deep/new.png", "search: deep/worse.png",
                  "rejected: " + odd, "wipe: inset(0px 0px 0px 25%) hidden", "flip: flip",
-                 "zoom: 80", "plots: true", "crops: 25x18", "requests: 0", "injected: 0"})
+                 "by FLIP: deep/worse.png", "zoom: 80", "plots: true", "crops: 25x18",
+                 "requests: 0", "injected: 0"})
             QVERIFY2(said.contains(line + ';'), qPrintable(line + '\n' + said));
-        QCOMPARE(said.count("CONSOLE"), 12);
+        QCOMPARE(said.count("CONSOLE"), 13);
     }
 
     void htmlStaysSendable()
