@@ -7,4 +7,4 @@ trap 'rm -rf "$settings"' EXIT
 mkdir "$settings/deltascope"
 printf '[General]\ndarkTheme=true\n' >"$settings/deltascope/deltascope.conf"
 XDG_CONFIG_HOME=$settings build/bin/deltascope-gui build/share/deltascope/samples/{reference,test}.png \
-    --size 1280x720 --screenshot docs/screenshot.png
+    --size 1366x768 --screenshot docs/screenshot.png

@@ -100,11 +100,7 @@ int undo(const ApproveArguments& request)
 /// Tests that have not run leave every pair missing, which must not cost all the references.
 void requireSomeTest(const core::RunResult& run)
 {
-    const auto lacksTest = [](const PairResult& pair) { return pair.test.empty(); };
-    const auto isWhole = [](const PairResult& pair) {
-        return !pair.reference.empty() && !pair.test.empty();
-    };
-    if (std::ranges::any_of(run.pairs, lacksTest) && std::ranges::none_of(run.pairs, isWhole))
+    if (core::lacksAllTests(run.pairs))
         throw core::Error(
             run.info.testFolder.string(),
             "it holds no test files for the references, so --all would remove them all",

@@ -9,6 +9,8 @@
 #include <QApplication>
 #include <QLoggingCategory>
 
+#include <QDir>
+#include <QLibraryInfo>
 #include <fontconfig/fontconfig.h>
 
 #include <cstdio>
@@ -31,9 +33,27 @@ gui::Arguments readArguments(int argc, char** argv)
     return gui::parseArguments(QCoreApplication::arguments());
 }
 
+/// Without XWayland. Qt would try X11 first on some desktops, and abort if it lacks the plugin.
+void chooseWayland()
+{
+    const QDir plugins(QLibraryInfo::path(QLibraryInfo::PluginsPath) + "/platforms");
+    if (plugins.entryList({"*wayland*"}).empty())
+        throw core::Error("WAYLAND_DISPLAY", "Qt's plugin for Wayland is not installed",
+                          "Install qt6-wayland");
+    const QString socket = QDir(qEnvironmentVariable("XDG_RUNTIME_DIR"))
+                               .filePath(qEnvironmentVariable("WAYLAND_DISPLAY"));
+    if (!QFileInfo::exists(socket))
+        throw core::Error("WAYLAND_DISPLAY", "there is no display at " + socket.toStdString(),
+                          "Start Deltascope from a desktop session");
+    qputenv("QT_QPA_PLATFORM", "wayland");
+}
+
 /// Qt would abort with a page about plugins.
 void ensureDisplay(const gui::Arguments& arguments)
 {
+    if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM") &&
+        !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY"))
+        chooseWayland();
     if (!std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
                              qEnvironmentVariableIsEmpty))
         return;

@@ -118,13 +118,6 @@ struct Diagnosis {
     std::string sentence;
 };
 
-/// Unequal pixels by their largest error, in equal bins over (0, limit]. Infinite errors are left
-/// out.
-struct ErrorHistogram {
-    double limit = 0;
-    std::vector<Index> counts;
-};
-
 /// A part of a page as three files of one size, for reports: PNG, or JPEG where room is short.
 struct Pictures {
     std::size_t page = 0;
@@ -173,7 +166,7 @@ struct Norms {
 /// What only a pair of images has. Each is present if its Extra was asked for.
 struct ImageDetails {
     std::vector<Region> regions; ///< Worst first.
-    std::optional<ErrorHistogram> histogram;
+
     std::vector<Pictures> pictures;   ///< The worst page, then crops of the worst regions.
     std::string difference;           ///< A PNG file of the worst page at full size.
     std::optional<Norms> unmasked;    ///< Only if something is masked.
@@ -243,7 +236,7 @@ struct PairResult {
                                    const std::string& test, const Options& options);
 
 /// The costly parts of a result, each computed only on request.
-enum class Extra { Regions, Diagnosis, Suggestion, Histogram, Pictures, Difference, Norms };
+enum class Extra { Regions, Diagnosis, Suggestion, Pictures, Difference, Norms };
 
 struct Extras {
     std::set<Extra> parts;

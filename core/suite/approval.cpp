@@ -58,8 +58,8 @@ void checkPlace(const fs::path& baseline, const fs::path& folder)
                     "Approve the pair in that folder, or replace the link by a copy");
 }
 
-/// Checks all that can be checked, and keeps the old reference.
-ApprovalStep prepare(const RunInfo& run, const PairResult& result)
+/// Checks all that can be checked.
+ApprovalStep checkedStep(const RunInfo& run, const PairResult& result)
 {
     const fs::path& folder = run.referenceFolder;
     checkTest(result, run);
@@ -78,8 +78,15 @@ ApprovalStep prepare(const RunInfo& run, const PairResult& result)
             throw Error(file.string(), "it is no longer the reference that was compared",
                         "Compare and review the pair again");
     }
+    return step;
+}
+
+/// Also keeps the old reference.
+ApprovalStep prepare(const RunInfo& run, const PairResult& result)
+{
+    ApprovalStep step = checkedStep(run, result);
     if (!step.before.empty() && step.before != step.after)
-        transfer(step.files[0], step.before, keptReference(folder, step.before));
+        transfer(step.files[0], step.before, keptReference(run.referenceFolder, step.before));
     return step;
 }
 
@@ -133,6 +140,11 @@ try {
 }
 
 } // namespace
+
+void checkApproval(const RunInfo& run, const PairResult& result)
+{
+    std::ignore = checkedStep(run, result);
+}
 
 Changes approve(const RunInfo& run, std::span<const PairResult> results)
 {

@@ -23,6 +23,20 @@ struct Changes {
 /// nothing was changed.
 [[nodiscard]] Changes approve(const RunInfo& run, std::span<const PairResult> results);
 
+/// Throws the Error with which approve() would refuse this pair now, and changes nothing.
+void checkApproval(const RunInfo& run, const PairResult& result);
+
+/// Whether these pairs, which are all of a suite, look as if its tests had not run: some are
+/// missing, and none has both files. Approving them would cost all the references.
+[[nodiscard]] bool lacksAllTests(std::ranges::input_range auto&& results)
+{
+    const auto lacksTest = [](const PairResult& pair) { return pair.test.empty(); };
+    const auto isWhole = [](const PairResult& pair) {
+        return !pair.reference.empty() && !pair.test.empty();
+    };
+    return std::ranges::any_of(results, lacksTest) && std::ranges::none_of(results, isWhole);
+}
+
 [[nodiscard]] bool canUndo(const std::filesystem::path& folder);
 
 /// Takes back the latest approve() that still stands, also one that was cut short, and leaves its

@@ -58,4 +58,8 @@ private:
 Options saveRule(const std::filesystem::path& config, const std::string& name, Options options,
                  std::string_view maskPng = {});
 
+/// The same as one rule for several pairs.
+Options saveRule(const std::filesystem::path& config, std::span<const std::string> names,
+                 Options options, std::string_view maskPng = {});
+
 } // namespace deltascope::core

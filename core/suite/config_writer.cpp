@@ -47,13 +47,15 @@ std::string literalOf(const OptionSpec& spec, const std::string& value)
                : inQuotes(value);
 }
 
-std::string bodyOf(const fs::path& folder, const std::string& glob, const Options& options,
+std::string bodyOf(const fs::path& folder, Texts globs, const Options& options,
                    std::string_view newline)
 {
     const auto relative = [&](const fs::path& path) {
         return absolute(path).lexically_normal().lexically_proximate(folder);
     };
-    std::string body = fmt::format("files = {1}{0}inherit = false{0}", newline, inQuotes(glob));
+    std::ranges::transform(globs, globs.begin(), inQuotes);
+    std::string body = fmt::format("files = {1}{0}inherit = false{0}", newline,
+                                   globs.size() == 1 ? globs[0] : '[' + joined(globs) + ']');
     for (const OptionSpec& spec : optionSpecs()) {
         Texts values = spec.values(options);
         for (std::string& value : values)
@@ -84,21 +86,26 @@ std::optional<std::string> rewritten(std::string_view text, const Config::Rule& 
     return result;
 }
 
-std::string withRule(const fs::path& file, const std::string& text, const std::string& name,
-                     const Options& options)
+std::string withRule(const fs::path& file, const std::string& text,
+                     std::span<const std::string> names, const Options& options)
 {
     const std::string newline = text.find("\r\n") == std::string::npos ? "\n" : "\r\n";
-    const std::string glob = globFor(name);
+    Texts globs(names.size());
+    std::ranges::transform(names, globs.begin(), globFor);
     const std::string body =
-        bodyOf(absolute(file).lexically_normal().parent_path(), glob, options, newline);
+        bodyOf(absolute(file).lexically_normal().parent_path(), globs, options, newline);
     std::string appended =
         text + (text.ends_with('\n') ? "" : newline) + newline + "[[rule]]" + newline + body;
     const auto outcome = [&](const std::string& candidate) {
-        return Config(file, candidate).optionsFor({&name, 1}, std::nullopt);
+        const Config config(file, candidate);
+        std::vector<Options> each;
+        for (const std::string& name : names)
+            each.push_back(config.optionsFor({&name, 1}, std::nullopt));
+        return each;
     };
     const Config before(file, text);
     for (const Config::Rule& rule : before.rules()) {
-        if (rule.inherit || rule.files != Texts{glob})
+        if (rule.inherit || rule.files != globs)
             continue;
         // A later rule may overrule this one, and then only a new last rule will do.
         if (auto edited = rewritten(text, rule, body);
@@ -113,6 +120,13 @@ std::string withRule(const fs::path& file, const std::string& text, const std::s
 Options saveRule(const fs::path& config, const std::string& name, Options options,
                  std::string_view maskPng)
 {
+    return saveRule(config, {&name, 1}, std::move(options), maskPng);
+}
+
+Options saveRule(const fs::path& config, std::span<const std::string> names, Options options,
+                 std::string_view maskPng)
+{
+    const std::string& name = names.front();
     const fs::path folder = absolute(config).parent_path();
     const FolderLock lock(folder);
     if (!maskPng.empty()) {
@@ -122,7 +136,7 @@ Options saveRule(const fs::path& config, const std::string& name, Options option
             fmt::format("{}-{:.8}.png", fs::path(name).stem().string(), hashOf(asBytes(maskPng)));
     }
     const std::string before = exists(config) ? readFile(config) : "format = 1\n";
-    const std::string after = withRule(config, before, name, options);
+    const std::string after = withRule(config, before, names, options);
     Options saved = Config(config, after).optionsFor({&name, 1}, std::nullopt);
     if (!maskPng.empty())
         writeFile(options.mask, maskPng, Flush::ToDisk);

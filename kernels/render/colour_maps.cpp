@@ -23,10 +23,10 @@ LinearRgb fromOklch(double lightness, double chroma, double hue)
 }
 
 /// Gives up chroma, never lightness, to stay inside sRGB.
-Colour vividColour(double lightness, double hue)
+Colour vividColour(double lightness, double hue, double chroma = 0.21)
 {
     const auto displayable = [](double value) { return value >= 0 && value <= 1; };
-    double chroma = 0.19;
+
     while (!std::ranges::all_of(fromOklch(lightness, chroma, hue), displayable))
         chroma *= 0.99;
     Colour colour = 0xff;
@@ -48,18 +48,19 @@ ColourMap tabulate(Colour (*colourAt)(double))
 
 const ColourMap& sequentialMap()
 {
-    static const ColourMap map = tabulate(
-        [](double t) { return vividColour(std::lerp(0.48, 0.96, t), std::lerp(-62.0, 108.0, t)); });
+    static const ColourMap map = tabulate([](double t) {
+        return vividColour(std::lerp(0.87, 0.45, t), std::lerp(92.0, 14.0, std::sqrt(t)));
+    });
     return map;
 }
 
 const ColourMap& divergingMap()
 {
     static const ColourMap map = tabulate([](double t) {
-        const double magnitude = std::abs(2 * t - 1);
-        const double hue =
-            t < 0.5 ? std::lerp(280.0, 300.0, magnitude) : std::lerp(42.0, 85.0, magnitude);
-        return vividColour(std::lerp(0.48, 0.88, magnitude), hue);
+        // Both entries in the middle are the neutral grey.
+        const double magnitude = std::max(std::abs(255 * t - 127.5) - 0.5, 0.0) / 127;
+        return vividColour(std::lerp(0.88, 0.48, magnitude), t < 0.5 ? 258 : 27,
+                           0.21 * std::sqrt(magnitude));
     });
     return map;
 }

@@ -30,7 +30,12 @@ Style styleOf(const FrameRequest& request, const Tables* tables)
             .linear = tone.linear,
             .patternSize = request.patternSize,
             .background = request.background,
-            .tables = tables};
+            .tables = tables,
+            .stretch = static_cast<float>(request.stretch),
+            .perOctaves =
+                request.stretch > 0 ? static_cast<float>(1 / std::log2(1 + request.stretch)) : 1,
+            .markOutliers = request.markOutliers,
+            .underlay = request.underlay};
 }
 
 template <Memory M>
@@ -52,6 +57,7 @@ template <Memory M>
 struct Overlays {
     Buffer<Tables, M> tables;
     Pyramid<PixelState, M> states;
+    Pyramid<Peak, M> map;
     MaskView<M> mask;
 };
 
@@ -114,6 +120,18 @@ private:
 
     Pane<T, M> picturePane(const FrameRequest& request, Pyramid<T, M>& picture, Index frameLeft = 0)
     {
+        Pane<T, M> pane = paneOver(request, picture, frameLeft);
+        if (request.tone.hashed && request.tone.route[0] != Tone::noChannel) {
+            // The mean of identifiers means nothing, so they are never halved.
+            pane.style.shading = Shading::Identifiers;
+            pane.errorLevel = pane.pictureLevel = 0;
+            pane.pictures[0] = picture.level(m_context, 0);
+        }
+        return pane;
+    }
+
+    Pane<T, M> paneOver(const FrameRequest& request, Pyramid<T, M>& picture, Index frameLeft = 0)
+    {
         Pane<T, M> pane;
         pane.style = styleOf(request, m_overlays.tables.view().data);
         pane.columns = axisOf(request.placement.left, request.placement.zoom, frameLeft);
@@ -131,7 +149,7 @@ private:
 
     Pane<T, M> pairPane(const FrameRequest& request)
     {
-        Pane<T, M> pane = picturePane(request, m_reference);
+        Pane<T, M> pane = paneOver(request, m_reference);
         pane.extents[1] = m_test.size();
         if (request.view == FrameView::Blend) {
             pane.style.shading = Shading::Blend;
@@ -139,6 +157,11 @@ private:
         } else if (request.view == FrameView::Highlight) {
             pane.style.shading = Shading::States;
             pane.states = m_overlays.states.level(m_context, pane.errorLevel);
+        } else if (request.view == FrameView::Map || request.view == FrameView::SignedMap) {
+            pane.style.shading =
+                request.view == FrameView::Map ? Shading::Magnitude : Shading::Signed;
+            pane.map = m_overlays.map.level(m_context, pane.errorLevel);
+            pane.weights[0] = 1 / request.range;
         } else {
             addErrors(request, pane);
         }
@@ -150,6 +173,7 @@ private:
         const bool twoSided = request.view == FrameView::Signed || request.view == FrameView::Ratio;
         pane.style.shading = twoSided ? Shading::Signed : Shading::Magnitude;
         pane.errors = m_errors.level(m_context, pane.errorLevel);
+        pane.overOwnReference = request.view == FrameView::PixelRelative;
         for (int c = 0; c < maxChannels; ++c) {
             const double unit = request.view == FrameView::Relative ? request.maxReference[c] : 1;
             // Never 0, which would hide the channel.
@@ -237,6 +261,13 @@ void FrameRenderer<M>::setMarks(View<const PixelState, M> states, MaskView<M> ma
 {
     m_state->overlays.states.reset(states);
     m_state->overlays.mask = mask;
+}
+
+template <Memory M>
+void FrameRenderer<M>::setMap(View<const float, M> map)
+{
+    m_state->overlays.map.reset(
+        {reinterpret_cast<const Peak*>(map.data), map.width, map.height, 1, map.step});
 }
 
 template <Memory M>

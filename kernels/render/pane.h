@@ -1,6 +1,7 @@
 #pragma once
 
 #include "deltascope/kernels/colour_maps.h"
+#include "deltascope/kernels/frame_renderer.h"
 #include "kernels/render/shrink.h"
 
 #include <array>
@@ -47,7 +48,20 @@ struct Axis {
     return x >= 0 && y >= 0 && x < size.width && y < size.height;
 }
 
-enum class Shading { Picture, Blend, Magnitude, Signed, States };
+enum class Shading { Picture, Blend, Identifiers, Magnitude, Signed, States };
+
+/// The size of a mark that is beyond the colour map, and of no larger one but a non-finite pairing.
+inline constexpr float outlierMark = 2;
+
+/// 24 bits of colour, none of them dark, that have nothing in common with a close identifier's.
+[[nodiscard]] DELTASCOPE_HOST_DEVICE std::int32_t hashedColour(double identifier)
+{
+    std::uint64_t bits = 0;
+    memcpy(&bits, &identifier, sizeof bits);
+    for (int round = 0; round < 2; ++round)
+        bits = (bits ^ bits >> 32) * 0x9e3779b97f4a7c15;
+    return identifier == 0 ? 0 : static_cast<std::int32_t>(bits >> 40) | 0x404040;
+}
 
 /// Lives in the back end's memory.
 struct Tables {
@@ -69,6 +83,10 @@ struct Style {
     int patternSize = 8;
     Colour background = 0;
     const Tables* tables = nullptr;
+    float stretch = 0;    ///< As in FrameRequest.
+    float perOctaves = 1; ///< 1 / log2(1 + stretch).
+    bool markOutliers = false;
+    Underlay underlay;
 };
 
 /// What lies under a pane's pixel, as bits.
@@ -94,7 +112,9 @@ struct Pane {
     int errorLevel = 0;
     Pair<const T, M> errors;
     View<const PixelState, M> states;
-    View<const T, M> ratio; ///< If not empty, shown in place of the error.
+    View<const Peak, M> map; ///< If not empty, shown in place of the error, by the first weight.
+    bool overOwnReference = false; ///< Each error is divided by its sample's |reference|.
+    View<const T, M> ratio;        ///< If not empty, shown in place of the error.
     double ratioUnit = 1;
     std::array<double, 4> weights{}; ///< From a channel's error to the colour map's -1..1, or 0.
 
@@ -107,16 +127,35 @@ struct Pane {
                (contains(mask.size(), x, y) && mask.row(y)[x] == 0 ? Cover::ignored : 0);
     }
 
-    /// For Shading::States the pixel's state. Otherwise its worst weighted error, which is within
-    /// -1..1, is 0 only if there is none, and is infinite for a non-finite pairing.
+    /// For Shading::States the pixel's state, and for Shading::Identifiers its colour. Otherwise
+    /// its worst weighted error, which is no larger than outlierMark, is 0 only if there is none,
+    /// and is infinite for a non-finite pairing.
     [[nodiscard]] DELTASCOPE_HOST_DEVICE float mark(Index column, Index row) const
     {
         const Index x = columns.cell(column, errorLevel);
         const Index y = rows.cell(row, errorLevel);
         if (style.shading == Shading::States)
             return contains(states.size(), x, y) ? static_cast<int>(states.row(y)[x]) : 0;
-        if (!contains(errors.test.size(), x, y))
-            return 0;
+        if (style.shading == Shading::Identifiers)
+            return contains(pictures[0].size(), x, y)
+                       ? static_cast<float>(hashedColour(pictures[0].pixel(x, y)[style.route[0]]))
+                       : 0;
+        if (contains(map.size(), x, y)) {
+            const float value = map.row(y)[x].value;
+            const auto size = static_cast<float>(markSize(std::abs(value) * weights[0]));
+            return value > 0 ? size : value < 0 ? -size : 0;
+        }
+        return contains(errors.test.size(), x, y) ? worstError(x, y) : 0;
+    }
+
+private:
+    [[nodiscard]] static DELTASCOPE_HOST_DEVICE double markSize(double share)
+    {
+        return std::clamp(share, 1e-30, double{outlierMark});
+    }
+
+    [[nodiscard]] DELTASCOPE_HOST_DEVICE float worstError(Index x, Index y) const
+    {
 
         double worst = 0;
         for (int c = 0; c < errors.test.channels; ++c) {
@@ -133,7 +172,8 @@ struct Pane {
                                                : ratio.pixel(x, y)[c] * ratioUnit - 1;
             if (value == 0)
                 continue;
-            const double size = std::clamp(std::abs(value) * weights[c], 1e-30, 1.0);
+            const double size =
+                markSize(std::abs(overOwnReference ? value / reference : value) * weights[c]);
             if (size > std::abs(worst))
                 worst = value < 0 ? -size : size;
         }

@@ -61,6 +61,21 @@ HWY_INLINE Int toInt(Float value)
     return hn::ConvertTo(Tag<std::int32_t>(), value);
 }
 
+HWY_INLINE bool allOf(hn::Mask<Tag<float>> condition)
+{
+    return hn::AllTrue(Tag<float>(), condition);
+}
+
+HWY_INLINE Float toFloat(Int value)
+{
+    return hn::ConvertTo(Tag<float>(), value);
+}
+
+HWY_INLINE Int bitsOf(Float value)
+{
+    return hn::BitCast(Tag<std::int32_t>(), value);
+}
+
 #include "kernels/render/shading.h"
 
 struct LaneSource {

@@ -64,7 +64,7 @@ struct PaneRow {
             covers[x] = pane.cover(x, y);
         if (pane.style.shading == Shading::Picture || pane.style.shading == Shading::Blend)
             return;
-        if (pane.style.shading != Shading::States && hasNoError(pane, width)) {
+        if (!pane.errors.test.empty() && hasNoError(pane, width)) {
             std::ranges::fill(marks, 0.0F);
             return;
         }

@@ -73,6 +73,21 @@ SHADING_INLINE Int toInt(Float value)
     return static_cast<Int>(value);
 }
 
+SHADING_INLINE bool allOf(bool condition)
+{
+    return condition;
+}
+
+SHADING_INLINE Float toFloat(Int value)
+{
+    return static_cast<Float>(value);
+}
+
+SHADING_INLINE Int bitsOf(Float value)
+{
+    return __float_as_int(value);
+}
+
 #include "kernels/render/shading.h"
 
 template <class T>
@@ -158,6 +173,7 @@ void shrinkErrors(CudaContext& context, Pair<const T, Memory::Device> source,
 }
 
 template void shrink(CudaContext&, DeviceView<const PixelState>, DeviceView<PixelState>);
+template void shrink(CudaContext&, DeviceView<const Peak>, DeviceView<Peak>);
 DELTASCOPE_EACH_IMAGE_SAMPLE(DELTASCOPE_INSTANTIATE_SHRINK, Memory::Device)
 
 } // namespace deltascope::kernels::render

@@ -2,7 +2,7 @@
 //
 // There is no include guard: each back end, and each Highway target, includes this inside its own
 // namespace after defining SHADING_INLINE, the lane types Float and Int with their operators, and
-// splat, select, minimum, maximum, toInt, shiftLeft, shiftRight and lookUp.
+// splat, select, allOf, minimum, maximum, toInt, toFloat, bitsOf, shiftLeft, shiftRight and lookUp.
 //
 // A Source gives the lanes' sample(picture, channel), mark(), cover(), x() and y().
 
@@ -111,30 +111,66 @@ SHADING_INLINE Int blendColour(const Style& style, const Source& source, const S
                   pictureColour(first));
 }
 
-/// A grey trace of the picture, for finding one's way among the marks.
-SHADING_INLINE Int fadedColour(const Rgb& colour, float black, float white)
+/// The picture with less contrast and colour, so that marks stand out from it.
+SHADING_INLINE Rgb faded(const Underlay& underlay, const Rgb& colour)
 {
     const Float luma =
         colour.red * splat(0.3F) + colour.green * splat(0.59F) + colour.blue * splat(0.11F);
-    const Float grey = splat(black) + luma * splat(white - black);
-    return packed({grey, grey, grey});
+    const float contrast = underlay.white - underlay.black;
+    const Float grey = splat(underlay.black) + luma * splat(contrast * (1 - underlay.saturation));
+    const Float tint = splat(contrast * underlay.saturation);
+    return {grey + colour.red * tint, grey + colour.green * tint, grey + colour.blue * tint};
 }
 
-SHADING_INLINE Int markColour(const Style& style, Float mark)
+SHADING_INLINE Rgb unpacked(Int colour)
 {
-    if (style.shading == Shading::States) {
-        return select(mark == splat(static_cast<float>(PixelState::Excused)),
-                      colourLanes(excusedColour),
-                      select(mark == splat(static_cast<float>(PixelState::Differs)),
-                             colourLanes(differingColour), colourLanes(nonFiniteColour)));
-    }
-    const Float size = saturated(maximum(mark, splat(0.0F) - mark));
-    const Int arm = quantised(size, 127);
-    const Int colour = style.shading == Shading::Signed
-                           ? lookUp(style.tables->diverging.data(),
-                                    select(mark < splat(0.0F), splat(127) - arm, splat(128) + arm))
-                           : lookUp(style.tables->sequential.data(), quantised(size, 255));
-    return select(mark > splat(1.0F), colourLanes(nonFiniteColour), colour);
+    const Int byte = splat(0xff);
+    const Float level = splat(1.0F / 255);
+    return {toFloat(shiftRight<16>(colour) & byte) * level,
+            toFloat(shiftRight<8>(colour) & byte) * level, toFloat(colour & byte) * level};
+}
+
+/// log2 of a value of 1 or more, within 0.01. It is built from the value's bits and a parabola,
+/// because the processors' own logarithms differ in their last bits.
+SHADING_INLINE Float octaves(Float value)
+{
+    const Int bits = bitsOf(value);
+    const Float fraction = toFloat(bits & splat(0x7fffff)) * splat(0x1p-23F);
+    return toFloat(shiftRight<23>(bits) - splat(127)) + fraction +
+           splat(0.3466F) * fraction * (splat(1.0F) - fraction);
+}
+
+SHADING_INLINE Int stateColour(const Style& style, Float mark, const Rgb& under)
+{
+    const Int colour = select(mark == splat(static_cast<float>(PixelState::Excused)),
+                              colourLanes(excusedColour), colourLanes(differingColour));
+    return select(mark == splat(static_cast<float>(PixelState::NonFinite)),
+                  colourLanes(nonFiniteColour),
+                  packed(mixed(under, unpacked(colour), splat(style.underlay.strongest))));
+}
+
+SHADING_INLINE Int heatColour(const Style& style, Float mark, const Rgb& under, Int cover)
+{
+    const Float size = maximum(mark, splat(0.0F) - mark);
+    Float place = saturated(size);
+    if (style.stretch > 0)
+        place = saturated(octaves(splat(1.0F) + place * splat(style.stretch)) *
+                          splat(style.perOctaves));
+
+    const Int arm = quantised(place, 127);
+    const Int heat = style.shading == Shading::Signed
+                         ? lookUp(style.tables->diverging.data(),
+                                  select(mark < splat(0.0F), splat(127) - arm, splat(128) + arm))
+                         : lookUp(style.tables->sequential.data(), quantised(place, 255));
+    const Float opacity =
+        mixed(splat(style.underlay.faintest), splat(style.underlay.strongest), place);
+    Int colour = packed(mixed(under, unpacked(heat), opacity));
+    // The margin keeps an error that equals the range on the map, however its weight was rounded.
+    // Ignored pixels have no say in the range, so they are no outliers.
+    if (style.markOutliers)
+        colour = select(hasBits(cover, Cover::ignored), colour,
+                        select(size > splat(1.0001F), colourLanes(outlierColour), colour));
+    return select(size > splat(outlierMark), colourLanes(nonFiniteColour), colour);
 }
 
 template <class Source>
@@ -152,16 +188,22 @@ SHADING_INLINE Int shade(const Style& style, const Source& source)
         colour = select(outside, background, pictureColour(first));
     } else if (style.shading == Shading::Blend) {
         colour = select(outside, background, blendColour(style, source, first));
+    } else if (style.shading == Shading::Identifiers) {
+        colour = select(outside, background, colourLanes(0xff000000) | toInt(source.mark()));
     } else {
-        const Int faded = style.shading == Shading::States
-                              ? fadedColour(first.colour, 0.7F, 0.97F)
-                              : fadedColour(first.colour, 0.02F, 0.17F);
+        const Rgb under = faded(style.underlay, first.colour);
         const Int unpaired = select(stripe, colourLanes(unpairedColour),
                                     halfway(colourLanes(unpairedColour), colourLanes(0)));
-        const Int unmarked = select(hasBits(cover, Cover::first | Cover::second), faded,
+        const Int unmarked = select(hasBits(cover, Cover::first | Cover::second), packed(under),
                                     select(outside, background, unpaired));
         const Float mark = source.mark();
-        colour = select(mark == splat(0.0F), unmarked, markColour(style, mark));
+        const auto equal = mark == splat(0.0F);
+        colour = unmarked;
+        if (!allOf(equal))
+            colour =
+                select(equal, unmarked,
+                       style.shading == Shading::States ? stateColour(style, mark, under)
+                                                        : heatColour(style, mark, under, cover));
     }
     const Int veil = select(stripe, colourLanes(0xffc8d0dc), colourLanes(0xff485060));
     return select(hasBits(cover, Cover::ignored), halfway(colour, veil), colour);

@@ -29,12 +29,24 @@ template <class T>
                        samples * sizeof(T)) == 0;
 }
 
-/// The mean of samples, and the gravest of states.
+/// A value of a map, of which halving keeps the one furthest from 0.
+struct Peak {
+    float value;
+};
+
+[[nodiscard]] constexpr Peak higher(Peak a, Peak b)
+{
+    return std::max(b.value, -b.value) > std::max(a.value, -a.value) ? b : a;
+}
+
+/// The mean of samples, the gravest of states and the highest of peaks.
 template <class T>
 [[nodiscard]] constexpr T merged(T a, T b, T c, T d)
 {
     if constexpr (std::same_as<T, PixelState>)
         return std::max(std::max(a, b), std::max(c, d));
+    else if constexpr (std::same_as<T, Peak>)
+        return higher(higher(a, b), higher(c, d));
     else if constexpr (std::integral<T>)
         return static_cast<T>((a + b + c + d + 2) >> 2);
     else

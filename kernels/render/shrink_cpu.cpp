@@ -73,6 +73,7 @@ void shrinkErrors(CpuContext& /*context*/, Pair<const T, Memory::Host> source,
 }
 
 template void shrink(CpuContext&, HostView<const PixelState>, HostView<PixelState>);
+template void shrink(CpuContext&, HostView<const Peak>, HostView<Peak>);
 DELTASCOPE_EACH_IMAGE_SAMPLE(DELTASCOPE_INSTANTIATE_SHRINK, Memory::Host)
 
 } // namespace deltascope::kernels::render

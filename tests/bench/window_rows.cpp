@@ -44,7 +44,7 @@ struct Opened {
         if (zoom)
             viewport.zoomTo(*zoom, viewport.paneCentre());
         ui::FrameOrder order{
-            0, 0, requestFor(display, shown, result), {frame.width(), frame.height()}, true};
+            0, 0, requestFor(display, shown, {result}), {frame.width(), frame.height()}, true};
         order.request.placement = viewport.placement();
         return order;
     }

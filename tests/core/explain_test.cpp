@@ -159,11 +159,6 @@ private slots:
         QCOMPARE(result.image().regions[0].maxError, 9);
         QCOMPARE(result.image().regions[1].box, (Rect{2, 3, 10, 4}));
         QCOMPARE(result.image().regions[1].differing, 40);
-        QCOMPARE(result.image().histogram->limit, 9);
-        QCOMPARE(result.image().histogram->counts.back(), 2);
-        QCOMPARE(std::reduce(result.image().histogram->counts.begin(),
-                             result.image().histogram->counts.end()),
-                 42);
     }
 
     void scatteredNoiseGivesFewRegions()

@@ -75,7 +75,7 @@ PairResult compared(const AlignedPair& pair, const Options& options)
 {
     using enum Extra;
     return explained(pair, options,
-                     {{Regions, Diagnosis, Suggestion, Histogram, Norms}, {&allMetrics().front()}},
+                     {{Regions, Diagnosis, Suggestion, Norms}, {&allMetrics().front()}},
                      backendUnderTest());
 }
 

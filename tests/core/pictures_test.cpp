@@ -1,6 +1,7 @@
 #include "core/image/read/png/chunks.h"
 #include "core/image/read/read_image.h"
 #include "core/image/write/write_image.h"
+#include "deltascope/kernels/colour_maps.h"
 #include "tests/core/images.h"
 
 using namespace deltascope;
@@ -53,7 +54,7 @@ private slots:
         QCOMPARE(pictures.size(), 2U);
         QCOMPARE(pictures[0].size, (Size{1500, 500}));
         const Painter shown = samplesOf(opened(pictures[0].difference));
-        QCOMPARE(shown(1000, 250, 1), 0);
+        QCOMPARE(shown(1000, 250, 1), kernels::sequentialMap().back() >> 8 & 255);
         QCOMPARE(shown(1001, 250, 1), 255);
     }
 

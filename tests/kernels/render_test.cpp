@@ -2,6 +2,8 @@
 #include "tests/support/backend.h"
 #include "tests/support/generators.h"
 
+#include <numeric>
+
 #include <QTest>
 
 using namespace deltascope::kernels;
@@ -18,7 +20,7 @@ constexpr Colour background = 0xff123456;
 template <class T>
 struct Scene {
     Scene(Size imageSize, int channelCount, Content content, Random& random)
-        : size(imageSize), channels(channelCount), states(size), mask(size)
+        : size(imageSize), channels(channelCount), states(size), mask(size), map(size)
     {
         const Index rowBytes = size.width * channels * Index{sizeof(T)};
         for (Surface& side : sides)
@@ -46,7 +48,9 @@ struct Scene {
         copy(context, mask.view(), residentMask.view());
         FrameRenderer<M> renderer(context, resident(0), resident(1));
         renderer.setMarks(residentStates.view(), residentMask.view());
-
+        Buffer<float, M> residentMap(size);
+        copy(context, map.view(), residentMap.view());
+        renderer.setMap(residentMap.view());
         Buffer<Colour, M> frame(frameSize);
         renderer.render(request, frame.view());
         Pixels pixels(frameSize.area());
@@ -61,12 +65,17 @@ struct Scene {
     std::array<Surface, 2> sides;
     HostBuffer<PixelState> states;
     HostBuffer<std::uint8_t> mask;
+    HostBuffer<float> map;
 };
 
 FrameRequest requestFor(FrameView view, Placement placement, int channels, double white)
 {
-    FrameRequest request{
-        .view = view, .placement = placement, .tone = {}, .range = white, .background = background};
+    FrameRequest request{.view = view,
+                         .placement = placement,
+                         .tone = {},
+                         .range = white,
+                         .background = background,
+                         .underlay = {.black = 0.02F, .white = 0.17F}};
     if (channels >= 3)
         request.tone.route = {0, 1, 2, Tone::noChannel};
     request.tone.white = white;
@@ -123,13 +132,16 @@ bool showsError(Colour colour, const FrameRequest& request, const T* reference, 
             continue;
         if (!std::isfinite(b - a))
             return colour == nonFiniteColour;
-        const double unit = request.view == FrameView::Relative ? request.maxReference.at(c) : 1;
+        const double unit = request.view == FrameView::Relative        ? request.maxReference.at(c)
+                            : request.view == FrameView::PixelRelative ? std::abs(a)
+                                                                       : 1;
         const double share =
-            std::copysign(std::clamp(std::abs(b - a) / unit / request.range, 1e-30, 1.0), b - a);
+            std::copysign(std::clamp(std::abs(b - a) / unit / request.range, 1e-30, 2.0), b - a);
         worst = std::abs(share) > std::abs(worst) ? share : worst;
     }
     if (worst == 0)
         return near(colour, {24, 24, 24}, 20);
+    worst = std::clamp(worst, -1.0, 1.0);
     const double index = request.view == FrameView::Signed
                              ? 127.5 + std::copysign(0.5 + 127 * std::abs(worst), worst)
                              : 255 * std::abs(worst);
@@ -150,12 +162,13 @@ void checkAgainstPlainLoop(double white)
         const Size frame{scene.size.width * zoom + 13, scene.size.height * zoom + 7};
         for (const FrameView view :
              {FrameView::Reference, FrameView::Test, FrameView::Blend, FrameView::Min,
-              FrameView::Max, FrameView::Difference, FrameView::Signed, FrameView::Relative}) {
+              FrameView::Max, FrameView::Difference, FrameView::Signed, FrameView::Relative,
+              FrameView::PixelRelative}) {
             FrameRequest request = requestFor(view, {-2, -1, static_cast<double>(zoom)}, channels,
                                               round < 4 ? white : 8);
             request.channels.set(1, round != 3);
             const bool heat = view == FrameView::Difference || view == FrameView::Signed ||
-                              view == FrameView::Relative;
+                              view == FrameView::Relative || view == FrameView::PixelRelative;
             forEachBackend([&](auto& context) {
                 const Pixels pixels = scene.render(context, request, frame);
                 for (Index i = 0; i < frame.area(); ++i) {
@@ -184,7 +197,7 @@ template <class T>
 void checkBackendsAgree(double white)
 {
     Random random(11);
-    for (int round = 0; round < 48; ++round) {
+    for (int round = 0; round < 60; ++round) {
         const int channels = 1 + static_cast<int>(random() % 4);
         Scene<T> scene(
             {1 + static_cast<Index>(random() % 300), 1 + static_cast<Index>(random() % 90)},
@@ -192,13 +205,19 @@ void checkBackendsAgree(double white)
         fillMask(scene.mask.view(), random);
         std::generate_n(scene.states.view().data, scene.size.area(),
                         [&] { return static_cast<PixelState>(random() % 16 / 5); });
+        std::generate_n(scene.map.view().data, scene.size.area(),
+                        [&] { return static_cast<float>((random() % 100 - 50.0) * white / 40); });
         const double zoom = std::exp2(static_cast<double>(random() % 700) / 100 - 4);
         FrameRequest request =
-            requestFor(static_cast<FrameView>(round % 12), {-3.3, -1.7, zoom}, channels, white);
+            requestFor(static_cast<FrameView>(round % 15), {-3.3, -1.7, zoom}, channels, white);
         request.tone.route[3] = channels % 2 == 0 ? channels - 1 : Tone::noChannel;
         request.tone.linear = random() % 2 == 0;
         request.tone.exposure = 0.7;
         request.split = 0.3;
+        request.tone.hashed = random() % 4 == 0;
+        request.stretch = random() % 2 == 0 ? 0 : 777;
+        request.markOutliers = random() % 2 == 0;
+        request.underlay = {0.2F, 0.9F, 0.4F, 0.1F, 0.8F};
 
         CpuContext host;
         const Pixels expected = scene.render(host, request, {131, 45});
@@ -332,7 +351,46 @@ private slots:
         });
     }
 
-    void colourMapsGetEvenlyLighter()
+    void aLogScaleIsWithinAStepOfTheTrueLogarithm()
+    {
+        auto scene = flatScene({256, 1}, 1, 0, 0);
+        std::iota(scene.image(1).row(0), scene.image(1).row(0) + 256, 0);
+        FrameRequest request = requestFor(FrameView::Difference, {}, 1, 250);
+        request.stretch = 1000;
+        request.markOutliers = true;
+        forEachBackend([&](auto& context) {
+            const Pixels pixels = scene.render(context, request, {256, 1});
+            for (int error = 1; error <= 250; ++error) {
+                const double step = 255 * std::log1p(4.0 * error) / std::log1p(1000);
+                QVERIFY(pixels[error] == sequentialMap().at(std::lround(step - 0.45)) ||
+                        pixels[error] == sequentialMap().at(std::lround(step + 0.45)));
+            }
+            QCOMPARE(pixels[251], outlierColour);
+        });
+    }
+
+    void aMapKeepsItsPeakOverThePicture()
+    {
+        auto scene = flatScene({64, 64}, 1, 255, 255);
+        scene.map.view().row(33)[17] = 0.5F;
+        FrameRequest request = requestFor(FrameView::Map, {0, 0, 0.125}, 1, 255);
+        request.range = 0.5;
+        request.underlay.white = 0.8F;
+        forEachBackend([&](auto& context) {
+            const Pixels pixels = scene.render(context, request, {8, 8});
+            QCOMPARE(std::ranges::count(pixels, sequentialMap().back()), 1);
+            QCOMPARE(std::ranges::count(pixels, 0xffcccccc), 63);
+        });
+        scene.map.view().row(33)[18] = -0.75F;
+        request.view = FrameView::SignedMap;
+        forEachBackend([&](auto& context) {
+            QCOMPARE(
+                std::ranges::count(scene.render(context, request, {8, 8}), divergingMap().front()),
+                1);
+        });
+    }
+
+    void colourMapsGetEvenlyDarker()
     {
         const auto lightness = [](Colour colour) {
             const auto [r, g, b] = channelsOf(colour);
@@ -341,12 +399,13 @@ private slots:
         };
         for (std::size_t i = 16; i < 256; i += 16) {
             const double step =
-                lightness(sequentialMap().at(i)) - lightness(sequentialMap().at(i - 16));
-            QVERIFY(step > 0.02 && step < 0.05);
+                lightness(sequentialMap().at(i - 16)) - lightness(sequentialMap().at(i));
+            QVERIFY(step > 0.015 && step < 0.05);
         }
+        QCOMPARE(divergingMap()[127], divergingMap()[128]);
         for (std::size_t i = 16; i < 128; i += 16) {
-            QVERIFY(lightness(divergingMap().at(128 + i)) > lightness(divergingMap().at(112 + i)));
-            QVERIFY(lightness(divergingMap().at(127 - i)) > lightness(divergingMap().at(143 - i)));
+            QVERIFY(lightness(divergingMap().at(128 + i)) < lightness(divergingMap().at(112 + i)));
+            QVERIFY(lightness(divergingMap().at(127 - i)) < lightness(divergingMap().at(143 - i)));
         }
     }
 };

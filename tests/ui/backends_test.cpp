@@ -28,6 +28,10 @@ public:
     {
         m_host->explain(result, extras, stop);
     }
+    core::Survey survey(const core::PairResult& result, const std::stop_token& stop) override
+    {
+        return m_host->survey(result, stop);
+    }
     void showMarks(std::size_t page) override { m_host->showMarks(page); }
     void hideMarks() override { m_host->hideMarks(); }
     ui::Frame render(const ui::FrameOrder& /*order*/) override

@@ -11,6 +11,9 @@
 #include <QJsonObject>
 #include <QLabel>
 #include <QPushButton>
+#include <QScreen>
+#include <QTextBrowser>
+#include <QToolBar>
 #include <QToolButton>
 
 using namespace deltascope;
@@ -34,9 +37,8 @@ private slots:
         QCOMPARE(text("differing"), "13");
         QCOMPARE(text("maxError"), "40");
         QCOMPARE(text("relativeNorm"), "0.4");
-        QCOMPARE(row("Channels", 0).first(4), (QStringList{"R", "40", "0.4", "(10, 20)"}));
-        QCOMPARE(row("Channels", 1).first(3), (QStringList{"G", "0", "0"}));
-        QCOMPARE(row("Channels", 2).first(4), (QStringList{"B", "10", "0.05", "(100, 60)"}));
+        QCOMPARE(row("Channels", 0), (QStringList{"R", "40", "0.4"}));
+        QCOMPARE(row("Channels", 1), (QStringList{"B", "10", "0.05"}));
     }
 
     void namesDecideWhichFileIsTheReference()
@@ -142,7 +144,7 @@ private slots:
     void exportsWhatIsOnShow()
     {
         openUsualPair();
-        press(Qt::Key_C);
+        window().criteria().edit("", window().criteria().current().withChannels({"R"}));
         press(Qt::CTRL | Qt::Key_E);
         chooseFile(path("result.json"));
         const QJsonObject pair =
@@ -167,10 +169,10 @@ private slots:
         QCOMPARE(QApplication::clipboard()->image().size(), expected.size());
     }
 
-    void remembersPairsLayoutAndTheme()
+    void remembersPairsAndTheme()
     {
         openUsualPair();
-        find<QDockWidget>("Channels panel").close();
+
         press(Qt::CTRL | Qt::Key_T);
         QVERIFY(qGray(screen().pixel(1, 1)) > 200);
         window().close();
@@ -180,9 +182,10 @@ private slots:
         start();
         click(button("a.png ↔ b.png"));
         QCOMPARE(text("differing"), "13");
-        QVERIFY(!find<QDockWidget>("Channels panel").isVisible());
+        press(Qt::Key_F9);
+        QVERIFY(!find<QDockWidget>().isVisible());
         press(Qt::ALT | Qt::Key_2);
-        QVERIFY(find<QDockWidget>("Channels panel").isVisible());
+        QVERIFY(find<QDockWidget>().isVisible());
         press(Qt::CTRL | Qt::Key_W);
         QVERIFY(button("Screenshots").isVisible());
     }
@@ -217,7 +220,7 @@ private slots:
     void theWelcomePageOffersSamples()
     {
         click(button("HDR renders"));
-        QCOMPARE(text("maxError"), "inf");
+        QVERIFY(text("nonFinite").contains("NaN"));
         press(Qt::CTRL | Qt::Key_W);
         click(button("Screenshots"));
         QCOMPARE(result().image().regions.size(), 5U);
@@ -240,6 +243,59 @@ private slots:
                     QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name);
                 QVERIFY2(!name.isEmpty(), widget->metaObject()->className());
             }
+        }
+    }
+
+    void theWelcomePageOffersASuiteThatCanBeApproved()
+    {
+        click(find<QPushButton>("Sample suite"));
+        QCOMPARE(text("suiteSummary"), "1 pass, 4 fail, 1 new\n5 to review");
+        press(Qt::Key_A);
+        QVERIFY(text("suiteSummary").endsWith("4 to review"));
+    }
+
+    void anErrorThatComesAfterTheWindowLeavesTheDropZones()
+    {
+        ui::WindowOptions options = defaultOptions();
+        options.paths = {path("no-folder/"), QFileInfo(path("x")).path()};
+        start(options);
+        QVERIFY(!window().problem().isEmpty());
+        QVERIFY(find<QPushButton>("dropZone").isVisible());
+    }
+
+    void theWindowOpensNoLargerThanTheScreen()
+    {
+        const ui::MainWindow fresh(defaultOptions());
+        QCOMPARE(fresh.size().boundedTo(fresh.screen()->availableSize()), fresh.size());
+    }
+
+    void helpOpensTheManual()
+    {
+        press(Qt::SHIFT | Qt::Key_F1);
+        QVERIFY(find<QTextBrowser>("Manual").toPlainText().startsWith("The window"));
+    }
+
+    void oneFileIsOfferedOnlyWhatApplies()
+    {
+        drop({write("a.png", flat())});
+        QVERIFY(!find<QToolBar>("Views").isVisible());
+        QVERIFY(find<QWidget>("Exposure").isVisible());
+        press(Qt::Key_I);
+        drag(spot({5, 5}), spot({50, 50}));
+        QVERIFY(window().criteria().options().ignore.empty());
+    }
+
+    void nothingIsSavedOverAnInput()
+    {
+        openUsualPair();
+        const QByteArray reference = read("a.png");
+        for (const QKeySequence& keys : {QKeySequence("Ctrl+S"), QKeySequence("Ctrl+Shift+M")}) {
+            press(keys);
+            find<QFileDialog>().setOption(QFileDialog::DontConfirmOverwrite);
+            chooseFile(path("a.png"));
+            QVERIFY(window().problem().contains("also an input"));
+            QCOMPARE(read("a.png"), reference);
+            press(Qt::Key_Escape);
         }
     }
 
@@ -272,7 +328,8 @@ private slots:
     void closingDuringWorkStillFinishesAnExport()
     {
         open(write("a.png", flat({1500, 1200})), write("b.png", flat({1500, 1200}, qRgb(1, 2, 3))));
-        auto exporter = std::make_unique<ui::Exporter>();
+        auto exporter =
+            std::make_unique<ui::Exporter>([] { return [] { return core::OutputGuard(); }; });
         const auto pair = std::make_shared<core::LoadedPair>(ui::loadFiles(window().paths(), {}));
         exporter->saveReport(path("late.json"), {window().paths(), pair}, {});
         core::Options slow;

@@ -1,4 +1,5 @@
 #include "tests/ui/window_driver.h"
+#include "ui/panels/tolerance_panel.h"
 
 #include <QApplication>
 #include <QCheckBox>
@@ -88,11 +89,12 @@ private slots:
     {
         openUsualPair();
         press(QKeySequence("L, 0, Alt+4"));
-        type("--per-channel", "B:abs=5");
+        find<ui::TolerancePanel>().editChannel("B");
+        type("--abs", "5");
         QCOMPARE(colourAt({11, 21}), kernels::differingColour);
         QCOMPARE(colourAt({100, 60}), kernels::differingColour);
-        QCOMPARE(row("Regions", 0).at(2), "12");
-        type("--per-channel", "B:abs=10");
+        QCOMPARE(options().channelRules, (std::vector<core::ChannelRule>{{"B", "abs", "5"}}));
+        type("--abs", "10");
         QCOMPARE(colourAt({11, 21}), kernels::differingColour);
         QCOMPARE(colourAt({100, 60}), kernels::excusedColour);
     }
@@ -113,7 +115,7 @@ private slots:
         press(Qt::Key_I);
         dragInImage({95.5, 55.5}, {105.5, 65.5});
         QCOMPARE(text("verdict"), "PASS");
-        QCOMPARE(text("unmaskedVerdict"), "Without the mask: fail");
+        QCOMPARE(text("headingUnmasked"), "Without the mask: fail");
         const core::Index kept = result().compared;
         press(Qt::CTRL | Qt::Key_I);
         QCOMPARE(text("differing"), "13");
@@ -162,14 +164,14 @@ private slots:
         QCOMPARE(text("differing"), "13");
     }
 
-    void theChannelOfInterestNarrowsFiguresAndPicture()
+    void lookingAtAChannelNarrowsThePictureOnly()
     {
         openUsualPair();
-        QTest::keyClick(&find<QComboBox>("Channel of interest"), Qt::Key_End);
+        QTest::keyClick(&find<QComboBox>("Channel to look at"), Qt::Key_End);
         settle();
-        QCOMPARE(text("differing"), "1");
+        QCOMPARE(text("differing"), "13");
         QCOMPARE(colourAt({100, 60}), kernels::sequentialMap().back());
-        QVERIFY(qRed(colourAt({11, 21})) < 50);
+        QCOMPARE(colourAt({11, 21}), colourAt({60, 40}));
         press(Qt::Key_2);
         QCOMPARE(colourAt({50, 50}), qRgb(200, 200, 200));
         press(Qt::Key_C);
@@ -185,7 +187,7 @@ private slots:
         QCOMPARE(text("maxError"), "40");
         QCOMPARE(colourAt({100, 60}), kernels::excusedColour);
         type("--abs", "ten");
-        QVERIFY(text("toleranceProblem").contains("--abs"));
+        QVERIFY(text("absProblem").startsWith("Not applied"));
         type("--abs", "20%");
         QCOMPARE(text("verdict"), "PASS");
         type("--abs", "");
@@ -195,16 +197,17 @@ private slots:
         QCOMPARE(text("verdict"), "PASS");
         type("--also-accept", path("absent.png") + '\r');
         QCOMPARE(text("verdict"), "ERROR");
-        QVERIFY(text("reasons").contains("absent.png"));
+        QVERIFY(text("sentence").contains("absent.png"));
         for (const core::OptionSpec& spec : core::optionSpecs())
-            QVERIFY(window().findChild<QWidget*>("--" + QString::fromUtf8(spec.name)));
+            QVERIFY(spec.name == "per-channel" ||
+                    window().findChild<QWidget*>("--" + QString::fromUtf8(spec.name)));
     }
 
     void theSuggestionPassesAndTheDiagnosisExplains()
     {
         open(write("a.png", flat()), write("b.png", flat(imageSize, qRgb(103, 153, 203))));
-        QVERIFY2(text("diagnosis").contains('3'), qPrintable(text("diagnosis")));
-        QCOMPARE(text("suggestion"), "--abs 3");
+        QVERIFY2(text("sentence").contains('3'), qPrintable(text("sentence")));
+        QCOMPARE(text("suggestion"), "Would pass with “Error up to: 3”");
         const auto buttons = window().findChildren<QPushButton*>();
         click(**std::ranges::find(buttons, "Apply", &QPushButton::text));
         QCOMPARE(text("verdict"), "PASS");
@@ -253,7 +256,7 @@ private slots:
         press(Qt::Key_Escape);
         QVERIFY(!find<QWidget>("progress").isVisible());
         QCOMPARE(text("verdict"), "ERROR");
-        QVERIFY(text("reasons").contains("cancelled"));
+        QVERIFY(text("sentence").contains("cancelled"));
     }
 
     void rapidEditsEndWithTheRightFigures()

@@ -52,6 +52,18 @@ private slots:
         QCOMPARE(QImage(path("shot.png")).size(), QSize(1300, 730));
     }
 
+    void waylandWithNoDisplayIsAnErrorAndNoAbort()
+    {
+        QProcessEnvironment environment;
+        environment.insert("WAYLAND_DISPLAY", path("no-socket"));
+        QProcess process;
+        process.setProcessEnvironment(environment);
+        process.start(QApplication::applicationDirPath() + "/deltascope-gui", {});
+        QVERIFY(process.waitForFinished(60'000));
+        QCOMPARE(process.exitCode(), 2);
+        QVERIFY(process.readAllStandardError().contains("WAYLAND_DISPLAY"));
+    }
+
     void wrongCallsExitWithTwo_data()
     {
         QTest::addColumn<QStringList>("arguments");

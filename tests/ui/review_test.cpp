@@ -7,6 +7,7 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QProcess>
+#include <QPushButton>
 #include <QTableView>
 
 #include <random>
@@ -21,6 +22,11 @@ class ReviewTest : public testing::WindowDriver {
 
     SuiteModel& model() { return window().workspace().review().model(); }
     const core::PairResult& listed(int row) { return model().result(model().itemAt(row)); }
+
+    const core::PairResult& rowOf(const QString& name)
+    {
+        return listed(static_cast<int>(names().indexOf(name)));
+    }
 
     QStringList names()
     {
@@ -112,16 +118,18 @@ private slots:
         select("paper.pdf");
         QCOMPARE(listed(static_cast<int>(names().indexOf("paper.pdf"))).verdict,
                  core::Verdict::Fail);
-        QVERIFY(window().problem().contains("compared by its bytes"));
+        QCOMPARE(text("verdict"), "FAIL");
+        QVERIFY(text("sentence").contains("bytes"));
         press(Qt::Key_A);
         QCOMPARE(read("ref/paper.pdf"), "%PDF-2");
     }
 
-    void metadataIsShownBesideTheVerdict()
+    void metadataHasATab()
     {
         open(write("a.csv", QByteArray("# Owner: Ann\nt,y\n0,1\n1,2\n")),
              write("b.csv", QByteArray("# Owner: <b>Bob\nt,y\n0,1\n1,2\n")));
-        QVERIFY(text("notes").contains("<b>Bob in the test"));
+        press(Qt::ALT | Qt::Key_6);
+        QVERIFY2(text("metadata").contains("<b>Bob"), qPrintable(text("metadata")));
     }
 
     void foldersMayComeOneAtATime()
@@ -138,7 +146,9 @@ private slots:
         const QImage list = find<QTableView>("Pairs").grab().toImage();
         const QPoint inThumbnail(
             40, find<QTableView>("Pairs").visualRect(model().index(1)).center().y());
-        QCOMPARE(list.pixel(inThumbnail), kernels::differingColour);
+        // Every pixel of big.png differs, yet its blue shows through the orange.
+        const QRgb shown = list.pixel(inThumbnail);
+        QVERIFY(qBlue(shown) > qRed(shown) && qRed(shown) > qRed(ground) + 10);
 
         auto& order = find<QComboBox>("Order");
         QTest::keyClick(&order, Qt::Key_Down);
@@ -196,6 +206,7 @@ private slots:
         press(Qt::Key_A);
         select("big.png");
         press(Qt::Key_A);
+        select("wave.csv");
         press(Qt::Key_A);
         QVERIFY(text("suiteSummary").endsWith("\n0 to review"));
         QCOMPARE(commandLine(), 0);
@@ -247,6 +258,121 @@ private slots:
         write("out/big.png", flat(imageSize, qRgb(102, 150, 200)));
         QTRY_COMPARE(listed(1).maxError, 2.0);
         QCOMPARE(listed(1).review.decision, Decision::Undecided);
+    }
+
+    void itOpensOnTheWorstUndecidedPair()
+    {
+        openSuite();
+        press(Qt::Key_D);
+        press(Qt::CTRL | Qt::Key_R);
+        QCOMPARE(window().paths().test, path("out/big.png"));
+        QCOMPARE(find<ui::ReviewPanel>().selection(), std::vector{model().itemAt(1)});
+        press(Qt::Key_A);
+        QCOMPARE(read("ref/big.png"), read("out/big.png"));
+    }
+
+    void aRowAndThePanelAgreeAfterAnApproval()
+    {
+        openSuite();
+        for (const char* name : {"big.png", "added.png", "gone.png"}) {
+            select(name);
+            press(Qt::Key_A);
+            select(name);
+            QCOMPARE(rowOf(name).review.decision, Decision::Approved);
+            QCOMPARE(text("verdict").toLower().toStdString(), core::nameOf(rowOf(name).verdict));
+            QCOMPARE(text("refusal"), "Approved already.");
+            QCOMPARE(window().problem(), "");
+        }
+        find<QComboBox>("Pairs to show").setCurrentText("Approved");
+        QCOMPARE(names().size(), 3);
+    }
+
+    void undoTakesBackTheLastDecisionOfAnyKindAndSaysWhich()
+    {
+        openSuite();
+        select("big.png");
+        press(Qt::Key_A);
+        select("wave.csv");
+        press(Qt::Key_D);
+        QCOMPARE(find<QPushButton>("Undo").text(), "Undo the rejection of wave.csv (U)");
+        press(Qt::Key_U);
+        QCOMPARE(rowOf("wave.csv").review.decision, Decision::Undecided);
+        QCOMPARE(read("ref/big.png"), read("out/big.png"));
+        QCOMPARE(find<QPushButton>("Undo").text(), "Undo the approval of big.png (U)");
+        press(Qt::Key_U);
+        QCOMPARE(rowOf("big.png").verdict, core::Verdict::Fail);
+        QCOMPARE(rowOf("big.png").review.decision, Decision::Undecided);
+        QVERIFY(!find<QPushButton>("Undo").isEnabled());
+    }
+
+    void aCommentRightAfterADecisionIsForThatPair()
+    {
+        openSuite();
+        select("big.png");
+        press(QKeySequence("D, M"));
+        QTest::keyClicks(QApplication::focusWidget(), "too red\r");
+        press(Qt::Key_M);
+        QTest::keyClicks(QApplication::focusWidget(), "a spike\r");
+        settle();
+        QCOMPARE(rowOf("big.png").review.comment, "too red");
+        QCOMPARE(rowOf("wave.csv").review.comment, "a spike");
+    }
+
+    void approveIsDisabledWithTheReason()
+    {
+        openSuite();
+        QVERIFY(!find<QPushButton>("Approve").isEnabled());
+        QVERIFY2(text("refusal").contains("cannot be read"), qPrintable(text("refusal")));
+
+        QDir().mkpath(path("empty"));
+        open(path("ref"), path("empty"));
+        find<QTableView>("Pairs").selectAll();
+        press(Qt::Key_A);
+        QVERIFY(text("refusal").contains("Run the tests first"));
+        QVERIFY(QFile::exists(path("ref/big.png")));
+    }
+
+    void namesKeepThePartThatTellsThemApart()
+    {
+        for (const char* step : {"cart", "payment"}) {
+            for (const char* folder : {"ref", "out"})
+                write(QString("%1/shop/checkout-desktop-%2-chromium-linux-dark.png")
+                          .arg(folder, step),
+                      flat());
+        }
+        open(path("ref"), path("out"));
+        const QFontMetrics font = window().fontMetrics();
+        QVERIFY(model()
+                    .shortName(1, font, font.horizontalAdvance("…payment-…dark.png"))
+                    .contains("payment"));
+    }
+
+    void anEditCanBeForThisPairTheSelectedOnesOrAll()
+    {
+        openSuite();
+        select("deep/logo-1.png");
+        press(Qt::ALT | Qt::Key_4);
+        type("--abs", "40");
+        const auto passing = [this] { return text("suiteSummary").section(' ', 0, 0).toInt(); };
+        QTRY_COMPARE(passing(), 2);
+        auto& reach = find<QComboBox>("Pairs that the tolerances are for");
+        QTest::keyClick(&reach, Qt::Key_End);
+        QTRY_COMPARE(passing(), 5);
+        QTest::keyClick(&reach, Qt::Key_Up);
+        QTRY_COMPARE(passing(), 2);
+        find<QTableView>("Pairs").selectionModel()->select(
+            model().index(static_cast<int>(names().indexOf("big.png"))),
+            QItemSelectionModel::Select);
+        QTRY_COMPARE(passing(), 3);
+
+        click(find<QPushButton>("Save the tolerances"));
+        QCOMPARE(read("ref/deltascope.toml").count("[[rule]]"), 1);
+        QVERIFY(read("ref/deltascope.toml").contains("/big.png"));
+        QFile::remove(path("ref/deltascope.toml"));
+        press(Qt::CTRL | Qt::Key_R);
+        QTRY_COMPARE(passing(), 3);
+        select("big.png");
+        QCOMPARE(text("verdict"), "PASS");
     }
 
     void opensAResultFromCi()

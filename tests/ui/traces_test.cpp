@@ -64,8 +64,9 @@ private slots:
         QCOMPARE(text("verdict"), "FAIL");
         QCOMPARE(text("differing"), "11");
         QCOMPARE(row("Channels", 0).first(2), (QStringList{"ramp", "500 mV"}));
-        QCOMPARE(row("Channels", 1).first(4), (QStringList{"level", "250 mV", "0.125", "1"}));
-        QCOMPARE(row("Channels", 2).first(2), (QStringList{"steady", "0 V"}));
+        QCOMPARE(row("Channels", 1), (QStringList{"level", "250 mV", "0.125"}));
+        clickRow("Channels", 2); // Unfolds the equal ones.
+        QCOMPARE(row("Channels", 3).first(2), (QStringList{"steady", "0 V"}));
         QCOMPARE(plot().channel()->name, "ramp");
 
         type("Filter the signals", "LEV");
@@ -80,7 +81,7 @@ private slots:
         openTraces();
         QVERIFY(isReddish(colourNear(spotAt(0.204, 0.93))));
         QVERIFY(!isReddish(colourNear(spotAt(0.33, 0.93))));
-        QCOMPARE(row("Regions", 0), (QStringList{"ramp", "500 mV", "200 ms", "209 ms"}));
+        QCOMPARE(row("Places", 0), (QStringList{"ramp", "200 ms to 209 ms, error 500 mV"}));
         press(Qt::Key_N);
         QVERIFY(plot().range().from > 0.15 && plot().range().from < 0.2 &&
                 plot().range().to < 0.26);
@@ -148,7 +149,7 @@ private slots:
         type("--abs", "0.3");
         QCOMPARE(text("differing"), "10");
         QVERIFY(colourNear(spotAt(0.55, 0.7)).green() > plain.green() + 20);
-        QVERIFY(find<QLineEdit>("--yiq").isHidden() && !find<QLineEdit>("--time-tol").isHidden());
+        QVERIFY(!find<QLineEdit>("--yiq").isVisible() && find<QLineEdit>("--time-tol").isVisible());
 
         type("--abs", "");
         type("--also-accept", path("b.csv") + '\r');

@@ -1,8 +1,8 @@
 #include "tests/support/loaded.h"
 #include "tests/ui/window_driver.h"
-#include "ui/panels/histogram_view.h"
 #include "ui/panels/legend.h"
 #include "ui/panels/probe.h"
+#include "ui/viewer/annotations.h"
 #include "ui/viewer/minimap.h"
 
 #include <QApplication>
@@ -10,8 +10,6 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QWindow>
-
-#include <numeric>
 
 using namespace deltascope;
 using kernels::divergingMap;
@@ -49,6 +47,7 @@ private slots:
         // The window of SSIM reaches three pixels beyond the changed box.
         QVERIFY(colourAt({8, 21}) != colourAt({60, 40}));
         QCOMPARE(colourAt({5, 21}), colourAt({60, 40}));
+        QCOMPARE(colourAt({60, 40}), equal); // The picture shows behind the map.
         QVERIFY(viewer().frame().range > 0.1 && viewer().frame().range < 1);
     }
 
@@ -56,7 +55,8 @@ private slots:
     {
         openUsualPair();
         QCOMPARE(text("maxErrorAllChannels"), "");
-        press(Qt::SHIFT | Qt::Key_C);
+        window().criteria().edit("", window().criteria().current().withChannels({"B"}));
+        settle();
         QCOMPARE(text("maxError"), "10");
         QCOMPARE(text("maxErrorAllChannels"), "40");
         QCOMPARE(text("relativeNormAllChannels"), "0.4");
@@ -85,14 +85,18 @@ private slots:
         QTest::newRow("test") << "2" << redderColour << qRgb(100, 150, 190);
         QTest::newRow("wipe") << "4" << ground << qRgb(100, 150, 190);
         QTest::newRow("blend") << "6" << qRgb(120, 150, 200) << qRgb(100, 150, 195);
-        QTest::newRow("difference") << "7" << sequentialMap()[255] << sequentialMap()[64];
-        QTest::newRow("signed") << "8" << divergingMap()[255] << divergingMap()[127 - 32];
-        QTest::newRow("relative") << "9" << sequentialMap()[255] << sequentialMap()[32];
+        QTest::newRow("difference")
+            << "7" << heat(sequentialMap(), 255) << heat(sequentialMap(), 64);
+        QTest::newRow("signed") << "8" << heat(divergingMap(), 255)
+                                << heat(divergingMap(), 127 - 32);
+        QTest::newRow("relative") << "9" << heat(sequentialMap(), 255) << heat(sequentialMap(), 32);
+        QTest::newRow("per pixel")
+            << "Alt+9" << heat(sequentialMap(), 255) << heat(sequentialMap(), 32);
         QTest::newRow("highlight") << "0" << kernels::differingColour << kernels::differingColour;
         QTest::newRow("min") << "[" << ground << qRgb(100, 150, 190);
         QTest::newRow("max") << "]" << redderColour << ground;
-        QTest::newRow("ratio") << "/" << divergingMap()[128 + 51]
-                               << divergingMap()[127 - 6]; // 179 and 122 of 128.
+        QTest::newRow("ratio") << "/" << heat(divergingMap(), 128 + 51)
+                               << heat(divergingMap(), 127 - 6); // 179 and 122 of 128.
     }
 
     void eachViewHasAKey()
@@ -102,14 +106,16 @@ private slots:
         press(Qt::Key_L);
         press(Qt::Key_1);
         press(key);
-        QTEST(colourAt(redder), "atRedder");
-        QTEST(colourAt(lessBlue), "atLessBlue");
+        QFETCH(QRgb, atRedder);
+        QFETCH(QRgb, atLessBlue);
+        QVERIFY(alike(colourAt(redder), atRedder));
+        QVERIFY(alike(colourAt(lessBlue), atLessBlue));
     }
 
     void sidesAreLockedTogetherAndViewsKeepThePlace()
     {
         openUsualPair();
-        clickRow("Regions", 0);
+        clickRow("Places", 0);
         const QPointF centre = viewer().viewport().visibleArea().center();
         const double zoom = viewer().viewport().zoom();
         press(Qt::Key_3);
@@ -134,13 +140,37 @@ private slots:
         press(Qt::Key_5);
         QTRY_COMPARE(colourAt(redder), ground);
         QTRY_COMPARE(colourAt(redder), redderColour);
-        click(find<QCheckBox>("Flip twice a second"), QPoint(20, 8));
+        click(find<QCheckBox>("Blink twice a second"), QPoint(20, 8));
         QTest::keyPress(window().windowHandle(), Qt::Key_Shift);
-        settle();
-        QCOMPARE(colourAt(redder), ground);
+        QTRY_COMPARE(colourAt(redder), ground);
         QTest::keyRelease(window().windowHandle(), Qt::Key_Shift);
         settle();
         QCOMPARE(colourAt(redder), redderColour);
+    }
+
+    void shiftAsPartOfAKeyDoesNotShowTheReference()
+    {
+        openUsualPair();
+        press(Qt::Key_2);
+        const ui::Display& display = window().imageScreen().display().current();
+        QTest::keyPress(window().windowHandle(), Qt::Key_Shift);
+        QTRY_VERIFY(display.referenceHeld);
+        QTest::simulateEvent(window().windowHandle(), true, Qt::Key_E, Qt::ShiftModifier, "E",
+                             false);
+        QTRY_COMPARE(display.exposure, -0.5);
+        QVERIFY(!display.referenceHeld);
+        QTest::keyRelease(window().windowHandle(), Qt::Key_Shift);
+    }
+
+    void wipeAndBlendHaveTheirOwnControlsAndViewsExplainThemselves()
+    {
+        openUsualPair();
+        QCOMPARE(text("The error"), "The error: where pixels are off, and by how much");
+        press(Qt::Key_4);
+        QCOMPARE(text("The error"), "The error");
+        drag(middle(), spot({3, 40}));
+        press(Qt::Key_6);
+        QCOMPARE(colourAt(redder), qRgb(120, 150, 200));
     }
 
     void zoomsAtThePointerPansAndFits()
@@ -192,10 +222,11 @@ private slots:
     {
         open(write("a.png", flat()), path("a.png"));
         press(Qt::Key_2);
-        const QRgb backing = qRgb(33, 50, 67); // The ground under the labels' shade.
-        QCOMPARE(pixelsOf(backing), 0);
+        const int white = pixelsOf(0xffffffff);
         wheel(middle(), 12);
-        QVERIFY(pixelsOf(backing) > 10'000);
+        QVERIFY(pixelsOf(0xffffffff) > white + 100);
+        // The values have no backing, so most of each pixel keeps its colour.
+        QVERIFY(pixelsOf(ground) > viewer().width() * viewer().height() * 2 / 3);
         QVERIFY(pixelsOf(qRgb(110, 142, 175)) + pixelsOf(qRgb(110, 142, 174)) > 1000);
     }
 
@@ -226,14 +257,14 @@ private slots:
     void jumpsToRegionsAndToAChannelsWorstPixel()
     {
         openUsualPair();
-        QCOMPARE(row("Regions", 0), (QStringList{"1", "40", "12", "4x3", "(10, 20)"}));
+        QCOMPARE(row("Places", 0), (QStringList{"Region 1", "12 pixels, error 40"}));
         for (const auto& [key, centre] : {std::pair(Qt::Key_N, QPointF(12, 21.5)),
                                           {Qt::Key_N, {100.5, 60.5}},
                                           {Qt::Key_P, {12, 21.5}}}) {
             press(key);
             QCOMPARE(viewer().viewport().visibleArea().center(), centre);
         }
-        clickRow("Channels", 2);
+        clickRow("Channels", 1);
         QCOMPARE(viewer().viewport().visibleArea().center(), QPointF(100.5, 60.5));
         QVERIFY(find<ui::Probe>().text().contains("B\t200\t190\t10"));
     }
@@ -244,15 +275,13 @@ private slots:
         QCOMPARE(find<ui::Legend>().ticks(), (QStringList{"> 0", "20", "40"}));
         press(Qt::Key_G);
         QCOMPARE(find<ui::Legend>().ticks().back(), "20");
-        QCOMPARE(colourAt(lessBlue), sequentialMap()[128]);
+        QVERIFY(alike(colourAt(lessBlue), heat(sequentialMap(), 128)));
+        QCOMPARE(colourAt(redder), kernels::outlierColour);
         press(Qt::Key_R);
-        click(find<QCheckBox>("End the colour map at the largest error"), QPoint(20, 8));
+        QTest::keyClick(&find<QComboBox>("Where the colour map ends"), Qt::Key_End);
+        settle();
         QCOMPARE(find<ui::Legend>().ticks().back(), "255");
-        QCOMPARE(colourAt(redder), sequentialMap()[40]);
-
-        const std::vector<core::Index>& counts = find<ui::HistogramView>().histogram()->counts;
-        QCOMPARE(counts.back(), 12);
-        QCOMPARE(std::reduce(counts.begin(), counts.end()), 13);
+        QVERIFY(alike(colourAt(redder), heat(sequentialMap(), 40)));
     }
 
     void theRatioHasRoundingAndScale()
@@ -260,10 +289,10 @@ private slots:
         openUsualPair();
         press(Qt::Key_Slash);
         type("Scale: the ratio is rounded in steps of 2 to this power", "-2\r");
-        QCOMPARE(colourAt(redder), divergingMap()[128 + 64]); // 1.4 becomes 1.5.
+        QVERIFY(alike(colourAt(redder), heat(divergingMap(), 128 + 64))); // 1.4 becomes 1.5.
         QTest::keyClick(&find<QComboBox>("Rounding"), Qt::Key_End);
         settle();
-        QCOMPARE(colourAt(redder), divergingMap()[128 + 32]); // And now 1.25.
+        QVERIFY(alike(colourAt(redder), heat(divergingMap(), 128 + 32))); // And now 1.25.
     }
 
     void hdrHasExposureOffsetCurveAndAColourForNan()
@@ -310,15 +339,16 @@ private slots:
             testing::loaded(core::alignImages({"a", "", {pageOf(1, 2), pageOf(3, 4)}, "", {}},
                                               {"b", "", {pageOf(1, 2), pageOf(3, 9)}, "", {}}))));
         press(Qt::Key_2);
+        QCOMPARE(qRed(colourAt({50, 50})), 9); // It opens on the layer that changed.
+        QTest::keyClick(&find<QComboBox>("Layer"), Qt::Key_Up);
+        settle();
+        QCOMPARE(qRed(colourAt({50, 50})), 3);
+        QTest::keyClick(&find<QComboBox>("Page"), Qt::Key_Up);
+        settle();
         QCOMPARE(qRed(colourAt({50, 50})), 1);
-        QTest::keyClick(&find<QComboBox>("Layer"), Qt::Key_Down);
-        settle();
-        QCOMPARE(qRed(colourAt({50, 50})), 2);
-        QTest::keyClick(&find<QComboBox>("Page"), Qt::Key_Down);
-        settle();
-        QCOMPARE(qRed(colourAt({50, 50})), 9);
+        press(Qt::Key_Q);
         press(Qt::Key_0);
-        QCOMPARE(colourAt({50, 50}), kernels::differingColour);
+        QVERIFY(qRed(colourAt({50, 50})) > qBlue(colourAt({50, 50})) + 100);
     }
 
     void oneWrongPixelInAHugePageIsObviousAndTheMinimapLeadsThere()
@@ -329,7 +359,7 @@ private slots:
         samples[9000 * 3446 + 1234] = '\xc9';
         open(path("a.pgm"), write("b.pgm", header + samples));
         QVERIFY(pixelsOf(sequentialMap().back()) >= 1);
-        QVERIFY(pixelsOf(0xffff7a8a) > 40); // Its outline.
+        QVERIFY(pixelsOf(ui::colourOf(ui::Finding::Kind::Region).rgb()) > 40); // Its outline.
 
         auto& minimap = find<ui::Minimap>();
         QVERIFY(!minimap.isVisible());

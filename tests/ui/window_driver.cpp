@@ -1,5 +1,6 @@
 #include "tests/ui/window_driver.h"
 
+#include "core/image/write/write_image.h"
 #include "tests/support/backend.h"
 #include "ui/style/theme.h"
 
@@ -9,6 +10,7 @@
 #include <QLineEdit>
 #include <QPainter>
 #include <QSettings>
+#include <QTextDocumentFragment>
 #include <QTreeWidget>
 #include <QWindow>
 
@@ -102,6 +104,22 @@ QString WindowDriver::writeFloats(const QString& name, float value, const QList<
         QString("Pf\n%1 %2\n-1.0\n").arg(imageSize.width()).arg(imageSize.height()).toLatin1();
     return write(name, header + QByteArray(reinterpret_cast<const char*>(samples.constData()),
                                            samples.size() * 4));
+}
+
+QString
+WindowDriver::writeChannels(const QString& name, const std::vector<std::string>& channels,
+                            const std::function<float(QPoint, const std::string&)>& sampleAt)
+{
+    core::Page page{"", {imageSize.width(), imageSize.height()}, {}};
+    for (const std::string& channel : channels) {
+        kernels::HostBuffer<float> plane(page.size);
+        for (int i = 0; i < page.size.area(); ++i)
+            plane.view().data[i] =
+                sampleAt({i % imageSize.width(), i / imageSize.width()}, channel);
+        page.groups.push_back({{channel}, core::SampleType::Float, core::Pixels(std::move(plane))});
+    }
+    core::writeImage(path(name).toStdString(), {"", "", {page}, "", {}});
+    return path(name);
 }
 
 QImage WindowDriver::flat(QSize size, QRgb colour)
@@ -227,6 +245,22 @@ void WindowDriver::wheel(QPointF inViewer, int notches)
     settle();
 }
 
+QRgb WindowDriver::heat(const kernels::ColourMap& map, int index)
+{
+    const double size =
+        &map == &kernels::divergingMap() ? std::abs(index - 127.5) / 127.5 : index / 255.0;
+    const double under =
+        0.2 * 255 + 0.62 * (0.3 * qRed(ground) + 0.59 * qGreen(ground) + 0.11 * qBlue(ground));
+    const auto over = [&](int level) { return qRound(std::lerp(under, level, 0.7 + 0.3 * size)); };
+    return qRgb(over(qRed(map.at(index))), over(qGreen(map.at(index))), over(qBlue(map.at(index))));
+}
+
+bool WindowDriver::alike(QRgb a, QRgb b)
+{
+    return std::max({std::abs(qRed(a) - qRed(b)), std::abs(qGreen(a) - qGreen(b)),
+                     std::abs(qBlue(a) - qBlue(b))}) <= 1;
+}
+
 QImage WindowDriver::screen()
 {
     return m_window->imageScreen().snapshot().convertToFormat(QImage::Format_RGB32);
@@ -241,7 +275,11 @@ QRgb WindowDriver::colourAt(QPoint pixel, std::size_t pane)
 QString WindowDriver::text(const QString& label)
 {
     const auto& found = find<QLabel>(label);
-    return found.isVisible() ? found.text() : QString();
+    if (!found.isVisible())
+        return {};
+    return found.textFormat() == Qt::RichText
+               ? QTextDocumentFragment::fromHtml(found.text()).toPlainText()
+               : found.text().replace(QChar::Nbsp, ' ');
 }
 
 QStringList WindowDriver::row(const QString& table, int index)

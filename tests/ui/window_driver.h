@@ -45,6 +45,9 @@ protected:
     [[nodiscard]] static QImage flat(QSize size = imageSize, QRgb colour = ground);
     /// `ground`, with R up by 40 in the 4 by 3 box at (10, 20), and B down by 10 at (100, 60).
     [[nodiscard]] static QImage changed();
+    /// An OpenEXR file of the usual size with these channels, whose samples `sampleAt` gives.
+    QString writeChannels(const QString& name, const std::vector<std::string>& channels,
+                          const std::function<float(QPoint, const std::string&)>& sampleAt);
     /// Opens flat() and changed().
     void openUsualPair();
     void open(const QString& reference, const QString& test);
@@ -65,6 +68,11 @@ protected:
     void drag(QPointF from, QPointF to, Qt::MouseButton button = Qt::LeftButton);
     void wheel(QPointF inViewer, int notches);
 
+    /// What an entry of a colour map looks like over `ground`, where few pixels differ.
+    [[nodiscard]] static QRgb heat(const kernels::ColourMap& map, int index);
+    /// Equal but for rounding.
+    [[nodiscard]] static bool alike(QRgb a, QRgb b);
+
     /// What the presenter has on the screen.
     [[nodiscard]] QImage screen();
     [[nodiscard]] QRgb colourAt(QPoint pixel, std::size_t pane = 0);
@@ -78,7 +86,7 @@ protected:
                    qPrintable(name));
         return *found;
     }
-    /// Empty if the label is not visible.
+    /// Without the markup of its links. Empty if the label is not visible.
     [[nodiscard]] QString text(const QString& label);
     [[nodiscard]] QStringList row(const QString& table, int index);
 

@@ -39,7 +39,7 @@ core::Options portableOptions(const OpenPair& pair, const Criteria& criteria)
 
 } // namespace
 
-Exporter::Exporter()
+Exporter::Exporter(Inputs inputs) : m_inputs(std::move(inputs))
 {
     connect(&m_lane, &Lane::failed, this, &Exporter::failed);
     connect(&m_lane, &Lane::busyChanged, this, &Exporter::busyChanged);
@@ -74,6 +74,24 @@ void Exporter::saveRule(const OpenPair& pair, const Criteria& criteria,
         job.reply([this, saved, config = fromPath(entry.config), options] {
             saved(options);
             emit finished(tr("Saved the rule in %1").arg(config));
+        });
+    });
+}
+
+void Exporter::saveRules(std::vector<core::Entry> entries)
+{
+    m_lane.run([this, entries = std::move(entries)](const Lane::Job& job) {
+        std::map<std::string, std::pair<const core::Entry*, std::vector<std::string>>> rules;
+        for (const core::Entry& entry : entries) {
+            auto& [example, names] =
+                rules[entry.config.string() + core::shellLine(core::toArguments(entry.options))];
+            example = &entry;
+            names.push_back(entry.ruleName);
+        }
+        for (const auto& [key, rule] : rules)
+            core::saveRule(rule.first->config, rule.second, rule.first->options);
+        job.reply([this, count = std::ssize(entries), config = fromPath(entries.front().config)] {
+            emit finished(tr("Saved the rule for %1 in %2").arg(counted(count, "pair"), config));
         });
     });
 }
@@ -115,7 +133,8 @@ void Exporter::copyCommand(const OpenPair& pair, const Criteria& criteria)
 
 void Exporter::save(const QString& path, std::function<void()> write)
 {
-    m_lane.run([this, path, write = std::move(write)](const Lane::Job& job) {
+    m_lane.run([this, path, inputs = m_inputs(), write = std::move(write)](const Lane::Job& job) {
+        inputs().check(toPath(path));
         write();
         job.reply([this, path] { emit finished(tr("Saved %1").arg(path)); });
     });

@@ -2,6 +2,7 @@
 
 #include "core/model/result.h"
 #include "core/report/report.h"
+#include "core/suite/output_guard.h"
 #include "ui/session/criteria.h"
 #include "ui/session/lane.h"
 #include "ui/session/pair_loader.h"
@@ -14,7 +15,12 @@ namespace deltascope::ui {
 class Exporter final : public QObject {
     Q_OBJECT
 public:
-    Exporter();
+    /// Gives the files that the window reads. It is called on the GUI thread, and what it returns
+    /// is run in the background.
+    using Inputs = std::function<std::function<core::OutputGuard()>()>;
+
+    /// Nothing is ever saved over one of the inputs.
+    explicit Exporter(Inputs inputs);
 
     /// In the format that the extension names.
     void saveReport(const QString& path, const OpenPair& pair, const Criteria& criteria);
@@ -24,6 +30,9 @@ public:
     /// saved.
     void saveRule(const OpenPair& pair, const Criteria& criteria,
                   std::function<void(const core::Options&)> saved);
+    /// Makes each entry's options its rule. Entries with the same options share one rule.
+    void saveRules(std::vector<core::Entry> entries);
+
     void saveMask(const QString& path, const Criteria& criteria, core::Size size);
     /// Calls `accept` if the file is a mask of this size, so that a wrong one changes nothing.
     void checkMask(const QString& path, core::Size size, std::function<void()> accept);
@@ -41,6 +50,7 @@ signals:
 private:
     void save(const QString& path, std::function<void()> write);
 
+    Inputs m_inputs;
     Lane m_lane{Lane::Policy::Queue};
 };
 

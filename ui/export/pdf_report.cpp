@@ -1,8 +1,10 @@
 #include "ui/export/exporter.h"
 
 #include "core/report/wording.h"
+#include "deltascope/kernels/colour_maps.h"
 #include "ui/export/pdf_pages.h"
 #include "ui/session/text.h"
+#include "ui/style/theme.h"
 
 #include <QBuffer>
 #include <QSvgRenderer>
@@ -24,8 +26,7 @@ constexpr std::size_t mostDetailed = 150;
 
 QColor colourOf(Verdict verdict)
 {
-    constexpr std::array<QRgb, 5> colours{0x17753f, 0xc22532, 0x1f63d6, 0x9a6100, 0x8435c9};
-    return colours.at(static_cast<std::size_t>(verdict));
+    return verdictColour(verdict, Theme::Light);
 }
 
 PdfPages::Cell verdictCell(const PairResult& result, double share, double size)
@@ -133,6 +134,25 @@ QRectF drawRow(PdfPages& pages, const core::Pictures& pictures, double tallest, 
     return box;
 }
 
+void drawColourKey(PdfPages& pages)
+{
+    const std::vector<std::pair<kernels::Colour, std::string>> key{
+        {kernels::sequentialMap().front(), "Small error"},
+        {kernels::sequentialMap().back(), "Large error"},
+        {kernels::outlierColour, "Far above the rest"},
+        {kernels::excusedColour, "Excused"},
+        {kernels::nonFiniteColour, "NaN or Inf"},
+        {kernels::unpairedColour, "In one image only"}};
+    QRectF cell = pages.take(12);
+    cell.setWidth(cell.width() / static_cast<double>(key.size()));
+    for (const auto& [colour, meaning] : key) {
+        pages.painter().fillRect(QRectF(cell.topLeft() + QPointF(0, 1.5), QSizeF(6, 6)),
+                                 QColor(colour));
+        pages.label(cell.adjusted(9, 0, 0, 0), meaning, smallDim);
+        cell.translate(cell.width(), 0);
+    }
+}
+
 void drawPictures(PdfPages& pages, const PairResult& result)
 {
     constexpr std::size_t mostPictures = 4;
@@ -156,6 +176,8 @@ void drawPictures(PdfPages& pages, const PairResult& result)
         if (region.page == overview.page)
             pages.painter().drawRect(area.adjusted(-1, -1, 1, 1));
     }
+    if (!overview.difference.empty())
+        drawColourKey(pages);
     for (std::size_t i = 1; i < std::min(mostPictures, result.image().pictures.size()); ++i) {
         pages.keepRoom(120);
         pages.text(core::cropCaption(result, i), {.size = 7.5, .bold = true});

@@ -34,17 +34,16 @@ QStringList namesOf(const std::vector<Named>& things)
 
 } // namespace
 
-DisplayBar::DisplayBar(QToolBar& bar, const ImageController& controller, CriteriaModel& criteria,
-                       DisplayModel& display, MaskTool& tool)
-    : QObject(&bar), m_bar(bar), m_controller(controller), m_criteria(criteria), m_display(display),
-      m_tool(tool)
+DisplayBar::DisplayBar(QToolBar& bar, const ImageController& controller, DisplayModel& display,
+                       MaskTool& tool)
+    : QObject(&bar), m_bar(bar), m_controller(controller), m_display(display), m_tool(tool)
 {
     addChoosers();
     addToneControls();
     addViewControls();
     addRatioControls();
     connect(&controller, &ImageController::pairChanged, this, &DisplayBar::refresh);
-    connect(&criteria, &CriteriaModel::changed, this, &DisplayBar::refresh);
+    connect(&controller, &ImageController::outcomeChanged, this, &DisplayBar::refresh);
     connect(&display, &DisplayModel::changed, this, &DisplayBar::refresh);
     connect(&tool, &MaskTool::changed, this, &DisplayBar::refresh);
 }
@@ -135,31 +134,32 @@ void DisplayBar::addChoosers()
                 [](const State& state) { return state.shown.layerIndex; });
         });
 
-    const auto listChannels = [this](const State& state) {
-        QStringList choices{tr("All channels")};
-        for (const std::string& name : state.shown.layer.channels)
-            choices << toQt(name);
-        const QString chosen = toQt(core::joined(m_criteria.options().channels));
-        if (!chosen.isEmpty() && !choices.contains(chosen))
-            choices << chosen;
-        setChoices(*m_channel, choices, std::max<qsizetype>(choices.indexOf(chosen), 0));
-    };
     m_slots.emplace_back(
-        tr("Channel of interest"), QString(), [](const State&) { return true; },
-        [this, listChannels] {
-            m_channel = new QComboBox;
-            connect(m_channel, &QComboBox::activated, this, &DisplayBar::chooseChannel);
-            return Control{m_channel, listChannels};
+        tr("Channel to look at"), QString(),
+        [](const State& state) { return state.shown.layer.channels.size() > 1; },
+        [this] {
+            auto* box = new QComboBox;
+            connect(box, &QComboBox::activated, this, [this](int index) {
+                m_display.set(&Display::channel,
+                              index == 0 ? std::nullopt : std::optional(index - 1));
+            });
+            return Control{box, [box](const State& state) {
+                               QStringList choices{tr("All channels")};
+                               for (const std::string& name : state.shown.layer.channels)
+                                   choices << toQt(name);
+                               const int chosen = state.display.channel.value_or(-1) + 1;
+                               setChoices(*box, choices, chosen < choices.size() ? chosen : 0);
+                           }};
         });
 }
 
 void DisplayBar::addToneControls()
 {
     const auto heatMap = [](const State& state) {
-        return isHeatMap(infoOf(state.display.view).drawn);
+        return !state.display.onlySide && isHeatMap(infoOf(state.display.view).drawn);
     };
     const auto picture = [heatMap](const State& state) {
-        return !heatMap(state) && state.display.view != View::Highlight;
+        return state.display.onlySide || (!heatMap(state) && state.display.view != View::Highlight);
     };
     m_slots.emplace_back(tr("Exposure"), tr("Exposure"), picture,
                          [this] { return makeNumber(&Display::exposure, -64, 64, 0.5); });
@@ -170,32 +170,46 @@ void DisplayBar::addToneControls()
             return makeCheck(tr("sRGB"), &Display::srgb,
                              [](const State& state) { return state.request.tone.linear; });
         });
+    const auto ranges = [](const State&) {
+        return QStringList{tr("Most errors"), tr("Largest error"), tr("Full scale")};
+    };
+    m_slots.emplace_back(tr("Where the colour map ends"), tr("Range"), heatMap, [this, ranges] {
+        return makeChoice(&Display::range, ranges,
+                          [](const State& state) { return static_cast<int>(state.display.range); });
+    });
+    m_slots.emplace_back(tr("Logarithmic colour map"), QString(), heatMap, [this] {
+        return makeCheck(tr("Log"), &Display::logarithmic,
+                         [](const State& state) { return state.request.stretch > 0; });
+    });
     m_slots.emplace_back(tr("Gain"), tr("Gain"), heatMap,
                          [this] { return makeNumber(&Display::gain, 0.01, 65536, 1); });
-    m_slots.emplace_back(tr("End the colour map at the largest error"), QString(), heatMap,
-                         [this] { return makeCheck(tr("Auto-range"), &Display::autoRange); });
+}
+
+DisplayBar::Control DisplayBar::makeShare(double Display::* member)
+{
+    constexpr int steps = 200;
+    auto* slider = new QSlider(Qt::Horizontal);
+    slider->setRange(0, steps);
+    slider->setFixedWidth(110);
+    connect(slider, &QSlider::valueChanged, this, [this, member](int value) {
+        m_display.set(member, static_cast<double>(value) / steps);
+    });
+    return {slider,
+            [=](const State& state) { slider->setValue(qRound(state.display.*member * steps)); }};
 }
 
 void DisplayBar::addViewControls()
 {
-    const auto mixes = [](const State& state) {
-        return state.display.view == View::Wipe || state.display.view == View::Blend;
+    const auto shows = [](View view) {
+        return [view](const State& state) {
+            return !state.display.onlySide && state.display.view == view;
+        };
     };
-    m_slots.emplace_back(tr("Position of the wipe or blend"), tr("Mix"), mixes, [this] {
-        constexpr int steps = 200;
-        auto* split = new QSlider(Qt::Horizontal);
-        split->setRange(0, steps);
-        split->setFixedWidth(130);
-        connect(split, &QSlider::valueChanged, this, [this](int value) {
-            m_display.set(&Display::split, static_cast<double>(value) / steps);
-        });
-        return Control{split, [split](const State& state) {
-                           split->setValue(qRound(state.display.split * steps));
-                       }};
-    });
-
-    const auto flips = [](const State& state) { return state.display.view == View::Flip; };
-    m_slots.emplace_back(tr("Flip twice a second"), QString(), flips,
+    m_slots.emplace_back(tr("Position of the wipe"), tr("Line"), shows(View::Wipe),
+                         [this] { return makeShare(&Display::split); });
+    m_slots.emplace_back(tr("How much of the test shows"), tr("Test's opacity"), shows(View::Blend),
+                         [this] { return makeShare(&Display::blend); });
+    m_slots.emplace_back(tr("Blink twice a second"), QString(), shows(View::Flip),
                          [this] { return makeCheck(tr("Timed"), &Display::flipTimed); });
 
     const auto paints = [this](const State&) { return m_tool.paints(); };
@@ -213,7 +227,7 @@ void DisplayBar::addViewControls()
 void DisplayBar::addRatioControls()
 {
     const auto dividesIntegers = [](const State& state) {
-        return state.display.view == View::Ratio && state.shown.layer.integer;
+        return state.request.view == kernels::FrameView::Ratio && state.shown.layer.integer;
     };
     const auto roundings = [](const State&) {
         return QStringList{tr("Ties to even"), tr("Ties away"), tr("Toward zero")};
@@ -237,19 +251,13 @@ void DisplayBar::addRatioControls()
 
 void DisplayBar::stepChannel(int by)
 {
-    if (m_channel && m_controller.pair())
-        chooseChannel((m_channel->currentIndex() + by + m_channel->count()) % m_channel->count());
-}
-
-void DisplayBar::chooseChannel(int index)
-{
-    const std::vector<std::string>& names =
-        ShownLayer(*m_controller.pair(), m_display.current()).layer.channels;
-    if (std::cmp_greater(index, names.size()))
-        return; // The entry for a choice that was made elsewhere.
-    core::Options options = m_criteria.options();
-    options.channels = index == 0 ? std::vector<std::string>() : std::vector{names[index - 1]};
-    m_criteria.editOptions(tr("Choose the channel"), std::move(options));
+    if (!m_controller.pair())
+        return;
+    const Display& display = m_display.current();
+    const int choices =
+        1 + static_cast<int>(ShownLayer(*m_controller.pair(), display).layer.channels.size());
+    const int next = (display.channel.value_or(-1) + 1 + by + choices) % choices;
+    m_display.set(&Display::channel, next == 0 ? std::nullopt : std::optional(next - 1));
 }
 
 void DisplayBar::refresh()
@@ -258,7 +266,7 @@ void DisplayBar::refresh()
         return;
     const ShownLayer shown(*m_controller.pair(), m_display.current());
     const kernels::FrameRequest request =
-        requestFor(m_display.current(), shown, m_controller.outcome().result);
+        requestFor(m_display.current(), shown, m_controller.outcome());
     const State state{m_display.current(), shown, request};
     for (std::size_t i = 0; i < m_slots.size(); ++i) {
         const Slot& slot = m_slots[i];

@@ -6,18 +6,16 @@
 
 #include <QToolBar>
 
-class QComboBox;
-
 namespace deltascope::ui {
 
 /// The page, layer and channel on show, and the controls that matter in the current view.
 class DisplayBar final : public QObject {
     Q_OBJECT
 public:
-    DisplayBar(QToolBar& bar, const ImageController& controller, CriteriaModel& criteria,
-               DisplayModel& display, MaskTool& tool);
+    DisplayBar(QToolBar& bar, const ImageController& controller, DisplayModel& display,
+               MaskTool& tool);
 
-    /// The next channel of interest, and after the last all of them.
+    /// Looks at the next channel, and after the last all of them.
     void stepChannel(int by);
 
 private:
@@ -51,20 +49,21 @@ private:
     Control makeCheck(const QString& text, Value Display::* member, const Condition& checked = {});
     Control makeNumber(double Display::* member, double least, double most, double step);
 
+    Control makeShare(double Display::* member);
     void fill(std::size_t index);
     void addChoosers();
     void addToneControls();
     void addViewControls();
     void addRatioControls();
-    void chooseChannel(int index);
+
     void refresh();
 
     QToolBar& m_bar;
     const ImageController& m_controller;
-    CriteriaModel& m_criteria;
+
     DisplayModel& m_display;
     MaskTool& m_tool;
-    QComboBox* m_channel = nullptr;
+
     std::vector<Slot> m_slots;
 };
 

@@ -1,29 +1,28 @@
 #include "ui/panels/histogram_view.h"
 
-#include "deltascope/kernels/colour_maps.h"
 #include "ui/session/text.h"
 
 #include <QMouseEvent>
 #include <QPainter>
-
-#include <cmath>
-#include <numeric>
 
 namespace deltascope::ui {
 
 HistogramView::HistogramView()
 {
     setAccessibleName(tr("Error histogram"));
-    setMouseTracking(true);
-    setMinimumHeight(100);
+    setCursor(Qt::SplitHCursor);
+    setFixedHeight(2 * fontMetrics().height() + 66);
 }
 
-void HistogramView::setHistogram(std::optional<core::ErrorHistogram> histogram)
+void HistogramView::setErrors(const core::ErrorSpread* errors, const ChannelFacts& facts)
 {
-    m_histogram = std::move(histogram);
-    if (m_histogram && std::ranges::none_of(m_histogram->counts, std::identity()))
-        m_histogram.reset();
-    m_pointedBin.reset();
+    m_errors = errors ? *errors : core::ErrorSpread();
+    m_facts = facts;
+    setVisible(m_errors.total() > 0);
+    // The least errors of floats reach down without end, and gather in the first bar.
+    const double small = m_errors.largestAfter(m_errors.total() - 1 - m_errors.total() / 500);
+    m_most = 1.5 * m_errors.largest();
+    m_least = facts.whole ? 0.7 : std::clamp(small / 2, m_most / 1e9, m_most / 30);
     setAccessibleDescription(caption());
     update();
 }
@@ -31,83 +30,111 @@ void HistogramView::setHistogram(std::optional<core::ErrorHistogram> histogram)
 QRectF HistogramView::plotArea() const
 {
     const int line = fontMetrics().height();
-    return rect().adjusted(fontMetrics().horizontalAdvance("100M") + 14, line + 16, -12,
-                           -line - 10);
+    return rect().adjusted(fontMetrics().horizontalAdvance("100k") + 16, line + 9, -10, -line - 3);
+}
+
+double HistogramView::positionOf(double error) const
+{
+    const double share =
+        std::log(std::clamp(error, m_least, m_most) / m_least) / std::log(m_most / m_least);
+    return plotArea().left() + share * plotArea().width();
 }
 
 QString HistogramView::caption() const
 {
-    if (!m_histogram)
-        return isEnabled() ? tr("No pixel has a finite error.")
-                           : tr("The error of a trace is plotted below it.");
-    const std::vector<core::Index>& counts = m_histogram->counts;
-    const double width = m_histogram->limit / static_cast<double>(counts.size());
-    if (!m_pointedBin)
-        return tr("%1, by error")
-            .arg(counted(std::reduce(counts.begin(), counts.end()), "unequal pixel"));
-    const auto bin = static_cast<double>(*m_pointedBin);
-    return tr("%1 above %2, up to %3")
-        .arg(counted(counts[*m_pointedBin], "pixel"), figure(bin * width),
-             figure((bin + 1) * width));
+    return m_facts.allowed > 0
+               ? tr("Pixels by error. The line allows up to %1.").arg(figure(m_facts.allowed))
+               : tr("Pixels by error. Drag the line to allow some.");
+}
+
+void HistogramView::drawAxis(QPainter& painter) const
+{
+    const QRectF area = plotArea();
+    const std::vector<double> steps =
+        m_most / m_least < 2000 ? std::vector{1.0, 2.0, 5.0} : std::vector{1.0};
+    double free = 0;
+    for (int decade = qFloor(std::log10(m_least)); decade <= std::log10(m_most); ++decade) {
+        for (const double step : steps) {
+            const double error = step * std::pow(10.0, decade);
+            const QString text = QString::number(error, 'g', 4).replace("e-0", "e-");
+            const double half = fontMetrics().horizontalAdvance(text) / 2.0;
+            const double x = positionOf(error);
+            if (error < m_least || error > m_most || x - half < free || x + half > width())
+                continue;
+            painter.fillRect(QRectF(x, area.bottom(), 1, 3), palette().placeholderText());
+            painter.drawText(QPointF(x - half, area.bottom() + 3 + fontMetrics().ascent()), text);
+            free = x + half + 8;
+        }
+    }
 }
 
 void HistogramView::paintEvent(QPaintEvent* /*event*/)
 {
+    constexpr int barWidth = 4;
     QPainter painter(this);
-    painter.fillRect(rect(), palette().base());
     painter.setPen(palette().placeholderText().color());
-    painter.drawText(rect().adjusted(10, 6, 0, 0), m_histogram ? Qt::AlignLeft : Qt::AlignCenter,
-                     caption());
-    if (!m_histogram)
-        return;
-
+    painter.drawText(rect().adjusted(5, 0, 0, 0), Qt::AlignLeft, caption());
     const QRectF area = plotArea();
-    const std::vector<core::Index>& counts = m_histogram->counts;
-    const int decades = std::max(1, qCeil(std::log10(std::ranges::max(counts))));
+
+    // For each bar, its pixels within the tolerance and all its pixels.
+    std::map<int, std::pair<double, double>> bars;
+    double tallest = 1;
+    for (std::size_t bin = 0; bin < core::ErrorSpread::bins; ++bin) {
+        const auto count = static_cast<double>(m_errors.count(bin));
+        if (count == 0)
+            continue;
+        const double error = std::min(core::ErrorSpread::edge(bin + 1), m_errors.largest());
+        auto& [within, all] = bars[qFloor((positionOf(error) - area.left()) / barWidth)];
+        within += error <= m_facts.allowed ? count : 0;
+        tallest = std::max(tallest, all += count);
+    }
+    const int decades = std::max(1, qCeil(std::log10(tallest)));
     const auto topOf = [&](double count) {
-        return area.bottom() - area.height() * (std::log10(count) + 0.3) / (decades + 0.3);
+        return area.bottom() - area.height() * (std::log10(count) + 0.4) / (decades + 0.4);
     };
-    for (int decade = 0; decade <= decades; decade += area.height() < 16 * decades ? 2 : 1) {
+    for (int decade = 0; decade <= decades; decade += 1 + decades / 3) {
         const double y = std::round(topOf(std::pow(10, decade)));
         painter.fillRect(QRectF(area.left(), y, area.width(), 1), palette().midlight());
-        painter.drawText(QRectF(0, y - 10, area.left() - 6, 20), Qt::AlignRight | Qt::AlignVCenter,
+        painter.drawText(QRectF(0, y - 10, area.left() - 11, 20), Qt::AlignRight | Qt::AlignVCenter,
                          QString::number(std::pow(10, decade % 3)) +
                              QStringList{"", "k", "M", "G"}.value(decade / 3));
     }
-    const double barWidth = area.width() / static_cast<double>(counts.size());
-    for (std::size_t bin = 0; bin < counts.size(); ++bin) {
-        if (counts[bin] == 0)
-            continue;
-        const QColor colour =
-            bin == m_pointedBin
-                ? palette().text().color()
-                : QColor(kernels::sequentialMap()[(bin + 1) * 255 / counts.size()]).darker(110);
-        const QPointF corner(area.left() + static_cast<double>(bin) * barWidth,
-                             topOf(static_cast<double>(counts[bin])));
-        painter.fillRect(
-            QRectF(corner, QPointF(corner.x() + std::max(barWidth - 1, 1.0), area.bottom())),
-            colour);
+    for (const auto& [place, counts] : bars) {
+        const double left = area.left() + place * barWidth - 2;
+        painter.fillRect(QRectF(QPointF(left, topOf(counts.second)),
+                                QPointF(left + barWidth - 1, area.bottom())),
+                         QColor(counts.first == counts.second ? kernels::excusedColour
+                                                              : kernels::differingColour));
     }
-    const QRectF axis(area.left(), area.bottom() + 3, area.width(), fontMetrics().height());
-    painter.drawText(axis, Qt::AlignLeft, "0");
-    painter.drawText(axis, Qt::AlignHCenter, figure(m_histogram->limit / 2));
-    painter.drawText(axis, Qt::AlignRight, figure(m_histogram->limit));
+    painter.fillRect(QRectF(area.left(), area.bottom(), area.width(), 1), palette().mid());
+    drawAxis(painter);
+
+    const double x = positionOf(m_facts.allowed) + (m_facts.allowed > 0 ? 2 : -3);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(palette().text(), 1.5));
+    painter.drawLine(QPointF(x, area.top()), QPointF(x, area.bottom()));
+    painter.setBrush(palette().base());
+    painter.drawEllipse(QPointF(x, area.top()), 4.5, 4.5);
+}
+
+void HistogramView::mousePressEvent(QMouseEvent* event)
+{
+    mouseMoveEvent(event);
 }
 
 void HistogramView::mouseMoveEvent(QMouseEvent* event)
 {
-    const double share = (event->position().x() - plotArea().left()) / plotArea().width();
-    m_pointedBin.reset();
-    if (m_histogram && share >= 0 && share < 1)
-        m_pointedBin =
-            static_cast<std::size_t>(share * static_cast<double>(m_histogram->counts.size()));
-    update();
+    const double share =
+        std::min((event->position().x() - plotArea().left()) / plotArea().width(), 1.0);
+    const double error = share <= 0 ? 0 : m_least * std::pow(m_most / m_least, share);
+    if (event->buttons().testFlag(Qt::LeftButton))
+        emit toleranceDragged(m_facts.whole ? std::round(error)
+                                            : QString::number(error, 'g', 2).toDouble());
 }
 
-void HistogramView::leaveEvent(QEvent* /*event*/)
+void HistogramView::mouseReleaseEvent(QMouseEvent* /*event*/)
 {
-    m_pointedBin.reset();
-    update();
+    emit dragEnded();
 }
 
 } // namespace deltascope::ui

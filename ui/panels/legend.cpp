@@ -1,5 +1,6 @@
 #include "ui/panels/legend.h"
 
+#include "core/image/explain/layer_look.h"
 #include "ui/session/text.h"
 #include "ui/viewer/display.h"
 
@@ -12,8 +13,8 @@ using kernels::FrameView;
 Legend::Legend()
 {
     setAccessibleName(tr("Legend"));
-    setMinimumWidth(fontMetrics().averageCharWidth() * 24);
-    setMaximumWidth(fontMetrics().averageCharWidth() * 44);
+    setMinimumWidth(fontMetrics().averageCharWidth() * 36);
+    setMaximumWidth(fontMetrics().averageCharWidth() * 52);
 }
 
 void Legend::describe(const Frame& frame, const core::AlignedPage& page, const core::Layer& layer)
@@ -21,26 +22,35 @@ void Legend::describe(const Frame& frame, const core::AlignedPage& page, const c
     const kernels::FrameRequest& request = frame.order.request;
     const core::Metric* metric = frame.order.metric;
     const double range = frame.range;
+    const core::HeatScale scale{range, request.stretch};
     const double error = metric ? range : layer.reported(range);
+    const double middle = scale.errorAt(0.5) / range;
+    const auto rounded = [](double value) {
+        return figure(value < 1000 ? QString::number(value, 'g', 3).toDouble() : std::round(value));
+    };
     m_map = &kernels::sequentialMap();
     m_ticks.clear();
     m_swatches.clear();
     switch (request.view) {
     case FrameView::Difference:
-        m_title = metric ? toQt(metric->mapTitle) : tr("|test − reference|, worst channel");
-        m_ticks = {"> 0", figure(error / 2), figure(error)};
+    case FrameView::Map:
+        m_title = metric ? toQt(metric->mapTitle) : tr("Error in the worst channel");
+        m_ticks = {"> 0", rounded(error * middle), rounded(error)};
         break;
     case FrameView::Relative:
-        m_title = tr("Error / largest |reference|");
-        m_ticks = {"> 0", figure(range / 2), figure(range)};
+    case FrameView::PixelRelative:
+        m_title = request.view == FrameView::Relative ? tr("Error over the largest reference")
+                                                      : tr("Error over the pixel's reference");
+        m_ticks = {"> 0", rounded(100 * range * middle) + '%', rounded(100 * range) + '%'};
         break;
     case FrameView::Signed:
-        m_title = tr("test − reference, worst channel");
+    case FrameView::SignedMap:
+        m_title = metric ? toQt(metric->mapTitle) : tr("Test minus reference");
         m_map = &kernels::divergingMap();
-        m_ticks = {"−" + figure(error), "0", "+" + figure(error)};
+        m_ticks = {"−" + rounded(error), "0", "+" + rounded(error)};
         break;
     case FrameView::Ratio:
-        m_title = tr("test / reference, worst channel");
+        m_title = tr("Test over reference");
         m_map = &kernels::divergingMap();
         m_ticks = range < 0.01 ? QStringList{"1 − " + figure(range), "1", "1 + " + figure(range)}
                                : QStringList{figure(1 - range), "1", figure(1 + range)};
@@ -56,13 +66,30 @@ void Legend::describe(const Frame& frame, const core::AlignedPage& page, const c
             m_title += tr(" and %1").arg(toQt(core::nameOf(layer.testType)));
     }
 
+    if (!m_ticks.empty() && request.stretch > 0)
+        m_title += tr(", log scale");
+    const core::LayerLook look =
+        core::lookOf(layer, page.extent(),
+                     std::min(request.tone.route[0], static_cast<int>(layer.channels.size()) - 1));
+    if (m_ticks.empty() && request.view != FrameView::Highlight &&
+        look.kind != core::LayerLook::Kind::Colour) {
+        if (look.channel)
+            m_title = toQt(layer.channels.at(*look.channel)) + ", " + m_title;
+        if (request.tone.hashed)
+            m_title += tr(", a colour for each value");
+        else
+            m_swatches = {{Qt::black, rounded(look.black)}, {Qt::white, rounded(look.white)}};
+    }
     const core::Size overlap = page.overlap();
     if (metric && std::min(overlap.width, overlap.height) < metric->smallestSide) {
         m_title =
             tr("No map: %1 needs %2x%2 pixels").arg(toQt(metric->label)).arg(metric->smallestSide);
         m_ticks.clear();
-    } else if (isHeatMap(request.view))
-        m_swatches = {{QColor(0x202020), tr("Equal")}};
+    } else if (isHeatMap(request.view)) {
+        m_swatches = {{QColor(0xa8a8a8), tr("Equal")}};
+        if (request.markOutliers)
+            m_swatches.emplace_back(QColor(kernels::outlierColour), tr("Off the scale"));
+    }
     if (request.view == FrameView::Highlight)
         m_swatches = {{QColor(kernels::differingColour), tr("Differs")},
                       {QColor(kernels::excusedColour), tr("Excused")}};
@@ -70,7 +97,7 @@ void Legend::describe(const Frame& frame, const core::AlignedPage& page, const c
         m_swatches.emplace_back(QColor(kernels::nonFiniteColour), tr("NaN, Inf"));
     if (page.referenceSize != page.testSize &&
         (isHeatMap(request.view) || request.view == FrameView::Highlight))
-        m_swatches.emplace_back(QColor(kernels::unpairedColour), tr("One image only"));
+        m_swatches.emplace_back(QColor(kernels::unpairedColour), tr("Unpaired"));
     setAccessibleDescription(m_title + ' ' + m_ticks.join(", "));
     update();
 }
@@ -95,7 +122,12 @@ void Legend::paintEvent(QPaintEvent* /*event*/)
         painter.drawText(row, Qt::AlignRight, m_ticks[2]);
         row.translate(0, line);
     }
-    for (const auto& [colour, name] : m_swatches) {
+    // Where room is short the first swatch goes, since grey for equal pixels explains itself.
+    int needed = 0;
+    for (const auto& [colour, name] : m_swatches)
+        needed += fontMetrics().horizontalAdvance(name) + 28;
+    for (const auto& [colour, name] :
+         std::span(m_swatches).subspan(!m_ticks.empty() && needed > width() ? 1 : 0)) {
         if (row.left() > 0 && row.width() < fontMetrics().horizontalAdvance(name) + 15)
             row = QRect(0, row.top() + line, width(), line);
         const QRect swatch(row.left(), row.center().y() - 4, 10, 10);

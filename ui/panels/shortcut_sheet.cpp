@@ -26,7 +26,7 @@ void showShortcutSheet(const QMenuBar& menus, const Gestures& gestures, QWidget&
     if (!gestures.empty())
         sections.emplace_back(QObject::tr("In the viewer"), gestures);
 
-    constexpr std::size_t rowsPerColumn = 28;
+    constexpr std::size_t rowsPerColumn = 34;
     auto* grid = new QGridLayout(sheet);
     grid->setContentsMargins(20, 12, 0, 20);
     grid->setVerticalSpacing(2);

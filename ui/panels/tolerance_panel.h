@@ -1,46 +1,57 @@
 #pragma once
 
+#include "ui/panels/option_field.h"
 #include "ui/session/criteria.h"
 
-#include <QWidget>
-
-class QCheckBox;
-class QFormLayout;
-class QLabel;
-class QLineEdit;
+class QPushButton;
+class QVBoxLayout;
 
 namespace deltascope::ui {
 
-/// A field for each of the command line's options, in the same spelling, applied as it is typed.
+/// A control for each option, applied as it is changed, for all channels or for one.
 class TolerancePanel final : public QWidget {
     Q_OBJECT
+
 public:
     explicit TolerancePanel(CriteriaModel& criteria);
 
-    /// The panel is empty until this is first called, since it starts behind another tab.
-    void addFields();
-    /// Hides the options that this kind has no use for, unless they are set.
-    void setKind(core::PairKind kind);
+    /// Options that this kind of pair has no use for are hidden, unless they are set.
+    void setUnits(const PairUnits& units);
+    /// The channels or signals that can be given tolerances of their own.
+    void setChannels(const QStringList& names);
+    /// The controls then show and edit that channel's own tolerances. Empty for all channels.
+    void editChannel(const QString& name);
+    /// Nothing outside a suite.
+    void setReach(std::optional<Reach> reach);
+
+signals:
+    void reachChosen(Reach reach);
+    void saveAsked();
+    void editEnded();
+
+protected:
+    /// The controls are made here, since the panel starts behind another tab.
+    void showEvent(QShowEvent* event) override;
 
 private:
-    struct Field {
-        const core::OptionSpec* spec;
-        QCheckBox* flag;
-        QLineEdit* text;
-    };
-
-    void addField(const core::OptionSpec& spec);
-    void addBrowseButton(const core::OptionSpec& spec, QLineEdit& text);
-    void apply(const core::OptionSpec& edited, const QStringList& values);
+    void addFields();
+    void apply(const OptionField& field, const std::vector<std::string>& values);
     void refresh();
+    void showChannels();
+    void showRules();
 
     CriteriaModel& m_criteria;
     CriteriaModel::Gesture m_typing;
-    core::PairKind m_kind = core::PairKind::Image;
+    PairUnits m_units;
+    QStringList m_names;
+    std::string m_channel;
     bool m_applying = false;
-    std::vector<Field> m_fields;
-    QFormLayout* m_form;
-    QLabel* m_problem;
+    std::vector<OptionField*> m_fields;
+    std::map<OptionWords::Group, QLabel*> m_headings;
+    QComboBox* m_channels;
+    QComboBox* m_reach;
+    QVBoxLayout* m_form;
+    QVBoxLayout* m_rules;
 };
 
 } // namespace deltascope::ui

@@ -1,11 +1,15 @@
 #include "ui/panels/welcome_screen.h"
 
+#include "core/base/error.h"
+#include "core/base/file.h"
 #include "core/base/process.h"
 #include "ui/session/text.h"
 #include "ui/style/icons.h"
 #include "ui/style/widgets.h"
 
+#include <QDir>
 #include <QPushButton>
+#include <QStandardPaths>
 #include <QVBoxLayout>
 
 namespace deltascope::ui {
@@ -18,7 +22,41 @@ PairPaths samplePair(const QString& extension)
     return {folder + "/reference." + extension, folder + "/test." + extension};
 }
 
+/// A fresh copy in the cache each time, since approving changes it. Throws core::Error.
+PairPaths makeSampleSuite()
+{
+    const QString home =
+        QStandardPaths::writableLocation(QStandardPaths::CacheLocation) + "/sample-suite";
+    QDir(home).removeRecursively();
+    const PairPaths folders{home + "/reference", home + "/test"};
+    const PairPaths page = samplePair("png");
+    const std::vector<std::pair<QString, PairPaths>> pairs{
+        {"pages/overview.png", page},
+        {"pages/overview-signed-in.png", page},
+        {"pages/unchanged.png", {page.reference, page.reference}},
+        {"pages/added.png", {{}, page.test}},
+        {"renders/spheres.pfm", samplePair("pfm")},
+        {"traces/motor.csv", samplePair("csv")}};
+    for (const auto& [name, sources] : pairs) {
+        for (const Side side : {Side::Reference, Side::Test}) {
+            if (!sources[side].isEmpty())
+                core::writeFile(toPath(folders[side] + '/' + name),
+                                core::readFile(toPath(sources[side])));
+        }
+    }
+    return folders;
+}
+
 } // namespace
+
+void WelcomeScreen::openSampleSuite()
+{
+    try {
+        emit pairChosen(makeSampleSuite());
+    } catch (const core::Error& error) {
+        emit failed(toQt(error.what()));
+    }
+}
 
 WelcomeScreen::WelcomeScreen() : m_recent(new QVBoxLayout)
 {
@@ -40,6 +78,11 @@ WelcomeScreen::WelcomeScreen() : m_recent(new QVBoxLayout)
     samples->addWidget(makeLink(tr("Screenshots"), samplePair("png")));
     samples->addWidget(makeLink(tr("HDR renders"), samplePair("pfm")));
     samples->addWidget(makeLink(tr("Motor traces"), samplePair("csv")));
+    auto* suite = named(new QPushButton(tr("A suite to review")), tr("Sample suite"));
+    suite->setFlat(true);
+    suite->setCursor(Qt::PointingHandCursor);
+    connect(suite, &QPushButton::clicked, this, &WelcomeScreen::openSampleSuite);
+    samples->addWidget(suite);
     samples->addStretch();
 
     auto* content = new QWidget;

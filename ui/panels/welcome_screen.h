@@ -17,12 +17,14 @@ public:
 signals:
     void sideChosen(Side side);
     void pairChosen(const PairPaths& paths);
+    void failed(const QString& message);
 
 protected:
     void showEvent(QShowEvent* event) override;
 
 private:
     QWidget* makeDropZone(Side side, const QString& text);
+    void openSampleSuite();
     QWidget* makeLink(const QString& text, const PairPaths& paths);
 
     QVBoxLayout* m_recent;

@@ -24,14 +24,23 @@ void TraceController::compare()
                      backend = chosenBackend()](const Lane::Job& job) {
         try {
             core::Comparison comparison(*traces, backend);
-            core::PairResult result = comparison.evaluate(options, job.stop());
+            const core::PairResult result = comparison.evaluate(options, job.stop());
             const auto model = std::make_shared<const core::PlotModel>(comparison.traces(result));
-            job.reply([this, model] {
-                show(model, {model->pair().result(), {}, Outcome::Stage::Regions});
-            });
-            comparison.explain(result, {{core::Extra::Diagnosis, core::Extra::Suggestion}},
+            Outcome outcome{model->pair().result(), {}, Outcome::Stage::Regions};
+            outcome.facts = factsOf(outcome.result, nullptr);
+            outcome.findings = findingsOf(outcome);
+            job.reply([this, model, outcome] { show(model, outcome); });
+
+            comparison.explain(outcome.result, {{core::Extra::Diagnosis, core::Extra::Suggestion}},
                                job.stop());
-            job.reply([this, result] { publish({result, {}}); });
+            if (!options.channels.empty()) {
+                outcome.whole = wholePairOf([&] {
+                    return core::Comparison(*traces).evaluate(
+                        Criteria{options, {}}.withChannels({}).options, job.stop());
+                });
+            }
+            outcome.stage = Outcome::Stage::Complete;
+            job.reply([this, outcome] { publish(outcome); });
         } catch (const core::Error& error) {
             job.reply([this, outcome = failedOutcome(error.what())] { show({}, outcome); });
         }

@@ -23,29 +23,29 @@ void PairDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
         painter->fillRect(option.rect, tint);
     }
 
-    const QRect picture(
-        QPoint(option.rect.left() + 8, option.rect.center().y() - Thumbnails::size.height() / 2),
-        Thumbnails::size);
+    const int height = option.fontMetrics.height();
+    const QRect title(option.rect.left() + 9, option.rect.top() + 4, option.rect.width() - 14,
+                      height);
+    painter->setPen(palette.text().color());
+    painter->drawText(title, Qt::TextSingleLine,
+                      m_model.shortName(item, option.fontMetrics, title.width()));
+
+    const QRect picture(title.bottomLeft() + QPoint(0, 4), Thumbnails::size);
     painter->fillRect(picture.adjusted(-1, -1, 1, 1), palette.mid());
     painter->setRenderHint(QPainter::SmoothPixmapTransform);
     painter->drawImage(picture, m_thumbnails.of(result));
 
-    const int height = option.fontMetrics.height();
-    const QRect first(QPoint(picture.right() + 9, option.rect.center().y() - 3 * height / 2),
+    const QRect first(QPoint(picture.right() + 9, picture.top()),
                       QSize(option.rect.right() - picture.right() - 15, height));
     QRect line = first;
-    const auto write = [&](const QString& text, const QColor& colour,
-                           Qt::TextElideMode elision = Qt::ElideRight) {
+    const auto write = [&](const QString& text, const QColor& colour) {
         painter->setPen(colour);
         painter->drawText(line, Qt::AlignLeft | Qt::TextSingleLine,
-                          option.fontMetrics.elidedText(text, elision, line.width()));
+                          option.fontMetrics.elidedText(text, Qt::ElideRight, line.width()));
         line.setLeft(line.left() + option.fontMetrics.horizontalAdvance(text) + 7);
     };
     const QColor secondary = palette.placeholderText().color();
-    write(toQt(result.name), palette.text().color(), Qt::ElideMiddle);
-    line = first.translated(0, height);
-    write(figuresLine(result), secondary);
-    line = first.translated(0, 2 * height);
+
     write(toQt(core::nameOf(result.verdict)).toUpper(), verdictColour(result.verdict));
     if (result.review.decision == core::Decision::Approved)
         write(tr("✓ approved"), verdictColour(core::Verdict::Pass));
@@ -53,7 +53,11 @@ void PairDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
         write(tr("✗ rejected"), verdictColour(core::Verdict::Fail));
     if (m_model.groupSize(item) > 1)
         write(tr("%1 alike").arg(m_model.groupSize(item)), palette.link().color());
-    write(toQt(result.review.comment), secondary);
+    line = first.translated(0, height);
+    write(figuresLine(result), secondary);
+    line = first.translated(0, 2 * height);
+    if (!result.review.comment.empty())
+        write("“" + toQt(result.review.comment).simplified() + "”", palette.text().color());
     painter->restore();
 }
 

@@ -7,7 +7,8 @@
 
 namespace deltascope::ui {
 
-/// Draws a row of the review list: thumbnail, name, figures, verdict, group and decision.
+/// Draws a row of the review list: the name, and beside a thumbnail the verdict, the
+/// decision, the figures and the comment.
 class PairDelegate final : public QAbstractItemDelegate {
 public:
     PairDelegate(const SuiteModel& model, Thumbnails& thumbnails, QObject* parent)
@@ -17,7 +18,7 @@ public:
 
     [[nodiscard]] static int rowHeight(const QFontMetrics& font)
     {
-        return std::max(3 * font.height(), Thumbnails::size.height()) + 12;
+        return font.height() + std::max(3 * font.height(), Thumbnails::size.height()) + 14;
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option,

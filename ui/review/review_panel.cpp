@@ -1,15 +1,17 @@
 #include "ui/review/review_panel.h"
 
+#include "ui/review/decision_box.h"
 #include "ui/review/pair_delegate.h"
 #include "ui/session/text.h"
 #include "ui/style/widgets.h"
 
 #include <QComboBox>
 #include <QGridLayout>
+#include <QGuiApplication>
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QMenu>
-#include <QPushButton>
+#include <QScopedValueRollback>
 #include <QTableView>
 
 namespace deltascope::ui {
@@ -18,7 +20,7 @@ ReviewPanel::ReviewPanel(SuiteReview& review)
     : m_review(review), m_model(review.model()), m_menu(new QMenu(tr("&Review"), this)),
       m_summary(makeParagraph()), m_search(named(new QLineEdit, tr("Filter the pairs"))),
       m_show(named(new QComboBox, tr("Pairs to show"))), m_order(named(new QComboBox, tr("Order"))),
-      m_list(named(new QTableView, tr("Pairs"))), m_comment(named(new QLineEdit, tr("Comment")))
+      m_list(named(new QTableView, tr("Pairs"))), m_decisions(new DecisionBox(review, *m_menu))
 {
     m_summary->setObjectName("suiteSummary");
     setUpList();
@@ -26,30 +28,33 @@ ReviewPanel::ReviewPanel(SuiteReview& review)
     layout->setContentsMargins({});
     layout->addLayout(makeFilters());
     layout->addWidget(m_list, 1);
-    layout->addLayout(makeCommands());
+    layout->addWidget(m_decisions);
+    addCommands();
 
     for (auto [timer, interval] : {std::pair(&m_patience, 700), {&m_summaryDelay, 100}}) {
         timer->setSingleShot(true);
         timer->setInterval(interval);
     }
-    connect(&m_patience, &QTimer::timeout, this, &ReviewPanel::selectFirst);
+    connect(&m_patience, &QTimer::timeout, this, &ReviewPanel::selectWorst);
     connect(&m_summaryDelay, &QTimer::timeout, this, &ReviewPanel::showSummary);
     connect(&m_model, &SuiteModel::resultsChanged, this, [this] {
         if (!m_summaryDelay.isActive())
             m_summaryDelay.start();
-        if (!m_patience.isActive())
-            selectFirst();
+        if (!m_patience.isActive() && !m_current)
+            selectWorst();
     });
+    connect(&review, &SuiteReview::decided, this, &ReviewPanel::showSummary);
     connect(&review, &SuiteReview::busyChanged, this, [this] {
         showSummary();
         if (!m_review.running())
-            selectFirst();
+            selectWorst();
     });
 }
 
 void ReviewPanel::begin()
 {
     m_current.reset();
+    m_kept = false;
     m_list->setFocus(); // In a text field the single keys would only type.
     m_patience.start();
     showSummary();
@@ -58,8 +63,8 @@ void ReviewPanel::begin()
 QLayout* ReviewPanel::makeFilters()
 {
     m_search->setPlaceholderText(tr("Filter by name or comment"));
-    m_show->addItems({tr("All"), tr("Not passing"), tr("Undecided"), tr("Failing"), tr("New"),
-                      tr("Missing"), tr("Errors"), tr("Passing")});
+    m_show->addItems({tr("All"), tr("Not passing"), tr("Undecided"), tr("Approved"), tr("Rejected"),
+                      tr("Failing"), tr("New"), tr("Missing"), tr("Errors"), tr("Passing")});
     m_order->addItems({tr("Worst first"), tr("By name"), tr("By max error"), tr("Same change")});
     connect(m_search, &QLineEdit::textChanged, this, &ReviewPanel::applyFilter);
     connect(m_search, &QLineEdit::returnPressed, this, &ReviewPanel::typingEnded);
@@ -80,28 +85,10 @@ QLayout* ReviewPanel::makeFilters()
     return grid;
 }
 
-QLayout* ReviewPanel::makeCommands()
+void ReviewPanel::addCommands()
 {
-    auto* grid = new QGridLayout;
-    grid->setContentsMargins(8, 0, 8, 8);
-    grid->addWidget(m_comment, 0, 0, 1, 3);
-    int column = 0;
-    const auto addButton = [&](const QString& text, QAction* action) {
-        auto* button = new QPushButton(text);
-        button->setToolTip(action->toolTip());
-        button->setFocusPolicy(Qt::TabFocus);
-        button->setProperty("look", column == 0 ? "primary" : "");
-        connect(button, &QPushButton::clicked, action, &QAction::trigger);
-        grid->addWidget(button, 1, column++);
-    };
-    addButton(tr("Approve"), addCommand(*m_menu, tr("Approve"), Qt::Key_A,
-                                        [this] { decide(&SuiteReview::approve); }));
-    addButton(tr("Reject"), addCommand(*m_menu, tr("Reject"), Qt::Key_D,
-                                       [this] { decide(&SuiteReview::reject); }));
-    addButton(tr("Undo"), addCommand(*m_menu, tr("Undo the last approval"), Qt::Key_U,
-                                     [this] { m_review.undoApproval(); }));
-    addCommand(*m_menu, tr("Comment"), Qt::Key_M,
-               [this] { m_comment->setFocus(Qt::ShortcutFocusReason); });
+    connect(m_decisions, &DecisionBox::decided, this, &ReviewPanel::moveOn);
+    connect(m_decisions, &DecisionBox::typingEnded, this, &ReviewPanel::typingEnded);
     m_menu->addSeparator();
     addCommand(*m_menu, tr("Next pair"), Qt::Key_J, [this] { step(1); });
     addCommand(*m_menu, tr("Previous pair"), Qt::Key_K, [this] { step(-1); });
@@ -109,16 +96,6 @@ QLayout* ReviewPanel::makeCommands()
     addCommand(*m_menu, tr("Filter"), QKeySequence::Find,
                [this] { m_search->setFocus(Qt::ShortcutFocusReason); });
     addCommand(*m_menu, tr("Run again"), Qt::CTRL | Qt::Key_R, [this] { m_review.runAgain(); });
-
-    m_comment->setPlaceholderText(tr("Comment (M)"));
-    // Also when the focus leaves, which is before a click selects another pair.
-    connect(m_comment, &QLineEdit::editingFinished, this, [this] {
-        if (m_comment->isModified() && !selection().empty())
-            m_review.comment(selection(), m_comment->text());
-        m_comment->setModified(false);
-    });
-    connect(m_comment, &QLineEdit::returnPressed, this, &ReviewPanel::typingEnded);
-    return grid;
 }
 
 /// A table, because a list view lays out every row again whenever one moves.
@@ -136,6 +113,19 @@ void ReviewPanel::setUpList()
     m_list->verticalHeader()->setDefaultSectionSize(PairDelegate::rowHeight(fontMetrics()));
     connect(m_list->selectionModel(), &QItemSelectionModel::currentChanged, this,
             &ReviewPanel::follow);
+    connect(m_list->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            &ReviewPanel::announceSelection);
+    connect(&m_model, &SuiteModel::modelReset, this, &ReviewPanel::announceSelection);
+    connect(m_list, &QAbstractItemView::pressed, this, &ReviewPanel::keepCurrent);
+    // A row that is being worked on stays in view when its new result moves it.
+    connect(&m_model, &SuiteModel::layoutAboutToBeChanged, this, [this] {
+        m_currentWasInView =
+            m_list->visualRect(m_list->currentIndex()).intersects(m_list->viewport()->rect());
+    });
+    connect(&m_model, &SuiteModel::layoutChanged, this, [this] {
+        if (m_currentWasInView && m_kept)
+            m_list->scrollTo(m_list->currentIndex());
+    });
     connect(&m_thumbnails, &Thumbnails::ready, this, [this] {
         m_list->viewport()->update();
         emit busyChanged();
@@ -152,27 +142,54 @@ void ReviewPanel::applyFilter()
 {
     m_model.setFilter(static_cast<SuiteModel::Show>(m_show->currentIndex()), m_search->text());
     const QModelIndex kept = m_current ? m_model.indexOf(*m_current) : QModelIndex();
-    m_list->setCurrentIndex(kept.isValid() ? kept : m_model.index(0));
+    if (m_model.rowCount() > 0)
+        select(kept.isValid() ? kept.row() : 0);
 }
 
 void ReviewPanel::follow(const QModelIndex& index)
 {
-    if (!index.isValid() || std::exchange(m_current, m_model.itemAt(index.row())) == m_current)
+    // A list that gets the focus makes its first row current by itself, without selecting it.
+    const bool byFocus =
+        !m_current && !m_selecting && !m_kept && QGuiApplication::mouseButtons() == Qt::NoButton;
+    if (!index.isValid() || byFocus ||
+        std::exchange(m_current, m_model.itemAt(index.row())) == m_current)
         return;
-    m_comment->setText(toQt(m_model.result(*m_current).review.comment));
+    m_kept = m_kept || !m_selecting;
     emit currentChanged();
+}
+
+void ReviewPanel::keepCurrent()
+{
+    if (!std::exchange(m_kept, true))
+        announceSelection();
+}
+
+void ReviewPanel::announceSelection()
+{
+    m_decisions->setSelection(selection(), m_current && !m_kept);
+    emit selectionChanged();
 }
 
 void ReviewPanel::step(int by)
 {
     const int last = std::max(m_model.rowCount() - 1, 0);
-    m_list->selectionModel()->setCurrentIndex(
-        m_model.index(std::clamp(m_list->currentIndex().row() + by, 0, last)),
-        QItemSelectionModel::ClearAndSelect);
+    const int row = m_current ? m_list->currentIndex().row() + by : 0;
+    if (m_model.rowCount() > 0) {
+        keepCurrent();
+        select(std::clamp(row, 0, last));
+    }
+}
+
+void ReviewPanel::select(int row)
+{
+    m_list->selectionModel()->setCurrentIndex(m_model.index(row),
+                                              QItemSelectionModel::ClearAndSelect);
+    follow(m_model.index(row)); // It may have been current already.
 }
 
 void ReviewPanel::selectSameChange()
 {
+    keepCurrent();
     QItemSelection alike;
     const auto isAlike = [this](int row) {
         return row < m_model.rowCount() && m_model.sameChange(*m_current, m_model.itemAt(row));
@@ -188,13 +205,9 @@ void ReviewPanel::selectSameChange()
     m_list->selectionModel()->select(alike, QItemSelectionModel::ClearAndSelect);
 }
 
-/// Then moves on to the next pair that was not among them.
-void ReviewPanel::decide(void (SuiteReview::*verb)(const std::vector<Item>&))
+/// To the next pair that is not among the selected ones.
+void ReviewPanel::moveOn()
 {
-    const std::vector<Item> items = selection();
-    if (items.empty())
-        return;
-    (m_review.*verb)(items);
     const int from = m_list->currentIndex().row();
     int row = from + 1;
     while (row < m_model.rowCount() && m_list->selectionModel()->isSelected(m_model.index(row)))
@@ -202,11 +215,20 @@ void ReviewPanel::decide(void (SuiteReview::*verb)(const std::vector<Item>&))
     step(row - from);
 }
 
-/// Only once: a selection that moved by itself could have the user approve what they have not seen.
-void ReviewPanel::selectFirst()
+/// While the suite runs, this selection is provisional and cannot be decided about: one that moved
+/// by itself could have the user approve what they have not seen.
+void ReviewPanel::selectWorst()
 {
-    if (!m_current && m_model.rowCount() > 0)
-        step(0);
+    if (m_kept || m_model.rowCount() == 0)
+        return;
+    int row = 0;
+    while (row < m_model.rowCount() && !isUndecided(m_model.result(m_model.itemAt(row))))
+        ++row;
+    const QScopedValueRollback selecting(m_selecting, true);
+    select(row % m_model.rowCount());
+    m_list->scrollTo(m_list->currentIndex());
+    if (!m_review.running())
+        keepCurrent();
 }
 
 void ReviewPanel::showSummary()
@@ -225,10 +247,7 @@ void ReviewPanel::showSummary()
                 m_order->findData(row) < 0)
                 m_order->addItem(tr("By %1").arg(toQt(metric->label)), row);
         }
-        undecided +=
-            pair.verdict != core::Verdict::Pass && pair.review.decision == core::Decision::Undecided
-                ? 1
-                : 0;
+        undecided += isUndecided(pair) ? 1 : 0;
     }
     QStringList verdicts;
     for (const auto& [verdict, count] : counts)

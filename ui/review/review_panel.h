@@ -14,6 +14,8 @@ class QTableView;
 
 namespace deltascope::ui {
 
+class DecisionBox;
+
 /// The list of a suite's pairs, with the commands that decide about them.
 class ReviewPanel final : public QWidget {
     Q_OBJECT
@@ -30,30 +32,39 @@ public:
     [[nodiscard]] std::optional<Item> current() const { return m_current; }
     /// The one that the user is likely to want after it.
     [[nodiscard]] std::optional<Item> following() const;
+    [[nodiscard]] std::vector<Item> selection() const;
+    /// The user is working on the current pair, so the selection no longer moves by itself.
+    void keepCurrent();
+
     [[nodiscard]] bool busy() const { return m_thumbnails.busy(); }
 
 signals:
     void currentChanged();
+    void selectionChanged();
     void typingEnded();
     void busyChanged();
 
 private:
     QLayout* makeFilters();
-    QLayout* makeCommands();
+    void addCommands();
     void setUpList();
     void applyFilter();
     void follow(const QModelIndex& index);
     void step(int by);
+    void select(int row);
     void selectSameChange();
-    void decide(void (SuiteReview::*verb)(const std::vector<Item>&));
-    void selectFirst();
+    void moveOn();
+    void announceSelection();
+    void selectWorst();
     void showSummary();
-    [[nodiscard]] std::vector<Item> selection() const;
 
     SuiteReview& m_review;
     SuiteModel& m_model;
     Thumbnails m_thumbnails;
     std::optional<Item> m_current;
+    bool m_kept = false;      ///< The selection is final: the run has ended, or the user chose it.
+    bool m_selecting = false; ///< Inside selectWorst().
+    bool m_currentWasInView = false;
     QTimer m_patience; ///< How long the first selection waits for the worst pair.
     QTimer m_summaryDelay;
     QMenu* m_menu;
@@ -62,7 +73,7 @@ private:
     QComboBox* m_show;
     QComboBox* m_order;
     QTableView* m_list;
-    QLineEdit* m_comment;
+    DecisionBox* m_decisions;
 };
 
 } // namespace deltascope::ui

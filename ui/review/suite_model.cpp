@@ -7,6 +7,40 @@ namespace deltascope::ui {
 
 using core::Verdict;
 
+namespace {
+
+/// Each word keeps the separator after it, so that together they are the name.
+QStringList nameWords(const std::string& name)
+{
+    QStringList words{QString()};
+    for (const QChar letter : toQt(name)) {
+        words.back() += letter;
+        if (QStringView(u"/-_. ").contains(letter))
+            words << QString();
+    }
+    return words;
+}
+
+} // namespace
+
+QString SuiteModel::shortName(Item item, const QFontMetrics& font, int width) const
+{
+    QString name = toQt(result(item).name);
+    QStringList words = nameWords(result(item).name);
+    const auto shared = [this](const QString& word) { return m_nameWords.value(word); };
+    while (font.horizontalAdvance(name) > width) {
+        const auto commonest = std::ranges::max_element(words, {}, shared);
+        const auto kept = std::ranges::count_if(words, shared);
+        if (shared(*commonest) < 2 || kept < 2)
+            break;
+        *commonest = "…";
+        name = words.join(QString());
+        while (name.contains("……"))
+            name.replace("……", "…");
+    }
+    return font.elidedText(name, Qt::ElideMiddle, width);
+}
+
 void SuiteModel::reset(std::size_t items)
 {
     beginResetModel();
@@ -14,6 +48,7 @@ void SuiteModel::reset(std::size_t items)
     m_rows.clear();
     m_sorted.clear();
     m_groups.clear();
+    m_nameWords.clear();
     endResetModel();
     emit resultsChanged();
 }
@@ -23,8 +58,11 @@ void SuiteModel::add(Arrivals arrivals)
     std::vector<Item> shown;
     for (auto& [item, result] : arrivals) {
         Record& record = m_items.at(item);
-        if (!record.result)
+        if (!record.result) {
             m_sorted.push_back(item);
+            for (const QString& word : nameWords(result.name))
+                ++m_nameWords[word];
+        }
         if (record.group && --record.group->second == 1) {
             // The pair that is left of its group now belongs among the single ones.
             for (Record& other : m_items)
@@ -128,7 +166,9 @@ bool SuiteModel::accepts(Item item) const
     const bool passes = pair.verdict == Verdict::Pass;
     const std::array byShow{true,
                             !passes,
-                            !passes && pair.review.decision == core::Decision::Undecided,
+                            isUndecided(pair),
+                            pair.review.decision == core::Decision::Approved,
+                            pair.review.decision == core::Decision::Rejected,
                             pair.verdict == Verdict::Fail,
                             pair.verdict == Verdict::New,
                             pair.verdict == Verdict::Missing,
@@ -220,6 +260,14 @@ void SuiteModel::numberRows()
 
 QString figuresLine(const core::PairResult& result)
 {
+    if (result.nonFinite > 0) {
+        return QObject::tr("%1 differ, %2 NaN or Inf")
+            .arg(toQt(core::shareText(result.differing, result.compared)),
+                 counted(result.nonFinite));
+    }
+    if (result.verdict == Verdict::New || result.verdict == Verdict::Missing)
+        return result.verdict == Verdict::New ? QObject::tr("No reference yet")
+                                              : QObject::tr("No test file");
     if (const auto metrics = core::listed(result.metrics);
         !metrics.empty() && result.maxError > 0) {
         const auto& [metric, value] = metrics.front();
@@ -227,7 +275,7 @@ QString figuresLine(const core::PairResult& result)
             .arg(toQt(metric->label), toQt(metric->text(value)), figure(result.maxError));
     }
     if (result.differing > 0) {
-        return QObject::tr("%1 differ, max error %2")
+        return QObject::tr("%1 differ, by up to %2")
             .arg(toQt(core::shareText(result.differing, result.compared)), figure(result.maxError));
     }
     if (!result.reasons.empty())

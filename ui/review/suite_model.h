@@ -3,6 +3,7 @@
 #include "core/model/result.h"
 
 #include <QAbstractListModel>
+#include <QFontMetrics>
 
 #include <unordered_map>
 
@@ -18,7 +19,18 @@ public:
     using Arrivals = std::vector<std::pair<Item, core::PairResult>>;
 
     enum class Order { WorstFirst, Name, MaxError, SameChange };
-    enum class Show { All, NotPassing, Undecided, Failing, New, Missing, Errors, Passing };
+    enum class Show {
+        All,
+        NotPassing,
+        Undecided,
+        Approved,
+        Rejected,
+        Failing,
+        New,
+        Missing,
+        Errors,
+        Passing
+    };
 
     void reset(std::size_t items);
     /// New results, or newer ones for their items.
@@ -37,6 +49,9 @@ public:
     {
         return *m_items.at(item).result;
     }
+    [[nodiscard]] bool has(Item item) const { return m_items.at(item).result != nullptr; }
+    /// The name within `width`, less the words that it shares with the most other pairs.
+    [[nodiscard]] QString shortName(Item item, const QFontMetrics& font, int width) const;
     /// All that have arrived, filtered out or not.
     [[nodiscard]] std::vector<Item> arrived() const;
     [[nodiscard]] std::size_t expected() const { return m_items.size(); }
@@ -72,11 +87,25 @@ private:
     std::vector<Item> m_sorted; ///< All that have arrived, filtered out or not.
     std::vector<Item> m_rows;
     std::unordered_map<std::string, std::size_t> m_groups;
+    QHash<QString, int> m_nameWords; ///< How many names have each word.
     Order m_order = Order::WorstFirst;
     const core::Metric* m_metric = nullptr;
     Show m_show = Show::All;
     QString m_text;
 };
+
+/// Whether the pair waits for a decision.
+[[nodiscard]] inline bool isUndecided(const core::PairResult& pair)
+{
+    return pair.verdict != core::Verdict::Pass && pair.review.decision == core::Decision::Undecided;
+}
+
+/// Whether it was missing and has been approved, so that neither of its files is left.
+[[nodiscard]] inline bool isRemoved(const core::PairResult& pair)
+{
+    return pair.verdict == core::Verdict::Missing &&
+           pair.review.decision == core::Decision::Approved;
+}
 
 /// A result's figures, or its reason, in one short line.
 [[nodiscard]] QString figuresLine(const core::PairResult& result);

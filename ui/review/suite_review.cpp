@@ -1,13 +1,17 @@
 #include "ui/review/suite_review.h"
 
+#include "core/engine/loaded_pair.h"
 #include "core/report/report.h"
 #include "core/suite/approval.h"
 #include "core/suite/decisions.h"
 #include "core/suite/runner.h"
 #include "core/suite/stored_results.h"
+#include "ui/review/decision_history.h"
+#include "ui/session/mask_canvas.h"
 #include "ui/session/text.h"
 
 #include <mutex>
+#include <ranges>
 
 namespace deltascope::ui {
 namespace {
@@ -24,6 +28,14 @@ core::Suite suiteOf(const core::RunResult& run)
         entry.ruleName = rules.nameOf(pair.reference, pair.name);
     }
     return suite;
+}
+
+/// Gives the entry the pixels of what is painted, which need the size of its reference.
+void addPainting(core::Entry& entry, const Criteria& criteria, core::Size size)
+{
+    MaskCanvas canvas(size);
+    canvas.update(criteria);
+    entry.options.maskPixels = canvas.pixels();
 }
 
 } // namespace
@@ -60,7 +72,7 @@ private:
 
 SuiteReview::SuiteReview()
 {
-    for (Lane* lane : {&m_runLane, &m_decisionLane}) {
+    for (Lane* lane : {&m_runLane, &m_decisionLane, &m_refreshLane, &m_checkLane}) {
         connect(lane, &Lane::failed, this, &SuiteReview::failed);
         connect(lane, &Lane::busyChanged, this, &SuiteReview::busyChanged);
     }
@@ -68,44 +80,117 @@ SuiteReview::SuiteReview()
 
 void SuiteReview::open(const core::Search& search)
 {
-    m_runLane.run([this, search](const Lane::Job& job) {
-        std::optional<core::RunResult> stored;
-        if (search.paths.size() == 1 && !is_directory(search.paths.front()))
-            stored = core::readResult(search.paths.front());
-        const auto suite = std::make_shared<core::Suite>(
-            stored ? suiteOf(*stored) : core::discover(search, job.stop()));
+    run(search, false);
+}
 
-        const auto feed = std::make_shared<Feed>(m_model, suite->info.referenceFolder);
-        job.reply([this, suite, search] { begin(suite, search); });
+void SuiteReview::run(const core::Search& search, bool again)
+{
+    m_runLane.run(
+        [this, search, again, tunings = again ? m_tunings : Tunings()](const Lane::Job& job) {
+            std::optional<core::RunResult> stored;
+            if (search.paths.size() == 1 && !is_directory(search.paths.front()))
+                stored = core::readResult(search.paths.front());
+            const auto suite = std::make_shared<core::Suite>(
+                stored ? suiteOf(*stored) : core::discover(search, job.stop()));
 
-        const auto deliver = [&](Item item, core::PairResult result) {
-            feed->push(item, std::move(result), job);
-        };
-        if (!stored)
-            core::runSuite(suite->entries, {.backend = core::Backend::Cpu}, deliver, job.stop());
-        for (Item item = 0; stored && item < stored->pairs.size(); ++item)
-            deliver(item, std::move(stored->pairs[item]));
-    });
+            const auto feed = std::make_shared<Feed>(m_model, suite->info.referenceFolder);
+            std::vector<core::Entry> entries = suite->entries;
+            for (core::Entry& entry : entries) {
+                if (const auto tuned = tunings.find(entry.name); tuned != tunings.end())
+                    entry.options = tuned->second.options;
+            }
+            job.reply([this, suite, search, again] {
+                if (!again) {
+                    m_tunings.clear();
+                    m_history = std::make_shared<DecisionHistory>(suite->info);
+                }
+                begin(suite, search);
+                decide({}, [](auto&...) {}); // Finds what there is to undo.
+            });
+
+            const auto deliver = [&](Item item, core::PairResult result) {
+                feed->push(item, std::move(result), job);
+            };
+            if (!stored)
+                core::runSuite(entries, {.backend = core::Backend::Cpu}, deliver, job.stop());
+            for (Item item = 0; stored && item < stored->pairs.size(); ++item)
+                deliver(item, std::move(stored->pairs[item]));
+            // Some rows lack what was tuned: paintings, stored results, and edits made meanwhile.
+            job.reply([this, tunings, wasStored = stored.has_value()] {
+                std::vector<std::string> names;
+                for (const auto& [name, criteria] : m_tunings) {
+                    const auto used = tunings.find(name);
+                    if (wasStored || !criteria.maskEdits.empty() || used == tunings.end() ||
+                        used->second != criteria)
+                        names.push_back(name);
+                }
+                refreshNamed(names);
+            });
+        });
 }
 
 void SuiteReview::runAgain()
 {
     if (isOpen())
-        open(core::Search(m_search));
+        run(core::Search(m_search), true);
 }
 
-void SuiteReview::refresh(Item item, const std::optional<core::Options>& options)
+void SuiteReview::refreshNamed(const std::vector<std::string>& names)
 {
-    core::Entry again = entry(item);
-    again.options = options.value_or(again.options);
-    m_decisionLane.run([this, suite = m_suite, item, again](const Lane::Job& job) {
-        core::PairResult result = core::compareEntry(again, {.backend = core::Backend::Cpu});
-        core::Decisions(suite->info.referenceFolder).recall(result);
-        job.reply([this, suite, item, result] {
-            if (suite == m_suite)
-                m_model.add({{item, result}});
-        });
+    const std::set<std::string_view> wanted(names.begin(), names.end());
+    std::vector<Item> items = m_model.arrived();
+    std::erase_if(items, [&](Item item) { return !wanted.contains(m_model.result(item).name); });
+    refresh(items);
+}
+
+/// A newer refresh cancels this one, and takes over the pairs that are left.
+void SuiteReview::refresh(const std::vector<Item>& items)
+{
+    for (const Item item : items) {
+        if (m_model.has(item) && !isRemoved(m_model.result(item)))
+            m_stale.insert(item);
+    }
+    if (m_stale.empty())
+        return;
+    const std::vector<Item> stale(m_stale.begin(), m_stale.end());
+    std::vector<core::Entry> entries;
+    std::map<std::size_t, std::pair<Criteria, core::Size>> paintings;
+    for (const Item item : stale) {
+        const std::vector<core::PageSummary>& pages = m_model.result(item).pages;
+        if (const Criteria criteria = criteriaOf(item);
+            !criteria.maskEdits.empty() && !pages.empty())
+            paintings[entries.size()] = {criteria, pages.front().referenceSize};
+        entries.push_back(entry(item));
+    }
+    m_refreshLane.run([this, stale, entries, paintings,
+                       folder = info().referenceFolder](const Lane::Job& job) mutable {
+        for (const auto& [index, painting] : paintings)
+            addPainting(entries[index], painting.first, painting.second);
+        const auto feed = std::make_shared<Feed>(m_model, folder);
+        core::runSuite(
+            entries, {.backend = core::Backend::Cpu},
+            [&](std::size_t index, core::PairResult result) {
+                feed->push(stale[index], std::move(result), job);
+            },
+            job.stop());
+        job.reply([this] { m_stale.clear(); });
     });
+}
+
+bool SuiteReview::tune(Item item, const Criteria& criteria)
+{
+    if (criteria == criteriaOf(item))
+        return false;
+    m_tunings[m_suite->entries.at(item).name] = criteria;
+    return true;
+}
+
+Criteria SuiteReview::criteriaOf(Item item) const
+{
+    const core::Entry& found = m_suite->entries.at(item);
+    if (const auto tuned = m_tunings.find(found.name); tuned != m_tunings.end())
+        return tuned->second;
+    return {m_model.has(item) ? m_model.result(item).options : found.options, {}};
 }
 
 void SuiteReview::cancel()
@@ -123,6 +208,10 @@ void SuiteReview::close()
 
 void SuiteReview::begin(std::shared_ptr<const core::Suite> suite, const core::Search& search)
 {
+    emit closing();
+    m_refreshLane.cancel();
+    m_checkLane.cancel();
+    m_stale.clear();
     m_suite = std::move(suite);
     m_search = search;
     m_model.reset(m_suite ? m_suite->entries.size() : 0);
@@ -132,8 +221,11 @@ void SuiteReview::begin(std::shared_ptr<const core::Suite> suite, const core::Se
 core::Entry SuiteReview::entry(Item item) const
 {
     core::Entry found = m_suite->entries.at(item);
-    found.options = m_model.result(item).options;
-    if (m_model.result(item).kind == core::PairKind::FileBytes)
+    found.options = criteriaOf(item).options;
+    // A new pair that has been approved has a reference now.
+    if (std::error_code absent; found.reference.empty() && exists(found.baseline, absent))
+        found.reference = found.baseline;
+    if (m_model.has(item) && m_model.result(item).kind == core::PairKind::FileBytes)
         found.kind = core::PairKind::FileBytes;
     return found;
 }
@@ -147,10 +239,61 @@ std::vector<core::PairResult> SuiteReview::results(std::span<const Item> items) 
     return found;
 }
 
-void SuiteReview::approve(const std::vector<Item>& items)
+namespace {
+
+bool needsApproval(const core::PairResult& pair)
 {
-    decide(items, [this, run = info()](std::vector<core::PairResult>& pairs, const Lane::Job& job) {
-        job.reply([this, changes = core::approve(run, pairs)] { report(tr("Approved"), changes); });
+    return pair.review.decision != core::Decision::Approved &&
+           (pair.verdict != core::Verdict::Pass || pair.referenceHash != pair.testHash);
+}
+
+} // namespace
+
+QString SuiteReview::whyNotApprove(const std::vector<Item>& items) const
+{
+    const auto resultOf =
+        std::views::transform([this](Item item) -> auto& { return m_model.result(item); });
+    if (items.empty())
+        return tr("Select a pair to decide about it.");
+    if (std::ranges::none_of(items | resultOf, needsApproval))
+        return m_model.result(items.front()).review.decision == core::Decision::Approved
+                   ? tr("Approved already.")
+                   : tr("Nothing to approve: the files are the same.");
+    const auto isMissing = [](const core::PairResult& pair) {
+        return pair.verdict == core::Verdict::Missing;
+    };
+    if (std::ranges::any_of(items | resultOf, isMissing)) {
+        if (const std::vector<Item> all = m_model.arrived(); core::lacksAllTests(all | resultOf))
+            return tr("The results folder holds no test for any reference, so approving would only "
+                      "remove references. Run the tests first.");
+    }
+    return {};
+}
+
+void SuiteReview::checkApproval(Item item, std::function<void(const QString&)> refused)
+{
+    m_checkLane.run([run = info(), pair = m_model.result(item),
+                     refused = std::move(refused)](const Lane::Job& job) {
+        try {
+            core::checkApproval(run, pair);
+        } catch (const core::Error& error) {
+            job.reply([refused, reason = toQt(error.what())] { refused(reason); });
+        }
+    });
+}
+
+void SuiteReview::approve(std::vector<Item> items)
+{
+    if (const QString reason = whyNotApprove(items); !reason.isEmpty()) {
+        emit failed(reason);
+        return;
+    }
+    std::erase_if(items, [this](Item item) { return !needsApproval(m_model.result(item)); });
+    decide(items, [this](DecisionHistory& history, std::vector<core::PairResult>& pairs,
+                         const Lane::Job& job) {
+        job.reply([this, changes = history.approve(pairs)] {
+            report(tr("Approved %1").arg(counted(std::ssize(changes.done), "pair")), changes, true);
+        });
     });
 }
 
@@ -166,72 +309,79 @@ void SuiteReview::reject(const std::vector<Item>& items)
         return;
     }
     const bool takeBack = all(core::Decision::Rejected) == std::ssize(items);
-    annotate(items, [takeBack](core::Review& review) {
-        review.decision = takeBack ? core::Decision::Undecided : core::Decision::Rejected;
-    });
+    annotate(items, takeBack ? tr("the reopening of") : tr("the rejection of"),
+             [takeBack](core::Review& review) {
+                 review.decision = takeBack ? core::Decision::Undecided : core::Decision::Rejected;
+             });
 }
 
 void SuiteReview::comment(const std::vector<Item>& items, const QString& text)
 {
-    annotate(items, [words = text.toStdString()](core::Review& review) { review.comment = words; });
+    annotate(items, tr("the comment on"),
+             [words = text.toStdString()](core::Review& review) { review.comment = words; });
 }
 
-void SuiteReview::undoApproval()
+void SuiteReview::undo()
 {
-    std::vector<Item> approved = m_model.arrived();
-    std::erase_if(approved, [this](Item item) {
-        return m_model.result(item).review.decision != core::Decision::Approved;
-    });
-    decide(approved, [this, folder = info().referenceFolder](std::vector<core::PairResult>&,
-                                                             const Lane::Job& job) {
-        job.reply([this, changes = core::undoApproval(folder)] {
-            report(tr("Restored"), changes);
-            // One that has been compared since it was approved must not go on showing a pass.
-            for (const Item item : m_model.arrived()) {
-                const core::PairResult& pair = m_model.result(item);
-                if (pair.verdict == core::Verdict::Pass &&
-                    std::ranges::count(changes.done, pair.name) > 0)
-                    refresh(item);
-            }
-        });
-    });
+    decide({},
+           [this](DecisionHistory& history, std::vector<core::PairResult>&, const Lane::Job& job) {
+               const QString what = history.next();
+               if (what.isEmpty()) {
+                   job.reply([this] { emit done(tr("There is no decision to undo")); });
+                   return;
+               }
+               job.reply([this, what, changes = history.undo()] {
+                   report(tr("Undid %1").arg(what), changes, false);
+               });
+           });
 }
 
-void SuiteReview::annotate(const std::vector<Item>& items, std::function<void(core::Review&)> edit)
+void SuiteReview::annotate(const std::vector<Item>& items, const QString& noun,
+                           std::function<void(core::Review&)> edit)
 {
-    decide(items, [folder = info().referenceFolder,
-                   edit = std::move(edit)](std::vector<core::PairResult>& pairs, const Lane::Job&) {
-        for (core::PairResult& pair : pairs)
-            edit(pair.review);
-        core::Decisions(folder).record(pairs);
-    });
+    decide(items, [noun, edit = std::move(edit)](
+                      DecisionHistory& history, std::vector<core::PairResult>& pairs,
+                      const Lane::Job&) { history.annotate(pairs, noun, edit); });
 }
 
 void SuiteReview::decide(const std::vector<Item>& items, Change change)
 {
     const auto pairs = std::make_shared<std::vector<core::PairResult>>(results(items));
-    m_decisionLane.run(
-        [this, suite = m_suite, items, pairs, change = std::move(change)](const Lane::Job& job) {
-            const auto recall = [&] {
-                const core::Decisions stored(suite->info.referenceFolder);
-                for (core::PairResult& pair : *pairs)
-                    stored.recall(pair);
-            };
-            recall(); // An earlier job in the queue may have changed them.
-            change(*pairs, job);
+    m_decisionLane.run([this, suite = m_suite, history = m_history, items, pairs,
+                        change = std::move(change)](const Lane::Job& job) {
+        const auto recall = [&] {
+            const core::Decisions stored(suite->info.referenceFolder);
             for (core::PairResult& pair : *pairs)
-                pair.review = {};
-            recall();
-            job.reply([this, suite, items, pairs] {
-                for (std::size_t i = 0; suite == m_suite && i < items.size(); ++i)
-                    m_model.setReview(items[i], (*pairs)[i].review);
-            });
+                stored.recall(pair);
+        };
+        recall(); // An earlier job in the queue may have changed them.
+        change(*history, *pairs, job);
+        for (core::PairResult& pair : *pairs)
+            pair.review = {};
+        recall();
+        job.reply([this, suite, items, pairs, undoable = history->next()] {
+            if (suite != m_suite)
+                return;
+            for (std::size_t i = 0; i < items.size(); ++i)
+                m_model.setReview(items[i], (*pairs)[i].review);
+            m_undoable = undoable;
+            // Also starts anew a refresh that would bring back the old reviews.
+            refresh({});
+            emit decided();
         });
+    });
 }
 
-void SuiteReview::report(const QString& verb, const core::Changes& changes)
+void SuiteReview::report(const QString& message, const core::Changes& changes, bool approved)
 {
-    emit done(verb + ' ' + counted(std::ssize(changes.done), "pair"));
+    const std::set<std::string_view> touched(changes.done.begin(), changes.done.end());
+    emit done(message);
+    // Their references may have changed, and a row must say what opening it would.
+    for (const Item item : m_model.arrived()) {
+        const core::PairResult& pair = m_model.result(item);
+        if (touched.contains(pair.name) && (pair.verdict != core::Verdict::Missing || !approved))
+            m_stale.insert(item);
+    }
     if (changes.refused.empty())
         return;
     const QString first = toQt(changes.refused.front().message);

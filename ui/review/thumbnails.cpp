@@ -22,11 +22,13 @@ QImage pictureOf(const core::LoadedPair& pair, const core::PairResult& listed)
     const auto inspection = Inspection::create(pair, kernels::Memory::Host);
     Display display;
     display.view = View::Test;
+    Outcome outcome;
     if (listed.verdict == core::Verdict::Fail) {
         display.view = View::Highlight;
         Criteria criteria{listed.options, {}};
         criteria.options.alsoAccept.clear();
-        display.page = core::worstPage(inspection->compare(criteria, {}));
+        outcome.result = inspection->compare(criteria, {});
+        display.page = core::worstPage(outcome.result);
         inspection->showMarks(display.page);
     }
     const ShownLayer shown(*pair.images(), display);
@@ -37,6 +39,7 @@ QImage pictureOf(const core::LoadedPair& pair, const core::PairResult& listed)
         shown.pageIndex, 0, requestFor(display, shown, {}), {pixels.width(), pixels.height()}};
     order.request.placement = viewport.placement();
     order.request.background = backdrop;
+    order.request.underlay = sceneUnderlay(outcome.result);
     return inspection->render(order).image().copy();
 }
 

@@ -1,29 +1,10 @@
 #pragma once
 
-#include "core/model/result.h"
 #include "ui/session/backend_choice.h"
 #include "ui/session/criteria.h"
+#include "ui/session/outcome.h"
 
 namespace deltascope::ui {
-
-/// A comparison as far as it has come. The verdict arrives first and the costly parts follow.
-struct Outcome {
-    enum class Stage { Figures, Regions, Complete };
-
-    core::PairResult result;
-    std::optional<core::PairResult>
-        unmasked; ///< For its verdict and count, where something is masked.
-    Stage stage = Stage::Complete;
-    double milliseconds = 0; ///< How long the figures took.
-};
-
-/// The outcome of a pair that could not be compared.
-[[nodiscard]] inline Outcome failedOutcome(std::string reason)
-{
-    Outcome outcome;
-    outcome.result.reasons.push_back(std::move(reason));
-    return outcome;
-}
 
 /// Keeps the outcome of the open pair in step with the criteria and the back end. GUI thread only.
 class Controller : public QObject {

@@ -1,5 +1,7 @@
 #include "ui/session/criteria.h"
 
+#include "core/base/text.h"
+
 namespace deltascope::ui {
 namespace {
 
@@ -42,12 +44,63 @@ Criteria Criteria::unmasked() const
     return plain;
 }
 
+Criteria Criteria::withChannels(std::vector<std::string> channels) const
+{
+    Criteria narrowed = *this;
+    narrowed.options.channels = std::move(channels);
+    return narrowed;
+}
+
 Criteria Criteria::inverted() const
 {
     Criteria opposite = *this;
     opposite.maskEdits.emplace_back(Inversion{std::exchange(opposite.options.roi, {}),
                                               std::exchange(opposite.options.ignore, {})});
     return opposite;
+}
+
+core::Options withValues(const core::Options& options, const core::OptionSpec& spec,
+                         const std::vector<std::string>& values, const std::string& channel)
+{
+    const std::string name(spec.name);
+    if (!channel.empty()) {
+        core::Options ruled = options;
+        std::erase_if(ruled.channelRules, [&](const core::ChannelRule& rule) {
+            return rule.channel == channel && rule.option == name;
+        });
+        for (const std::string& value : values)
+            ruled.channelRules.push_back({channel, name, value});
+        return ruled;
+    }
+    std::vector<core::Setting> settings = core::settingsOf(options);
+    std::erase_if(settings, [&](const core::Setting& old) { return old.name == name; });
+    for (const std::string& value : values)
+        settings.push_back({name, value});
+    core::Options changed;
+    core::applySettings(changed, settings);
+    return changed;
+}
+
+core::Options withSameEdit(const core::Options& options, const core::Options& before,
+                           const core::Options& after)
+{
+    core::Options edited = options;
+    for (const core::OptionSpec& spec : core::optionSpecs()) {
+        const std::vector<std::string> old = spec.values(before);
+        const std::vector<std::string> now = spec.values(after);
+        if (old == now)
+            continue;
+        std::vector<std::string> values = spec.repeatable ? spec.values(edited) : old;
+        std::erase_if(values, [&](const std::string& value) {
+            return std::ranges::count(old, value) > std::ranges::count(now, value);
+        });
+        for (const std::string& value : now) {
+            if (std::ranges::count(old, value) == 0)
+                core::addOnce(values, value);
+        }
+        edited = withValues(edited, spec, values);
+    }
+    return edited;
 }
 
 void CriteriaModel::edit(const QString& description, Criteria next, Gesture gesture)

@@ -32,9 +32,24 @@ struct Criteria {
 
     [[nodiscard]] Criteria unmasked() const;
     [[nodiscard]] Criteria inverted() const;
+    /// With these channels in place of the chosen ones. None stands for all.
+    [[nodiscard]] Criteria withChannels(std::vector<std::string> channels) const;
     [[nodiscard]] bool masksAnything() const { return *this != unmasked(); }
     friend bool operator==(const Criteria&, const Criteria&) = default;
 };
+
+/// Which pairs of a suite an edit of the criteria is for.
+enum class Reach { ThisPair, Selected, All };
+
+/// The options with these values for one option: for the whole pair, or as the rule of a channel.
+[[nodiscard]] core::Options withValues(const core::Options& options, const core::OptionSpec& spec,
+                                       const std::vector<std::string>& values,
+                                       const std::string& channel = {});
+
+/// `options`, changed in the way that `before` became `after`. A value that was added to a list or
+/// taken from it leaves the rest of that list alone.
+[[nodiscard]] core::Options withSameEdit(const core::Options& options, const core::Options& before,
+                                         const core::Options& after);
 
 /// The current criteria, with undo and redo.
 class CriteriaModel final : public QObject {

@@ -6,11 +6,72 @@
 
 namespace deltascope::ui {
 
+namespace {
+
+/// Small enough that a pass over its pixels is not felt.
+bool isSmall(const core::AlignedPair& pair)
+{
+    return pair.pages.front().overlap().area() * std::ssize(pair.pages) <= 4'200'000;
+}
+
+/// Whether the heat map's scale depends on a survey, and one can come before the first frame.
+bool needsSurveyFirst(const core::AlignedPair& pair)
+{
+    return isSmall(pair) && !std::ranges::all_of(pair.pages.front().layers, core::holdsBytes);
+}
+
+/// Compares each layer that has an error on its own. One that the options do not fit is left out.
+std::vector<LayerVerdict> judgeLayers(Inspection& aside, const Criteria& criteria,
+                                      const Outcome& outcome, const std::stop_token& stop)
+{
+    std::vector<LayerVerdict> verdicts;
+    std::vector<std::string> compared;
+    core::PairResult alone;
+    for (const core::LayerSurvey& layer : *outcome.survey) {
+        std::vector<std::string> channels;
+        for (const core::ChannelResult& channel : outcome.result.channels) {
+            if (channel.page == layer.page && channel.layer == layer.layer)
+                channels.push_back(channel.name);
+        }
+        try {
+            // Pages mostly share their channels, and one comparison covers them all.
+            if (channels != compared) {
+                alone = aside.compare(criteria.withChannels(channels), stop);
+                aside.explain(alone, {{core::Extra::Regions}}, stop);
+                compared = channels;
+            }
+        } catch (const core::Error&) {
+            continue;
+        }
+        std::vector<core::Region> regions = alone.image().regions;
+        std::erase_if(regions, [&](const auto& region) { return region.page != layer.page; });
+        const core::Index differing = alone.pages.at(layer.page).differing;
+        const bool blameless = differing == 0 && alone.differing > 0;
+        verdicts.push_back({layer.page, layer.layer,
+                            blameless ? core::Verdict::Pass : alone.verdict, differing,
+                            std::move(regions)});
+    }
+    return verdicts;
+}
+
+} // namespace
+
 /// What the comparing thread keeps from one job to the next for one pair.
 struct ImageController::PairCache {
     std::shared_ptr<const core::LoadedPair> loaded;
     std::shared_ptr<Inspection> inspection;
     std::optional<std::pair<Criteria, core::PairResult>> unmasked;
+
+    std::shared_ptr<const core::Survey> survey{};
+    std::shared_ptr<Inspection> second{};
+
+    /// For comparing other channels, which would otherwise undo what `inspection` has cached.
+    Inspection& aside()
+    {
+        if (!second || second->pair().images()->accepted != inspection->pair().images()->accepted)
+            second = Inspection::create(inspection->pair(), kernels::Memory::Host);
+        return *second;
+    }
 
     /// If the accepted images cannot be read, this throws but still leaves an inspection to show.
     void prepare(const Factory& create, const core::Options& options, kernels::Memory backend)
@@ -78,6 +139,12 @@ void ImageController::evaluate(const Task& task, const Lane::Job& job)
         outcome.milliseconds = static_cast<double>(timer.nsecsElapsed()) / 1e6;
         outcome.stage = Outcome::Stage::Figures;
         cache.inspection->showMarks(task.page);
+        const core::AlignedPair& pair = *cache.inspection->pair().images();
+        outcome.facts = factsOf(outcome.result, &pair);
+        if (!cache.survey && needsSurveyFirst(pair))
+            cache.survey = std::make_shared<core::Survey>(
+                cache.inspection->survey(outcome.result, job.stop()));
+        outcome.survey = cache.survey;
     } catch (const core::Error& error) {
         outcome = failedOutcome(error.what());
         cache.inspection->hideMarks();
@@ -95,13 +162,27 @@ void ImageController::explain(const Task& task, Outcome outcome, const Lane::Job
     using core::Extra;
     PairCache& cache = *task.cache;
     std::ignore = task.frameDrawn->try_acquire_for(std::chrono::milliseconds(100));
-    cache.inspection->explain(outcome.result, {{Extra::Regions, Extra::Histogram}}, job.stop());
+    cache.inspection->explain(outcome.result, {{Extra::Regions}}, job.stop());
+    outcome.survey = cache.survey =
+        std::make_shared<core::Survey>(cache.inspection->survey(outcome.result, job.stop()));
+    const auto isLayered = [](const core::AlignedPage& page) { return page.layers.size() > 1; };
+    if (std::ranges::any_of(cache.loaded->images()->pages, isLayered))
+        outcome.layers = judgeLayers(cache.aside(), task.criteria, outcome, job.stop());
+    if (!task.criteria.options.channels.empty()) {
+        outcome.whole = wholePairOf(
+            [&] { return cache.aside().compare(task.criteria.withChannels({}), job.stop()); });
+    }
+    outcome.findings = findingsOf(outcome);
     outcome.stage = Outcome::Stage::Regions;
     job.reply([this, outcome] { publish(outcome); });
 
     core::Extras rest{{Extra::Diagnosis, Extra::Suggestion, Extra::Norms}};
-    for (const core::Metric& metric : core::allMetrics())
-        rest.metrics.push_back(&metric);
+    // Those that cover only colour are slow, and for a large pair are measured only on request.
+    const bool quick = isSmall(*cache.loaded->images());
+    for (const core::Metric& metric : core::allMetrics()) {
+        if (!metric.view.empty() && (quick || metric.covers == core::Metric::Covers::AllChannels))
+            rest.metrics.push_back(&metric);
+    }
     cache.inspection->explain(outcome.result, rest, job.stop());
     if (task.criteria.masksAnything()) {
         const Criteria plain = task.criteria.unmasked();

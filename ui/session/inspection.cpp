@@ -43,6 +43,11 @@ public:
         m_comparison.explain(result, extras, stop);
     }
 
+    core::Survey survey(const core::PairResult& result, const std::stop_token& stop) override
+    {
+        return core::surveyOf(result, m_images.evidenceOf(), stop);
+    }
+
     void showMarks(std::size_t page) override
     {
         const std::shared_ptr<Snapshot> marks = m_snapshotStore.take();
@@ -64,8 +69,7 @@ public:
         pixels->reshape(order.size);
         kernels::FrameRenderer<M>& renderer = rendererFor(order);
         kernels::FrameRequest request = order.request;
-        if (order.metric)
-            request.tone.route = kernels::Tone().route; // A map has one channel.
+
         if (order.metric && order.autoRange && m_mapLargest > 0)
             request.range *= m_mapLargest;
         renderer.render(request, pixels->view());
@@ -114,15 +118,12 @@ private:
         return m_newestMarks && m_newestMarks->page == page ? m_newestMarks : nullptr;
     }
 
-    /// A map is drawn as its difference from zeros, which keeps its worst values when zoomed out.
-    void renderMap(const FrameOrder& order, const Snapshot& marks)
+    void measureMap(const FrameOrder& order, const Snapshot& marks)
     {
         const core::AlignedPage& page = m_images.pair().pages[order.page];
         const core::Layer& layer = page.layers[order.layer];
-        for (kernels::Buffer<float, M>* buffer : {&m_map, &m_zeros}) {
-            buffer->reshape(page.overlap());
-            kernels::fill(m_renderContext, kernels::detail::bytesOf(buffer->view()), std::byte{});
-        }
+        m_map.reshape(page.overlap());
+        kernels::fill(m_renderContext, kernels::detail::bytesOf(m_map.view()), std::byte{});
         const kernels::ChannelSet present((1 << layer.channels.size()) - 1);
         core::MetricInput<M> input =
             m_images.layer(order.page, order.layer)
@@ -130,25 +131,28 @@ private:
                              layer.white, marks.options);
         input.map = m_map.view();
         std::ignore = order.metric->measure(input);
-        m_mapLargest = kernels::minMax(m_renderContext, input.map.readOnly())[0].max;
-        m_renderer.emplace(m_renderContext, m_zeros.view().readOnly(), input.map.readOnly());
+        const kernels::Range<float> range =
+            kernels::minMax(m_renderContext, input.map.readOnly())[0];
+        m_mapLargest = std::max(range.max, -range.min);
+        m_renderer->setMap(input.map.readOnly());
     }
 
     kernels::FrameRenderer<M>& rendererFor(const FrameOrder& order)
     {
         const std::shared_ptr<const Snapshot> marks = newestMarks(order.page);
-        const Subject wanted{order.page, order.layer, order.metric, order.mapChannels};
-        const bool anew =
-            !m_renderer || wanted != m_rendered || (order.metric && marks != m_shownMarks);
-        if (anew && order.metric) {
-            m_renderer.reset();
-            const Snapshot none;
-            renderMap(order, marks ? *marks : none);
-        } else if (anew) {
+        const std::pair wanted(order.page, order.layer);
+        const bool anew = std::exchange(m_rendered, wanted) != wanted || !m_renderer;
+        if (anew) {
             const core::ResidentLayer<M>& layer = m_images.layer(order.page, order.layer);
             m_renderer.emplace(m_renderContext, layer.reference, layer.test, layer.nearest);
         }
-        m_rendered = wanted;
+        if (anew || marks != m_shownMarks)
+            m_mapped = {};
+        if (const std::pair map(order.metric, order.mapChannels); order.metric && map != m_mapped) {
+            const Snapshot none;
+            measureMap(order, marks ? *marks : none);
+            m_mapped = map;
+        }
         if (std::exchange(m_shownMarks, marks) != marks || anew) {
             if (marks)
                 m_renderer->setMarks(marks->states.view(), marks->mask.view());
@@ -168,13 +172,12 @@ private:
     std::mutex m_newestMutex;
     std::shared_ptr<const Snapshot> m_newestMarks;
 
-    /// A page, a layer, and for a map its metric and channels.
-    using Subject = std::tuple<std::size_t, std::size_t, const core::Metric*, kernels::ChannelSet>;
     kernels::Context<M> m_renderContext;
     std::shared_ptr<const Snapshot> m_shownMarks;
-    Subject m_rendered;
+    std::pair<std::size_t, std::size_t> m_rendered; ///< The renderer's page and layer.
+    std::pair<const core::Metric*, kernels::ChannelSet> m_mapped; ///< What m_map holds.
     kernels::Buffer<float, M> m_map;
-    kernels::Buffer<float, M> m_zeros;
+
     double m_mapLargest = 0;
     std::optional<kernels::FrameRenderer<M>> m_renderer;
     Recycler<kernels::Buffer<Colour, M>> m_frameStore;

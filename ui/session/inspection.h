@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/loaded_pair.h"
+#include "core/image/explain/survey.h"
 #include "ui/session/criteria.h"
 #include "ui/session/frame.h"
 
@@ -28,6 +29,10 @@ public:
                                                    const std::stop_token& stop) = 0;
     virtual void explain(core::PairResult& result, const core::Extras& extras,
                          const std::stop_token& stop) = 0;
+    /// Of the latest comparison, whose result is given.
+    [[nodiscard]] virtual core::Survey survey(const core::PairResult& result,
+                                              const std::stop_token& stop) = 0;
+
     /// From now on frames of this page show the latest comparison's mask and pixel states.
     virtual void showMarks(std::size_t page) = 0;
     virtual void hideMarks() = 0;

@@ -19,7 +19,7 @@ OpenPair loadEntry(const core::Entry& entry)
 {
     if (entry.kind == core::PairKind::FileBytes)
         throw core::Error(entry.name, "it is compared by its bytes, so there is nothing to show",
-                          "Look at it in another program, then approve or reject it here");
+                          "Look at it in another program");
     const PairPaths paths = pathsOf(entry);
     return {paths, std::make_shared<core::LoadedPair>(loadFiles(paths, entry.options)), entry, true,
             true};

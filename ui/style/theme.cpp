@@ -121,17 +121,17 @@ QColor verdictColour(core::Verdict verdict, Theme theme)
     const bool dark = theme == Theme::Dark;
     switch (verdict) {
     case core::Verdict::Pass:
-        return {dark ? 0x4ade94U : 0x0b7a45U};
+        return {dark ? 0x53c585U : 0x17753fU};
     case core::Verdict::Fail:
-        return {dark ? 0xff7a85U : 0xc81e33U};
+        return {dark ? 0xff7b83U : 0xc22532U};
     case core::Verdict::New:
-        return {dark ? 0x7fb0ffU : 0x1d4ed8U};
+        return {dark ? 0x6ea4ffU : 0x1f63d6U};
     case core::Verdict::Missing:
-        return {dark ? 0xcba6ffU : 0x7a35c9U};
+        return {dark ? 0xe8b04aU : 0x9a6100U};
     case core::Verdict::Error:
         break;
     }
-    return {dark ? 0xffbe55U : 0xa35a00U};
+    return {dark ? 0xc692f7U : 0x8435c9U};
 }
 
 QFont figureFont()

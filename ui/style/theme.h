@@ -23,7 +23,7 @@ void applyStyleSheet();
 [[nodiscard]] Theme preferredTheme();
 void rememberTheme(Theme theme);
 
-/// Readable as text on that theme's panels.
+/// Readable as text on that theme's panels, and the same as in reports.
 [[nodiscard]] QColor verdictColour(core::Verdict verdict, Theme theme = currentTheme());
 
 /// Fixed width, so that figures do not jitter as they change.

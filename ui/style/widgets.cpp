@@ -2,21 +2,62 @@
 
 #include "ui/style/icons.h"
 
+#include <QEvent>
 #include <QMenu>
 #include <QRegularExpression>
+#include <QScrollArea>
 #include <QSettings>
 #include <QToolBar>
 #include <QVBoxLayout>
 
 namespace deltascope::ui {
 
+namespace {
+
+class WheelPasser final : public QObject {
+public:
+    using QObject::QObject;
+
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override
+    {
+        if (event->type() != QEvent::Wheel)
+            return false;
+        event->ignore();
+        return true;
+    }
+};
+
+} // namespace
+
+void leaveWheelToPanel(QWidget& control)
+{
+    control.setFocusPolicy(Qt::StrongFocus);
+    control.installEventFilter(new WheelPasser(&control));
+}
+
+QWidget* makeScrolling(QWidget* content)
+{
+    auto* area = new QScrollArea;
+    area->setFocusPolicy(Qt::NoFocus);
+    area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    area->setWidgetResizable(true);
+    area->setWidget(content);
+    return area;
+}
+
+void setLook(QLabel& label, Look look)
+{
+    constexpr std::array names{"plain",   "secondary", "heading", "figure",
+                               "problem", "section",   "lead"};
+    label.setProperty("look", names.at(static_cast<std::size_t>(look)));
+}
+
 QLabel* makeLabel(const QString& text, Look look)
 {
-    constexpr std::array names{"plain", "secondary", "heading", "figure", "problem"};
     auto* label = new QLabel;
     label->setTextFormat(Qt::PlainText);
     label->setText(text);
-    label->setProperty("look", names.at(static_cast<std::size_t>(look)));
+    setLook(*label, look);
     return label;
 }
 

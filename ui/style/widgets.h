@@ -14,7 +14,9 @@ class QToolBar;
 namespace deltascope::ui {
 
 /// The name of a rule in the style sheet.
-enum class Look { Plain, Secondary, Heading, Figure, Problem };
+enum class Look { Plain, Secondary, Heading, Figure, Problem, Section, Lead };
+
+void setLook(QLabel& label, Look look);
 
 /// Shows its text as text, never as markup.
 [[nodiscard]] QLabel* makeLabel(const QString& text = {}, Look look = Look::Plain);
@@ -36,6 +38,12 @@ Widget* named(Widget* widget, const QString& name)
 
 /// Puts the parts below one another in `parent`, with no margin. Spare height goes to `stretching`.
 void stack(QWidget& parent, const QList<QWidget*>& parts, QWidget* stretching, int spacing = 0);
+
+/// For a control in a panel that scrolls: the wheel moves the panel, and never changes a value.
+void leaveWheelToPanel(QWidget& control);
+
+/// Scrolls up and down only, so its content must fit its width.
+[[nodiscard]] QWidget* makeScrolling(QWidget* content);
 
 [[nodiscard]] QToolButton* makeCloseButton(const QString& name, std::function<void()> close);
 [[nodiscard]] QToolBar* makeToolBar(const QString& name,

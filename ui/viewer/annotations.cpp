@@ -24,15 +24,15 @@ QRect nearScreen(const QPainter& painter, const QRectF& box)
     return box.intersected(painter.clipBoundingRect().adjusted(-8, -8, 8, 8)).toAlignedRect();
 }
 
-/// Edged with dark, so that it shows on any picture.
-void drawOutline(QPainter& painter, const QRectF& box, const QPen& pen)
+/// Edged, so that it shows on any picture.
+void drawOutline(QPainter& painter, const QRectF& box, const QPen& pen,
+                 const QColor& edge = {0, 0, 0, 110})
 {
     const QRect near = nearScreen(painter, box);
     if (near.isEmpty())
         return;
     painter.setBrush(Qt::NoBrush);
-    painter.setPen(
-        QPen(QColor(0, 0, 0, 110), pen.widthF() + 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
+    painter.setPen(QPen(edge, pen.widthF() + 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
     painter.drawRect(near);
     painter.setPen(pen);
     painter.drawRect(near);
@@ -93,11 +93,12 @@ QString valueText(const SampleValues& values, FrameView view)
 
 /// `viewAt` says what the pane shows at a widget position.
 void drawValues(QPainter& painter, const PaneMapping& pane, const QRect& pixels,
-                const core::Layer& layer, const std::function<FrameView(QPointF)>& viewAt)
+                const core::Layer& layer, const QImage& picture,
+                const std::function<FrameView(QPointF)>& viewAt)
 {
     painter.save();
     QFont font = figureFont();
-    font.setPixelSize(std::clamp(static_cast<int>(pane.scale() / 6), 9, 15));
+    font.setPixelSize(std::clamp(static_cast<int>(pane.scale() / 7), 9, 13));
     painter.setFont(font);
     const int digits = std::clamp(static_cast<int>(pane.scale() / 20), 3, 7);
     for (int y = pixels.top(); y <= pixels.bottom(); ++y) {
@@ -106,38 +107,104 @@ void drawValues(QPainter& painter, const PaneMapping& pane, const QRect& pixels,
             QStringList lines;
             for (const SampleValues& values : valuesAt(layer, {x, y}, digits)) {
                 if (const QString text = valueText(values, viewAt(cell.center())); !text.isEmpty())
-                    lines << values.channel.right(1) + ' ' + text;
+                    lines << values.channel.section('.', -1).left(2) + ' ' + text;
             }
             if (lines.empty())
                 continue;
             const QString text = lines.join('\n');
-            const QRectF block = painter.boundingRect(cell, Qt::AlignCenter, text);
-            painter.fillRect(block.adjusted(-2, 0, 2, 0), shade);
-            painter.setPen(Qt::white);
+            // No backing, so that the pixel keeps its colour. Where that is unknown, an edge
+            // serves.
+            const QRectF block = cell.adjusted(4, 3, 0, 0);
+            const QPoint under = (cell.intersected(pane.area).center() * pane.pixelRatio).toPoint();
+            const bool known = picture.valid(under);
+            painter.setPen(Qt::black);
+            for (const QPointF side : {QPointF(-1, 0), {1, 0}, {0, -1}, {0, 1}}) {
+                if (!known)
+                    painter.drawText(block.translated(side), Qt::AlignLeft | Qt::TextDontClip,
+                                     text);
+            }
+            painter.setPen(known && qGray(picture.pixel(under)) > 145 ? Qt::black : Qt::white);
             painter.drawText(block, Qt::AlignLeft | Qt::TextDontClip, text);
         }
     }
     painter.restore();
 }
 
-void drawRegions(QPainter& painter, const PaneMapping& pane, const Annotations& scene)
+/// Beside the box, on the first side where it covers nothing in `taken`. With no such side it is
+/// left out, and the panel's list still leads to the box.
+void drawLabel(QPainter& painter, const QString& text, const QColor& colour, const QRectF& box,
+               const QRectF& pane, std::vector<QRectF>& taken)
 {
-    constexpr double leastSide = 18; // Makes one pixel obvious at any zoom.
-    constexpr std::size_t numbered = 20;
-    for (std::size_t i = 0; i < scene.regions.size(); ++i) {
-        if (scene.regions[i].page != scene.shown.pageIndex)
+    const QSizeF size = painter.fontMetrics().size(Qt::TextSingleLine, text) + QSize(8, 0);
+    for (const QPointF corner :
+         {box.topLeft() - QPointF(size.width() + 2, 0), box.topRight() + QPointF(3, 0),
+          box.topLeft() - QPointF(0, size.height() + 2), box.bottomLeft() + QPointF(0, 3)}) {
+        const QRectF label(corner, size);
+        const auto covers = [&](const QRectF& other) {
+            return other.intersects(label) && !other.contains(box);
+        };
+        if (!pane.contains(label) || std::ranges::any_of(taken, covers))
             continue;
-        const QRectF tight = pane.toWidget(toQt(scene.regions[i].box));
-        const double across = std::max(3.0, (leastSide - tight.width()) / 2);
-        const double down = std::max(3.0, (leastSide - tight.height()) / 2);
-        const QRectF box = tight.adjusted(-across, -down, across, down);
-        const bool current = i == scene.currentRegion;
-        drawOutline(painter, box,
-                    current ? linePen({0xff, 0xe0, 0x66}, 2) : linePen({0xff, 0x7a, 0x8a}));
-        if ((i < numbered || current) && box.intersects(pane.area))
-            drawChip(painter, QString::number(i + 1), box.topLeft() - QPointF(1, 1),
-                     Qt::AlignBottom, 2);
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(colour);
+        painter.drawRoundedRect(label, 4, 4);
+        painter.setPen(qGray(colour.rgb()) > 135 ? Qt::black : Qt::white);
+        painter.drawText(label, Qt::AlignCenter, text);
+        taken.push_back(label);
+        return;
     }
+}
+
+void drawRing(QPainter& painter, const QRectF& box, const QColor& colour)
+{
+    const QRectF near = nearScreen(painter, box);
+    const double radius = std::min({near.width() / 2, near.height() / 2, 11.0});
+    painter.setBrush(Qt::NoBrush);
+    for (const QPen& pen : {linePen(shade, 4.5), linePen(colour, 2.5)}) {
+        painter.setPen(pen);
+        painter.drawRoundedRect(near, radius, radius);
+    }
+}
+
+void drawFindings(QPainter& painter, const PaneMapping& pane, const Annotations& scene)
+{
+    constexpr double leastSide = 20; // Makes one pixel obvious at any zoom.
+    constexpr std::size_t labelledRegions = 20;
+    constexpr std::size_t labelledMarkers = 3;
+    std::vector<const Finding*> shown;
+    std::vector<QRectF> taken;
+    for (const Finding& finding : scene.findings) {
+        const QRectF tight = pane.toWidget(toQt(finding.box));
+        const double across = std::max(4.0, (leastSide - tight.width()) / 2);
+        const double down = std::max(4.0, (leastSide - tight.height()) / 2);
+        const QRectF box = tight.adjusted(-across, -down, across, down);
+        if (finding.page == scene.shown.pageIndex && box.intersects(pane.area) &&
+            finding.layer.value_or(scene.shown.layerIndex) == scene.shown.layerIndex) {
+            shown.push_back(&finding);
+            taken.push_back(box);
+        }
+    }
+
+    painter.save();
+    for (std::size_t i = 0; i < shown.size(); ++i) {
+        const Finding& finding = *shown[i];
+        const QRectF box = taken[i];
+        const bool current = finding == scene.current;
+        const bool region = finding.kind == Finding::Kind::Region;
+        const QColor colour = colourOf(finding.kind);
+        painter.setRenderHint(QPainter::Antialiasing, !region);
+        if (region)
+            drawOutline(painter, box, linePen(colour, current ? 3 : 1), {255, 255, 255, 130});
+        else
+            drawRing(painter, box, colour);
+        painter.setRenderHint(QPainter::Antialiasing);
+        const QString text = region ? QString::number(finding.number)
+                             : finding.kind == Finding::Kind::Firefly ? QObject::tr("Firefly")
+                                                                      : QObject::tr("NaN, Inf");
+        if (current || finding.number <= (region ? labelledRegions : labelledMarkers))
+            drawLabel(painter, text, colour, box, pane.area, taken);
+    }
+    painter.restore();
 }
 
 void drawBoxes(QPainter& painter, const PaneMapping& pane, const Annotations& scene)
@@ -192,6 +259,13 @@ void drawDivider(QPainter& painter, double x, double height, bool handle)
 
 } // namespace
 
+QColor colourOf(Finding::Kind kind)
+{
+    return {kind == Finding::Kind::NonFinite ? kernels::nonFiniteColour
+            : kind == Finding::Kind::Firefly ? kernels::outlierColour
+                                             : 0xffe0245eU};
+}
+
 int captionRoom(const QFontMetrics& font)
 {
     return font.height() + captionPadding + 2 * captionMargin;
@@ -213,8 +287,9 @@ void Annotations::paint(QPainter& painter) const
         if (pane.scale() >= gridScale)
             drawGrid(painter, pane, visiblePixels(pane, shown.extent()));
         if (pane.scale() >= valueScale)
-            drawValues(painter, pane, visiblePixels(pane, shown.extent()), shown.layer, viewAt);
-        drawRegions(painter, pane, *this);
+            drawValues(painter, pane, visiblePixels(pane, shown.extent()), shown.layer, picture,
+                       viewAt);
+        drawFindings(painter, pane, *this);
         drawBoxes(painter, pane, *this);
         if (cursor)
             drawCursor(painter, pane, *cursor, brushSize);

@@ -4,6 +4,9 @@
 #include "ui/viewer/display.h"
 #include "ui/viewer/viewport.h"
 
+#include <QImage>
+
+class QColor;
 class QFontMetrics;
 class QPainter;
 
@@ -13,16 +16,20 @@ namespace deltascope::ui {
 struct Annotations {
     const ShownLayer& shown;
     const kernels::FrameRequest& request;
+    QImage picture; ///< The frame, unless it is in device memory.
     std::vector<PaneMapping> panes;
     const core::Options& options;
-    std::span<const core::Region> regions;
-    std::optional<std::size_t> currentRegion;
+    std::span<const Finding> findings;
+    std::optional<Finding> current;
     std::optional<core::Rect> selectedBox;
     std::optional<core::Point> cursor;
     std::optional<double> brushSize; ///< Drawn around the cursor.
 
     void paint(QPainter& painter) const;
 };
+
+/// The colour of a finding's mark, on the picture and in the panel.
+[[nodiscard]] QColor colourOf(Finding::Kind kind);
 
 /// The height that the captions Reference and Test take at the top of a pane.
 [[nodiscard]] int captionRoom(const QFontMetrics& font);

@@ -1,5 +1,6 @@
 #include "ui/viewer/display.h"
 
+#include "core/image/explain/layer_look.h"
 #include "ui/session/text.h"
 
 #include <cmath>
@@ -9,7 +10,7 @@ namespace {
 
 using kernels::FrameView;
 
-/// A lone channel of interest shows as grey; otherwise colour shows as colour.
+/// A lone channel shows as grey; otherwise colour shows as colour.
 std::array<int, 4> routeFor(const core::Layer& layer, kernels::ChannelSet interesting)
 {
     constexpr int none = kernels::Tone::noChannel;
@@ -26,43 +27,96 @@ std::array<int, 4> routeFor(const core::Layer& layer, kernels::ChannelSet intere
     return {colours[0], colours[1], colours[2], layer.alpha.value_or(none)};
 }
 
-/// Where the colour map ends before the gain, in the units of FrameRequest::range.
-double rangeFor(const Display& display, const core::Layer& layer, double largestError,
-                double largestNorm)
+/// `worst` is the one of `channels` that has changed most.
+kernels::Tone toneFor(const Display& display, const ShownLayer& shown, kernels::ChannelSet channels,
+                      int worst)
 {
-    const auto automatic = [&](double value, double otherwise) {
-        return display.autoRange && value > 0 && std::isfinite(value) ? value : otherwise;
+    using Kind = core::LayerLook::Kind;
+    const core::Layer& layer = shown.layer;
+    const core::LayerLook look = core::lookOf(layer, shown.page.extent(), worst);
+    if (look.channel)
+        channels = kernels::ChannelSet().set(*look.channel);
+    const bool linear = display.srgb.value_or(!layer.integer && look.kind == Kind::Colour);
+    const double span = look.white - look.black;
+    const double gain = std::exp2(display.exposure / (linear ? 1 : kernels::Tone::gamma));
+    kernels::Tone tone{routeFor(layer, channels),
+                       span,
+                       display.exposure,
+                       display.offset - look.black / span * gain,
+                       linear,
+                       look.kind == Kind::Identifiers};
+    if (look.kind != Kind::Colour)
+        tone.route[3] = kernels::Tone::noChannel;
+    return tone;
+}
+
+/// The largest finite figures of the channels on show.
+struct Largest {
+    double error = 0;
+    double norm = 0;
+    int channel = 0; ///< That of the norm.
+};
+
+/// The colour map's scale before the gain, in the units of FrameRequest::range.
+core::HeatScale heatScaleFor(const Display& display, const core::Layer& layer, Largest largest,
+                             const core::LayerSurvey* survey)
+{
+    const bool perPixel = display.view == View::PixelRelative;
+    const bool fitted = survey && display.range == HeatRange::Fitted && !core::holdsBytes(layer);
+    const auto scaled = [&](double range, double fullScale, double stretch = 0) {
+        const bool usable =
+            display.range != HeatRange::FullScale && range > 0 && std::isfinite(range);
+        return core::HeatScale{usable ? range : fullScale, stretch};
     };
+
     if (infoOf(display.view).metric)
-        return 1;
-    if (display.view == View::Relative)
-        return automatic(largestNorm, 1);
-    if (display.view == View::Ratio)
-        return std::min(automatic(4 * largestNorm, 1), 1.0);
-    return automatic(largestError / layer.errorScale(), layer.white);
+        return {1};
+    if (perPixel && survey && display.range == HeatRange::Fitted) {
+        const core::HeatScale relative = core::scaleFor(survey->relativeErrors);
+        return scaled(relative.range, 1, relative.stretch);
+    }
+    if (perPixel)
+        return scaled(survey ? survey->relativeErrors.largest() : 0, 1);
+    if (display.view == View::Ratio) {
+        const double range =
+            fitted ? core::scaleFor(survey->relativeErrors).range : 4 * largest.norm;
+        return scaled(std::min(range, 1.0), 1);
+    }
+    const core::HeatScale absolute =
+        fitted ? core::scaleFor(survey->errors) : core::HeatScale{largest.error};
+    const double range = std::min(absolute.range, largest.error);
+    return display.view == View::Relative
+               ? scaled(largest.norm * range / largest.error, 1, absolute.stretch)
+               : scaled(range / layer.errorScale(), layer.white, absolute.stretch);
 }
 
 /// In the order of View.
-const std::vector<ViewInfo> fixedViews{
-    {"reference", "Reference", "1", "The reference image", FrameView::Reference},
-    {"test", "Test", "2", "The test image", FrameView::Test},
-    {"side-by-side", "Side by side", "3", "Both images, locked together", FrameView::SideBySide},
-    {"wipe", "Wipe", "4", "Reference and test on either side of a line that you drag",
-     FrameView::Wipe},
-    {"flip", "Flip", "5", "Reference and test in turn, by a timer or by holding Shift",
-     FrameView::Test},
-    {"blend", "Blend", "6", "The test faded over the reference", FrameView::Blend},
-    {"difference", "Difference", "7", "A heat map of each pixel's largest error",
-     FrameView::Difference},
-    {"signed", "Signed", "8", "Where the test is lower and where it is higher", FrameView::Signed},
-    {"relative", "Relative", "9", "Each error over its channel's largest reference value",
-     FrameView::Relative},
-    {"highlight", "Highlight", "0", "Pixels that differ, and pixels that a tolerance excuses",
-     FrameView::Highlight},
-    {"min", "Min", "[", "The lower of the two samples, everywhere", FrameView::Min},
-    {"max", "Max", "]", "The higher of the two samples, everywhere", FrameView::Max},
-    {"ratio", "Ratio", "/", "The test divided by the reference", FrameView::Ratio},
-};
+const std::vector<ViewInfo> fixedViews = [] {
+    using enum ViewGroup;
+    return std::vector<ViewInfo>{
+        {"reference", "Reference", "1", "what it should look like", Pictures, FrameView::Reference},
+        {"test", "Test", "2", "what it looks like now", Pictures, FrameView::Test},
+        {"side-by-side", "Side by side", "3", "pan and zoom them together", Pictures,
+         FrameView::SideBySide},
+        {"wipe", "Wipe", "4", "drag the line to check an edge", Pictures, FrameView::Wipe},
+        {"flip", "Blink", "5", "in turn, so that changes jump out", Pictures, FrameView::Test},
+        {"blend", "Blend", "6", "one over the other, to see shifts", Pictures, FrameView::Blend},
+        {"difference", "Difference", "7", "where pixels are off, and by how much", Error,
+         FrameView::Difference},
+        {"signed", "Signed", "8", "where the test is lower, and where higher", Error,
+         FrameView::Signed},
+        {"relative", "Relative", "9", "as a share of the channel's largest value", Error,
+         FrameView::Relative},
+        {"per-pixel", "Per pixel", "Alt+9", "as a share of each pixel's own reference", Error,
+         FrameView::PixelRelative},
+        {"highlight", "Highlight", "0", "what fails, and what a tolerance excuses", Error,
+         FrameView::Highlight},
+        {"min", "Min", "[", "the darker of the two", Composites, FrameView::Min},
+        {"max", "Max", "]", "the brighter of the two", Composites, FrameView::Max},
+        {"ratio", "Ratio", "/", "test over reference, to find a gain", Composites,
+         FrameView::Ratio},
+    };
+}();
 
 } // namespace
 
@@ -73,6 +127,7 @@ Display Display::untuned() const
             .flipTimed = flipTimed,
             .page = page,
             .layer = layer,
+            .channel = channel,
             .outlines = outlines,
             .overlay = overlay};
 }
@@ -86,15 +141,20 @@ FrameView Display::drawn() const
                                                                   : infoOf(view).drawn;
 }
 
-Display Display::fittedTo(double least, double greatest, const core::Layer& shown) const
+Display Display::fittedTo(double least, double greatest, const core::Layer& shown,
+                          int shownChannel) const
 {
     Display fitted = *this;
     if (!std::isfinite(greatest - least) || greatest <= least)
         return fitted;
-    const double factor = shown.white / (greatest - least);
-    fitted.exposure =
-        std::log2(factor) * (srgb.value_or(!shown.integer) ? 1 : kernels::Tone::gamma);
-    fitted.offset = -least / (greatest - least);
+    const core::LayerLook look = core::lookOf(
+        shown,
+        core::boundingBox(core::rectOf(shown.reference.size()), core::rectOf(shown.test.size())),
+        shownChannel);
+    const bool linear = srgb.value_or(!shown.integer && look.kind == core::LayerLook::Kind::Colour);
+    fitted.exposure = std::log2((look.white - look.black) / (greatest - least)) *
+                      (linear ? 1 : kernels::Tone::gamma);
+    fitted.offset = (look.black - least) / (greatest - least);
     return fitted;
 }
 
@@ -105,38 +165,63 @@ ShownLayer::ShownLayer(const core::AlignedPair& pair, const Display& display)
 }
 
 kernels::FrameRequest requestFor(const Display& display, const ShownLayer& shown,
-                                 const core::PairResult& result)
+                                 const Outcome& outcome)
 {
+    const core::PairResult& result = outcome.result;
     const core::Layer& layer = shown.layer;
+    const bool oneChannel =
+        display.channel && std::cmp_less(*display.channel, layer.channels.size());
     kernels::FrameRequest request;
     kernels::ChannelSet compared;
-    double largestError = 0;
-    double largestNorm = 0;
-    for (const core::ChannelResult& channel : result.channels) {
+    Largest largest;
+    for (const core::ChannelResult& channel : outcome.finiteChannels()) {
         if (channel.page != shown.pageIndex || channel.layer != shown.layerIndex)
             continue;
         compared.set(channel.channel);
         request.maxReference.at(channel.channel) = channel.maxReference / layer.errorScale();
-        // Beside a NaN, the histogram still knows the largest finite error.
-        const double error = std::isinf(channel.maxError) && result.image().histogram
-                                 ? result.image().histogram->limit
-                                 : channel.maxError;
-        largestError = std::max(largestError, error);
-        if (channel.maxReference > 0)
-            largestNorm = std::max(largestNorm, error / channel.maxReference);
+        if (oneChannel && channel.channel != display.channel)
+            continue;
+        largest.error = std::max(largest.error, channel.maxError);
+        if (channel.maxReference > 0 && channel.relativeInfNorm > largest.norm)
+            largest = {largest.error, channel.relativeInfNorm, channel.channel};
     }
+    if (oneChannel)
+        request.channels = kernels::ChannelSet().set(*display.channel);
+    else if (compared.any() && !result.options.channels.empty())
+        request.channels = compared;
 
-    const bool narrowed = compared.any() && !result.options.channels.empty();
+    const core::LayerSurvey* survey = outcome.surveyed(shown.pageIndex, shown.layerIndex);
+    const core::HeatScale scale = heatScaleFor(display, layer, largest, survey);
+    constexpr double threeDecades = 1000;
     request.view = display.drawn();
-    request.channels = narrowed ? compared : kernels::allChannels;
-    request.tone = {routeFor(layer, request.channels), layer.white, display.exposure,
-                    display.offset, display.srgb.value_or(!layer.integer)};
-    request.range = rangeFor(display, layer, largestError, largestNorm) / display.gain;
-    request.split = display.split;
+    request.tone =
+        toneFor(display, shown, request.channels, oneChannel ? *display.channel : largest.channel);
+    request.range = scale.range / display.gain;
+    request.stretch = !display.logarithmic.value_or(scale.stretch > 0) ? 0
+                      : scale.stretch > 0                              ? scale.stretch
+                                                                       : threeDecades;
+    // A ratio's range is at most 1, which every doubled pixel would exceed.
+    request.markOutliers = display.view != View::Ratio;
+    const core::Index marked = survey && result.channels.size() > layer.channels.size()
+                                   ? survey->errors.total() * std::ssize(result.pages)
+                                   : result.differing + result.excused;
+    request.underlay = core::underlayFor(marked, result.compared);
+    if (display.view == View::Highlight)
+        request.underlay.strongest = request.underlay.strongest < 1 ? 0.55F : 1;
+    request.split = display.view == View::Blend ? display.blend : display.split;
     request.rounding = display.rounding;
     request.scale = display.scale.value_or(
         std::max(1 - static_cast<int>(std::ceil(std::log2(layer.white))), -kernels::maxScale));
     return request;
+}
+
+kernels::Underlay sceneUnderlay(const core::PairResult& result)
+{
+    const core::Index marked = result.differing + result.excused;
+    const float opacity = marked > result.compared / 2    ? 0.15F
+                          : marked > result.compared / 20 ? 0.4F
+                                                          : 1;
+    return {.black = 0, .white = 1, .saturation = 1, .strongest = opacity};
 }
 
 std::span<const ViewInfo> allViews()
@@ -147,8 +232,8 @@ std::span<const ViewInfo> allViews()
             if (!metric.mapTitle.empty())
                 all.push_back({toQt(metric.view), toQt(metric.label),
                                QString("Alt+Shift+%1").arg(toQt(metric.label).front()),
-                               "A heat map of " + toQt(metric.mapTitle), FrameView::Difference,
-                               &metric});
+                               toQt(metric.mapTitle), ViewGroup::Error,
+                               metric.isSigned() ? FrameView::SignedMap : FrameView::Map, &metric});
         }
         for (int place = 0; ViewInfo & info : all)
             info.view = View{place++};
@@ -165,7 +250,9 @@ const ViewInfo& infoOf(View view)
 bool isHeatMap(FrameView view)
 {
     return view == FrameView::Difference || view == FrameView::Signed ||
-           view == FrameView::Relative || view == FrameView::Ratio;
+           view == FrameView::Relative || view == FrameView::Ratio ||
+           view == FrameView::PixelRelative || view == FrameView::Map ||
+           view == FrameView::SignedMap;
 }
 
 } // namespace deltascope::ui

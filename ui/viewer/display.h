@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/image/compare/aligned_pair.h"
-#include "core/model/result.h"
 #include "deltascope/kernels/frame_renderer.h"
+#include "ui/session/outcome.h"
 #include "ui/session/pair_paths.h"
 
 #include <QObject>
@@ -20,17 +20,24 @@ enum class View : int {
     Difference,
     Signed,
     Relative,
+    PixelRelative,
     Highlight,
     Min,
     Max,
     Ratio,
 };
 
+enum class ViewGroup { Pictures, Error, Composites };
+
+/// Where the colour map ends.
+enum class HeatRange { Fitted, Largest, FullScale };
+
 struct ViewInfo {
     QString name; ///< For --view.
     QString title;
     QString key;
-    QString help;
+    QString help; ///< What it is for, in a short line.
+    ViewGroup group;
     kernels::FrameView drawn;
     const core::Metric* metric = nullptr; ///< If set, the view is its map.
     View view{};
@@ -51,14 +58,17 @@ struct Display {
     bool flipOnReference = false;
     std::size_t page = 0;
     std::size_t layer = 0;
+    std::optional<int> channel{}; ///< The one of the layer that is looked at, if not all.
 
     double exposure = 0; ///< In stops.
     double offset = 0;
     std::optional<bool> srgb{}; ///< By default, for float samples only.
 
-    bool autoRange = true; ///< The colour map ends at the largest error, not at full scale.
+    HeatRange range = HeatRange::Fitted;
+    std::optional<bool> logarithmic{}; ///< By default, where errors span decades.
     double gain = 1;
-    double split = 0.5;
+    double split = 0.5; ///< Where the wipe stands, as a share of the width.
+    double blend = 0.5; ///< The weight of the test.
     kernels::Rounding rounding = kernels::Rounding::NearestEven;
     std::optional<int> scale{}; ///< By default a ratio of 1 is the middle of the type's range.
 
@@ -68,7 +78,8 @@ struct Display {
     /// With tone, range and ratio at their defaults.
     [[nodiscard]] Display untuned() const;
     /// With the exposure and offset that show `least` as black and `greatest` as white.
-    [[nodiscard]] Display fittedTo(double least, double greatest, const core::Layer& shown) const;
+    [[nodiscard]] Display fittedTo(double least, double greatest, const core::Layer& shown,
+                                   int shownChannel) const;
     [[nodiscard]] kernels::FrameView drawn() const;
     friend bool operator==(const Display&, const Display&) = default;
 };
@@ -113,6 +124,9 @@ struct ShownLayer {
 
 /// All of a frame request but its placement and its look on the screen.
 [[nodiscard]] kernels::FrameRequest requestFor(const Display& display, const ShownLayer& shown,
-                                               const core::PairResult& result);
+                                               const Outcome& outcome);
+
+/// For small pictures: the scene in its own colours, with marks that leave it recognisable.
+[[nodiscard]] kernels::Underlay sceneUnderlay(const core::PairResult& result);
 
 } // namespace deltascope::ui

@@ -69,9 +69,9 @@ void ImageViewer::setCursorPixel(std::optional<core::Point> pixel)
     }
 }
 
-void ImageViewer::setCurrentRegion(std::optional<std::size_t> region)
+void ImageViewer::setCurrentFinding(const Finding& finding)
 {
-    m_currentRegion = region;
+    m_currentFinding = finding;
     m_presenter->widget().update();
 }
 
@@ -122,21 +122,26 @@ void ImageViewer::refresh()
 
     const bool onDevice = m_controller.backend() == kernels::Memory::Device;
     FrameOrder order{shown.pageIndex, shown.layerIndex,
-                     requestFor(display, shown, m_controller.outcome().result), size,
+                     requestFor(display, shown, m_controller.outcome()), size,
                      onDevice && m_presenter->takesDeviceFrames()};
     if (const core::Metric* metric = infoOf(display.view).metric;
         metric && isHeatMap(order.request.view)) {
         order.metric = metric;
         order.mapChannels = std::exchange(order.request.channels, kernels::allChannels);
-        order.autoRange = display.autoRange;
+        order.autoRange = display.range != HeatRange::FullScale;
     }
     order.request.placement = m_viewport.placement();
     order.request.background = palette().dark().color().rgb();
+    if (currentTheme() == Theme::Dark) {
+        order.request.underlay.black = 0.2F;
+        order.request.underlay.white = 0.82F;
+    }
     order.request.patternSize = devicePixelRatioF() < 1.5 ? 8 : 16;
     if (std::exchange(m_ordered, order) == order)
         return;
 
-    const FrameOrder overview = m_minimap->orderFor(order);
+    const FrameOrder overview =
+        m_minimap->orderFor(order, sceneUnderlay(m_controller.outcome().result));
     const bool needed =
         !m_minimap->isHidden() && (m_overviewStale || m_minimap->frame().order != overview);
     m_controller.draw(order, needed ? std::optional(overview) : std::nullopt);
@@ -145,7 +150,7 @@ void ImageViewer::refresh()
 void ImageViewer::redraw()
 {
     m_ordered.reset();
-    m_currentRegion.reset();
+
     m_overviewStale = true;
     refresh();
 }
@@ -170,14 +175,15 @@ void ImageViewer::annotate(QPainter& painter)
     if (m_ordered && m_ordered->size != frameSize()) // The window is on a screen of another scale.
         QMetaObject::invokeMethod(this, &ImageViewer::refresh, Qt::QueuedConnection);
     const ShownLayer shown(*m_controller.pair(), m_display.current());
-    const std::vector<core::Region>& regions = m_controller.outcome().result.image().regions;
+    const std::span findings(m_controller.outcome().findings);
     const Annotations annotations{
         .shown = shown,
         .request = m_frame.order.request,
+        .picture = m_frame.image(),
         .panes = panesOf(m_frame.order.request, m_frame.order.size, devicePixelRatioF()),
         .options = m_criteria.options(),
-        .regions = std::span(regions).first(m_display.current().outlines ? regions.size() : 0),
-        .currentRegion = m_currentRegion,
+        .findings = findings.first(m_display.current().outlines ? findings.size() : 0),
+        .current = m_currentFinding,
         .selectedBox = m_tool.selectedBox(),
         .cursor = m_cursor,
         .brushSize = m_tool.paints() ? std::optional<double>(m_tool.brushSize()) : std::nullopt};

@@ -29,7 +29,7 @@ public:
     /// The pixel that the probe reads, moved by the mouse and by the arrow keys.
     [[nodiscard]] std::optional<core::Point> cursorPixel() const { return m_cursor; }
     void setCursorPixel(std::optional<core::Point> pixel);
-    void setCurrentRegion(std::optional<std::size_t> region);
+    void setCurrentFinding(const Finding& finding);
 
     [[nodiscard]] const Frame& frame() const { return m_frame; }
     [[nodiscard]] Presenter& presenter() { return *m_presenter; }
@@ -58,7 +58,7 @@ private:
     MaskTool& m_tool;
     Viewport m_viewport;
     std::optional<core::Point> m_cursor;
-    std::optional<std::size_t> m_currentRegion;
+    std::optional<Finding> m_currentFinding;
     std::optional<FrameOrder> m_ordered;
     bool m_overviewStale = true;
     Frame m_frame;

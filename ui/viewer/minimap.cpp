@@ -27,7 +27,7 @@ void Minimap::follow(QSizeF imageSize, const QRectF& visible)
     update();
 }
 
-FrameOrder Minimap::orderFor(FrameOrder shown) const
+FrameOrder Minimap::orderFor(FrameOrder shown, const kernels::Underlay& underlay) const
 {
     const QSizeF fitted = m_image.scaled(QSizeF(size()) * devicePixelRatioF(), Qt::KeepAspectRatio);
     kernels::FrameRequest request;
@@ -35,6 +35,7 @@ FrameOrder Minimap::orderFor(FrameOrder shown) const
     request.placement = keptInSight({0, 0, fitted.width() / m_image.width()}, m_image);
     request.tone = shown.request.tone;
     request.patternSize = 2;
+    request.underlay = underlay;
     return {
         shown.page, shown.layer, request, {qCeil(fitted.width()), qCeil(fitted.height())}, false};
 }

@@ -2,6 +2,7 @@
 
 #include "ui/panels/display_bar.h"
 #include "ui/panels/probe.h"
+#include "ui/panels/view_bar.h"
 #include "ui/session/text.h"
 #include "ui/style/icons.h"
 #include "ui/style/widgets.h"
@@ -20,20 +21,22 @@ void ImageScreen::addViewCommands(QToolBar& views)
     auto* group = new QActionGroup(this);
     for (const ViewInfo& info : allViews()) {
         if (info.view == View::Difference || info.view == View::Min || info.metric)
-            views.addSeparator();
+            menu.addSeparator();
         QAction* action = addToggle(
             menu, info.title, QKeySequence(info.key), info.view == m_display.current().view,
             [this, &info](bool) { m_display.set(&Display::view, info.view); });
-        action->setToolTip(QString("%1 (%2)").arg(info.help, info.key));
-        views.addAction(group->addAction(action));
+        action->setToolTip(QString("%1: %2 (%3)").arg(info.title, info.help, info.key));
+        action->setData(static_cast<int>(info.view));
+        m_needPair << group->addAction(action);
     }
+    views.addWidget(new ViewBar(group->actions(), m_display));
     connect(&m_display, &DisplayModel::changed, group, [this, group] {
         group->actions().at(static_cast<int>(m_display.current().view))->setChecked(true);
     });
 
     menu.addSeparator();
-    addToggle(menu, tr("Region outlines"), Qt::Key_L, true,
-              [this](bool on) { m_display.set(&Display::outlines, on); });
+    m_needPair << addToggle(menu, tr("Outlines and markers"), Qt::Key_L, true,
+                            [this](bool on) { m_display.set(&Display::outlines, on); });
     addToggle(menu, tr("Timing overlay"), Qt::Key_F3, false, [this](bool on) {
         m_display.set(&Display::overlay, on);
     })->setEnabled(DELTASCOPE_HAS_IMGUI && m_viewer->presenter().kind() == PresenterKind::OpenGl);
@@ -58,7 +61,8 @@ void ImageScreen::addToneCommands()
     });
     addCommand(menu, tr("Fit the exposure to the samples"), Qt::Key_Y, [this, &now] {
         findExtremes([this, &now](const core::ChannelStatistics& found, const core::Layer& layer) {
-            m_display.set(now.fittedTo(found.min, found.max, layer));
+            m_display.set(now.fittedTo(found.min, found.max, layer,
+                                       m_viewer->frame().order.request.tone.route[0]));
         });
     });
     addCommand(menu, tr("Reset the display"), Qt::Key_R,
@@ -66,6 +70,8 @@ void ImageScreen::addToneCommands()
     menu.addSeparator();
     addPair(tr("Next channel"), tr("Previous channel"), Qt::Key_C,
             [this](int by) { m_displayBar->stepChannel(by); });
+    addPair(tr("Next changed layer"), tr("Previous changed layer"), Qt::Key_Q,
+            [this](int by) { stepLayer(by); });
     addCommand(menu, tr("Copy the probe"), QKeySequence::Copy, [this] {
         if (!m_probe->text().isEmpty())
             QGuiApplication::clipboard()->setText(m_probe->text());
@@ -104,6 +110,10 @@ void ImageScreen::addMaskCommands(QToolBar& tools)
                [this] { m_criteria.edit(tr("Clear the mask"), m_criteria.current().unmasked()); });
     menu.addSeparator();
     addMaskFileCommands(menu);
+    m_needPair << menu.actions();
+    connect(&m_tool, &MaskTool::changed, group, [this, group] {
+        group->actions().at(static_cast<int>(m_tool.tool()))->setChecked(true);
+    });
 }
 
 void ImageScreen::addMaskFileCommands(QMenu& menu)
@@ -143,9 +153,10 @@ void ImageScreen::addGoCommands(QToolBar& tools)
                [this, octave] { m_input->zoomTo(std::exp2(std::ceil(octave() - 1.01))); });
     menu.addSeparator();
     tools.addSeparator();
-    addButton(tr("Previous region"), Qt::Key_P, Glyph::Previous,
-              [this] { emit regionStepped(-1); });
-    addButton(tr("Next region"), Qt::Key_N, Glyph::Next, [this] { emit regionStepped(1); });
+    addButton(tr("Previous place"), Qt::Key_P, Glyph::Previous,
+              [this] { emit findingStepped(-1); });
+    addButton(tr("Next place"), Qt::Key_N, Glyph::Next, [this] { emit findingStepped(1); });
+    m_needPair << menu.actions().last(2);
     for (const auto& [title, key, place] :
          {std::tuple(tr("Least sample"), Qt::Key_Home, &core::ChannelStatistics::minAt),
           {tr("Greatest sample"), Qt::Key_End, &core::ChannelStatistics::maxAt}}) {

@@ -21,7 +21,7 @@ ImageScreen::ImageScreen(CriteriaModel& criteria, BackendChoice& backend, Export
 {
     QToolBar* controls = makeToolBar(tr("Display"));
     QToolBar* tools = makeToolBar(tr("Tools"), Qt::Vertical);
-    m_displayBar = new DisplayBar(*controls, m_controller, criteria, m_display, m_tool);
+    m_displayBar = new DisplayBar(*controls, m_controller, m_display, m_tool);
     controls->setFixedHeight(fontMetrics().height() + 20);
     addViewCommands(*m_views);
     addToneCommands();
@@ -33,8 +33,8 @@ ImageScreen::ImageScreen(CriteriaModel& criteria, BackendChoice& backend, Export
     auto* strip = new QHBoxLayout(footer);
     strip->setContentsMargins(10, 5, 12, 4);
     strip->setSpacing(24);
-    strip->addWidget(m_probe, 2);
-    strip->addWidget(m_legend, 1);
+    strip->addWidget(m_probe, 4);
+    strip->addWidget(m_legend, 3);
 
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins({});
@@ -51,6 +51,11 @@ ImageScreen::ImageScreen(CriteriaModel& criteria, BackendChoice& backend, Export
     connect(m_viewer, &ImageViewer::frameShown, this, &ImageScreen::updateFooter);
     connect(m_viewer, &ImageViewer::cursorMoved, this, &ImageScreen::updateFooter);
     connect(&m_display, &DisplayModel::changed, this, &ImageScreen::followDisplay);
+    connect(&m_controller, &ImageController::pairChanged, this, &ImageScreen::openOnChangedLayer);
+    m_shiftTimer.setSingleShot(true);
+    m_shiftTimer.setInterval(180);
+    connect(&m_shiftTimer, &QTimer::timeout, this,
+            [this] { m_display.set(&Display::referenceHeld, true); });
     m_flipTimer.setInterval(500);
     connect(&m_flipTimer, &QTimer::timeout, this, [this] {
         m_display.set(&Display::flipOnReference, !m_display.current().flipOnReference);
@@ -67,29 +72,88 @@ ImageScreen::~ImageScreen()
 void ImageScreen::setPair(const OpenPair& pair)
 {
     m_display.set(&Display::onlySide, pair.paths.onlySide());
+    for (QAction* action : std::as_const(m_needPair))
+        action->setVisible(!pair.paths.onlySide());
+    if (pair.paths.onlySide())
+        m_tool.setTool(Tool::Pan);
     m_controller.setPair(pair.filesOfKind(core::PairKind::Image));
 }
 
-void ImageScreen::goToRegion(std::size_t region)
+void ImageScreen::goToFinding(const Finding& finding)
 {
-    const std::vector<core::Region>& regions = m_controller.outcome().result.image().regions;
-    if (region >= regions.size())
-        return;
-    const core::Region target = regions[region];
-    m_display.set(&Display::page, target.page);
+    m_display.set(&Display::page, finding.page);
+    m_display.set(&Display::layer, finding.layer.value_or(m_display.current().layer));
     m_viewer->steer(
-        [&](Viewport& viewport) { viewport.frame(toQt(target.box), 16 * devicePixelRatioF()); });
-    m_viewer->setCurrentRegion(region);
-    m_viewer->setCursorPixel(target.at);
+        [&](Viewport& viewport) { viewport.frame(toQt(finding.box), 16 * devicePixelRatioF()); });
+    m_viewer->setCurrentFinding(finding);
+    m_viewer->setCursorPixel(finding.at);
 }
 
-void ImageScreen::goToChannel(std::size_t channel)
+void ImageScreen::goToChannel(std::size_t /*index*/, const core::ChannelResult& channel)
 {
-    const core::ChannelResult target = m_controller.outcome().result.channels.at(channel);
-    m_display.set(&Display::page, target.page);
-    m_display.set(&Display::layer, target.layer);
-    if (target.maxError > 0)
-        goToPixel(target.at);
+    m_display.set(&Display::page, channel.page);
+    m_display.set(&Display::layer, channel.layer);
+    if (channel.maxError > 0)
+        goToPixel(channel.at);
+}
+
+/// A sentence gives no page or layer, so they are those of what is known to lie at that pixel.
+void ImageScreen::goToPlace(core::Point place)
+{
+    if (place.x < 0) {
+        m_viewer->steer([&](Viewport& viewport) {
+            viewport.frame(QRectF(0, static_cast<double>(place.y), viewport.imageSize().width(), 1),
+                           16);
+        });
+        return;
+    }
+    const std::vector<Finding> findings = m_controller.outcome().findings;
+    const std::vector<core::ChannelResult> channels = m_controller.outcome().finiteChannels();
+    const auto channel = std::ranges::find_if(
+        channels, [&](const auto& each) { return each.maxError > 0 && each.at == place; });
+    if (const auto finding = std::ranges::find(findings, place, &Finding::at);
+        finding != findings.end())
+        goToFinding(*finding);
+    else if (channel != channels.end())
+        goToChannel(0, *channel);
+    goToPixel(place);
+}
+
+void ImageScreen::stepLayer(int by)
+{
+    if (!m_controller.pair())
+        return;
+    std::set<std::pair<std::size_t, std::size_t>> changed;
+    std::set<std::pair<std::size_t, std::size_t>> all;
+    for (const core::ChannelResult& channel : m_controller.outcome().result.channels) {
+        all.emplace(channel.page, channel.layer);
+        if (channel.maxError > 0)
+            changed.emplace(channel.page, channel.layer);
+    }
+    const ShownLayer shown(*m_controller.pair(), m_display.current());
+    const std::pair here(shown.pageIndex, shown.layerIndex);
+    changed.insert(here);
+    all.insert(here);
+    const auto& stops = changed.size() > 1 ? changed : all;
+    const auto place = std::distance(stops.begin(), stops.find(here)) + by + std::ssize(stops);
+    Display next = m_display.current();
+    std::tie(next.page, next.layer) = *std::next(stops.begin(), place % std::ssize(stops));
+    next.channel.reset();
+    m_display.set(next);
+}
+
+void ImageScreen::openOnChangedLayer()
+{
+    if (!m_controller.pair())
+        return;
+    const ShownLayer shown(*m_controller.pair(), m_display.current());
+    const core::PairResult& result = m_controller.outcome().result;
+    const auto isShownAndChanged = [&](const core::ChannelResult& channel) {
+        return channel.page == shown.pageIndex && channel.layer == shown.layerIndex &&
+               channel.maxError > 0;
+    };
+    if (result.maxError > 0 && std::ranges::none_of(result.channels, isShownAndChanged))
+        stepLayer(1);
 }
 
 void ImageScreen::goToPixel(core::Point pixel)
@@ -108,7 +172,7 @@ void ImageScreen::findExtremes(
         return;
     const Display& display = m_display.current();
     const ShownLayer shown(*m_controller.pair(), display);
-    const kernels::FrameRequest request = requestFor(display, shown, m_controller.outcome().result);
+    const kernels::FrameRequest request = requestFor(display, shown, m_controller.outcome());
     kernels::ChannelSet visible;
     for (const int channel : std::span(request.tone.route).first(3)) {
         if (channel != kernels::Tone::noChannel)
@@ -154,14 +218,20 @@ Gestures ImageScreen::gestures() const
 bool ImageScreen::eventFilter(QObject* /*watched*/, QEvent* event)
 {
     const QEvent::Type type = event->type();
-    if ((type == QEvent::KeyPress || type == QEvent::KeyRelease) &&
-        static_cast<QKeyEvent*>(event)->key() == Qt::Key_Shift) {
+    const bool isKey =
+        type == QEvent::KeyPress || type == QEvent::KeyRelease || type == QEvent::ShortcutOverride;
+    const bool isShift = isKey && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Shift;
+    if (isShift && type == QEvent::KeyPress) {
         const QWidget* focus = QApplication::focusWidget();
-        const bool typing = focus && focus->testAttribute(Qt::WA_InputMethodEnabled);
-        m_display.set(&Display::referenceHeld,
-                      type == QEvent::KeyPress && !typing && isActiveWindow());
-    } else if (type == QEvent::WindowDeactivate) {
-        m_display.set(&Display::referenceHeld, false); // The release will go elsewhere.
+        if (isActiveWindow() && !(focus && focus->testAttribute(Qt::WA_InputMethodEnabled)))
+            m_shiftTimer.start();
+    } else if (isShift ? type == QEvent::KeyRelease
+                       : type == QEvent::ShortcutOverride || type == QEvent::Shortcut ||
+                             type == QEvent::WindowDeactivate) {
+        // With another key, Shift only changes what that key does. After the window has lost the
+        // focus, the release goes elsewhere.
+        m_shiftTimer.stop();
+        m_display.set(&Display::referenceHeld, false);
     }
     return false;
 }
@@ -189,6 +259,7 @@ void ImageScreen::updateFooter()
     const ShownLayer shown(*m_controller.pair(), m_display.current());
     m_probe->showPixel(shown.layer, m_viewer->cursorPixel());
     m_legend->describe(m_viewer->frame(), shown.page, shown.layer);
+    emit layerShown(shown.pageIndex, shown.layerIndex);
     emit statusChanged();
 }
 

@@ -27,9 +27,11 @@ public:
     [[nodiscard]] ImageViewer& viewer() { return *m_viewer; }
 
     [[nodiscard]] QToolBar* toolBar() override { return m_views; }
+    [[nodiscard]] bool needsToolBar() const override { return !m_display.current().onlySide; }
     void setPair(const OpenPair& pair) override;
-    void goToRegion(std::size_t region) override;
-    void goToChannel(std::size_t channel) override;
+    void goToFinding(const Finding& finding) override;
+    void goToChannel(std::size_t index, const core::ChannelResult& channel) override;
+    void goToPlace(core::Point place) override;
     [[nodiscard]] QImage snapshot() override;
     [[nodiscard]] QString status() override;
     [[nodiscard]] Gestures gestures() const override;
@@ -51,6 +53,9 @@ private:
     /// Passes on the least and greatest sample of the picture's visible channels: the reference's
     /// while only that is on show, and else the test's.
     void findExtremes(std::function<void(const core::ChannelStatistics&, const core::Layer&)> take);
+    /// The next layer that has an error, or where none has, the next of all.
+    void stepLayer(int by);
+    void openOnChangedLayer();
     void followDisplay();
     void updateFooter();
 
@@ -60,6 +65,8 @@ private:
     MaskTool m_tool;
     ImageController m_controller;
     QTimer m_flipTimer;
+    QTimer m_shiftTimer; ///< Runs while Shift may still become part of another key.
+    QList<QAction*> m_needPair;
     ImageViewer* m_viewer;
     ViewerInput* m_input;
     DisplayBar* m_displayBar = nullptr;

@@ -1,14 +1,16 @@
 #include "ui/window/main_window.h"
 
 #include "ui/panels/file_bar.h"
+#include "ui/panels/manual.h"
+#include "ui/panels/result_panel.h"
 #include "ui/session/text.h"
 #include "ui/style/icons.h"
 #include "ui/style/theme.h"
 #include "ui/style/widgets.h"
 #include "ui/window/pair_screen.h"
-#include "ui/window/result_docks.h"
 
 #include <QClipboard>
+#include <QDockWidget>
 #include <QGuiApplication>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -68,14 +70,8 @@ void MainWindow::addSavingCommands(QMenu& menu)
 {
     m_export = addCommand(
         menu, tr("Export…"), Qt::CTRL | Qt::Key_E, [this] { askForReport(); }, icon(Glyph::Export));
-    m_needPair << addCommand(
-        menu, tr("Save as this pair's rule"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] {
-            m_exporter.saveRule(m_workspace.pair(), criteria().current(),
-                                [this, saved = paths()](const core::Options& options) {
-                                    if (paths() == saved)
-                                        m_workspace.adoptRule(options);
-                                });
-        });
+    m_needPair << addCommand(menu, tr("Save the tolerances and masks"),
+                             Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { saveRule(); });
     m_needFile << addCommand(menu, tr("Save the view…"), QKeySequence::Save, [this] {
         askForFiles(*this, {tr("Save the view"), QFileDialog::AnyFile, {tr("PNG (*.png)")}, "view"},
                     [this, picture = m_screen->snapshot()](const QStringList& files) {
@@ -112,7 +108,9 @@ void MainWindow::addWindowCommands()
 {
     QMenu& menu = *menuBar()->addMenu(tr("&Window"));
     m_windowMenu = menu.menuAction();
-    m_docks->addCommands(menu);
+    m_result->addCommands(menu);
+    addCommand(menu, tr("Show or hide the panel"), Qt::Key_F9,
+               [this] { m_dock->setVisible(m_dockWanted = !m_dockWanted); });
     m_needFile << menu.actions();
     menu.addSeparator();
     addToggle(menu, tr("Dark theme"), Qt::CTRL | Qt::Key_T, preferredTheme() == Theme::Dark,
@@ -122,6 +120,7 @@ void MainWindow::addWindowCommands()
               });
 
     QMenu& help = *menuBar()->addMenu(tr("&Help"));
+    addCommand(help, tr("Manual"), Qt::SHIFT | Qt::Key_F1, [this] { showManual(*this); });
     addCommand(help, tr("Keys"), Qt::Key_F1, [this] {
         showShortcutSheet(*menuBar(), m_screen ? m_screen->gestures() : Gestures(), *this);
     })->setShortcuts({Qt::Key_F1, Qt::Key_Question, Qt::Key_H});
@@ -130,6 +129,29 @@ void MainWindow::addWindowCommands()
                            tr("Deltascope %1\nAn inspector for visual regressions.\n\n%2")
                                .arg(toQt(core::version()), m_backend.detail()));
     });
+}
+
+void MainWindow::saveRule()
+{
+    if (!paths().complete())
+        return;
+    // A painted mask is for its own pair alone, which then needs a rule of its own.
+    const bool painted = !criteria().current().maskEdits.empty();
+    std::vector<core::Entry> entries = m_workspace.tuning().reachedEntries();
+    const bool alone = entries.empty();
+    if (!alone && !painted) {
+        entries.push_back(m_workspace.pair().entry);
+        entries.back().options = criteria().options();
+    }
+    if (!alone)
+        m_exporter.saveRules(std::move(entries));
+    if (alone || painted) {
+        m_exporter.saveRule(m_workspace.pair(), criteria().current(),
+                            [this, saved = paths()](const core::Options& options) {
+                                if (paths() == saved)
+                                    criteria().edit(tr("Save the rule"), {options, {}});
+                            });
+    }
 }
 
 void MainWindow::askForPair()
@@ -141,19 +163,22 @@ void MainWindow::askForPair()
 
 void MainWindow::askForReport()
 {
-    askForFiles(*this, {tr("Export a report"), QFileDialog::AnyFile, reportFilters(), "report"},
-                [this](const QStringList& files) {
-                    SuiteReview& review = m_workspace.review();
-                    const std::vector<SuiteReview::Item> items = review.model().arrived();
-                    if (!review.isOpen())
-                        m_exporter.saveReport(files.front(), m_workspace.pair(),
-                                              criteria().current());
-                    else if (items.size() == review.model().expected())
-                        m_exporter.saveReport(files.front(), review.results(items), review.info());
-                    else // A partial report could look like a pass.
-                        showProblem(tr("Not every pair has been compared, so there is no report "
-                                       "yet. Let the run finish, or run it again with Ctrl+R."));
-                });
+    askForFiles(
+        *this, {tr("Export a report"), QFileDialog::AnyFile, reportFilters(), "report"},
+        [this](const QStringList& files) {
+            SuiteReview& review = m_workspace.review();
+            const std::vector<SuiteReview::Item> items = review.model().arrived();
+            if (!review.isOpen())
+                m_exporter.saveReport(files.front(), m_workspace.pair(), criteria().current());
+            else if (review.refreshing())
+                showProblem(tr("Some pairs are still being compared under the new tolerances. "
+                               "Export again when that is done."));
+            else if (items.size() == review.model().expected())
+                m_exporter.saveReport(files.front(), review.results(items), review.info());
+            else // A partial report could look like a pass.
+                showProblem(tr("Not every pair has been compared, so there is no report "
+                               "yet. Let the run finish, or run it again with Ctrl+R."));
+        });
 }
 
 void MainWindow::askForPath(Side side, QFileDialog::FileMode mode)

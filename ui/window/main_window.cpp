@@ -4,19 +4,23 @@
 #include "ui/panels/banner.h"
 #include "ui/panels/drop_target.h"
 #include "ui/panels/file_bar.h"
+#include "ui/panels/finding_list.h"
+#include "ui/panels/result_page.h"
+#include "ui/panels/result_panel.h"
 #include "ui/panels/status_bar.h"
+#include "ui/panels/tolerance_panel.h"
 #include "ui/panels/welcome_screen.h"
 #include "ui/review/review_panel.h"
 #include "ui/session/dropped_files.h"
 #include "ui/session/text.h"
 #include "ui/style/widgets.h"
 #include "ui/window/image_screen.h"
-#include "ui/window/result_docks.h"
 #include "ui/window/trace_screen.h"
 
 #include <QCoreApplication>
 #include <QDockWidget>
 #include <QMenuBar>
+#include <QScreen>
 #include <QSettings>
 #include <QSplitter>
 #include <QStackedWidget>
@@ -29,14 +33,19 @@ namespace {
 /// How long the window's first paint waits for the files, and again for their first frame.
 constexpr std::chrono::milliseconds patience(50);
 
+/// Of the stored arrangement of panels. One with another number is ignored.
+constexpr int layoutVersion = 1;
+
 } // namespace
 
 MainWindow::MainWindow(const WindowOptions& options)
     : m_workspace(options.rules, options.paths),
-      m_backend(options.backend, options.presenter == PresenterKind::OpenGl), m_banner(new Banner),
+      m_backend(options.backend, options.presenter == PresenterKind::OpenGl),
+      m_exporter([this] { return m_workspace.inputs(); }), m_banner(new Banner),
       m_status(new StatusBar), m_stack(new QStackedWidget), m_splitter(new QSplitter),
       m_blank(new QWidget),
-      m_imageScreen(new ImageScreen(criteria(), m_backend, m_exporter, options.presenter))
+      m_imageScreen(new ImageScreen(criteria(), m_backend, m_exporter, options.presenter)),
+      m_result(new ResultPanel(criteria())), m_dock(new QDockWidget(tr("Result"), this))
 {
     m_imageScreen->display().set(&Display::view, options.view);
     setCentralWidget(new QWidget);
@@ -45,17 +54,20 @@ MainWindow::MainWindow(const WindowOptions& options)
     m_splitter->addWidget(m_stack);
     m_stack->addWidget(m_blank);
     setStatusBar(m_status);
-    resize(1360, 820);
-    m_docks = new ResultDocks(*this, criteria());
+
+    m_dock->setObjectName("Result panel");
+    m_dock->setFeatures(QDockWidget::NoDockWidgetFeatures);
+    m_dock->setTitleBarWidget(new QWidget);
+    m_dock->setWidget(m_result);
+    addDockWidget(Qt::RightDockWidgetArea, m_dock);
     addFileCommands();
     addEditCommands();
     addWindowCommands();
     addScreen(m_imageScreen);
     connectParts();
 
-    const QSettings settings;
-    restoreGeometry(settings.value("geometry").toByteArray());
-    restoreState(settings.value("layout").toByteArray());
+    connectResultPanel();
+    restoreLayout();
 
     // A pair that is read this soon is there from the start, and the window is laid out only once.
     m_workspace.loader().await(patience);
@@ -71,8 +83,18 @@ MainWindow::~MainWindow()
     // The screens and panels refer to members, which would otherwise go before them.
     m_screen = nullptr;
     delete takeCentralWidget();
-    delete m_docks;
-    qDeleteAll(findChildren<QDockWidget*>());
+    delete m_dock;
+}
+
+void MainWindow::restoreLayout()
+{
+    const QSettings settings;
+    resize(1360, 820);
+    restoreGeometry(settings.value("geometry").toByteArray());
+    restoreState(settings.value("layout").toByteArray(), layoutVersion);
+    // The margin leaves room for the title bar.
+    if (!isMaximized() && !isFullScreen())
+        resize(size().boundedTo(screen()->availableSize().shrunkBy({0, 30, 0, 0})));
 }
 
 void MainWindow::showWithPicture()
@@ -97,6 +119,7 @@ WelcomeScreen& MainWindow::welcomeScreen()
 {
     if (!m_welcome) {
         m_stack->addWidget(m_welcome = new WelcomeScreen);
+        connect(m_welcome, &WelcomeScreen::failed, m_banner, &Banner::announce);
         connect(m_welcome, &WelcomeScreen::sideChosen, this, &MainWindow::askForSide);
         connect(m_welcome, &WelcomeScreen::pairChosen, this,
                 [this](const PairPaths& pair) { open({pair.reference, pair.test}); });
@@ -110,10 +133,16 @@ ReviewPanel& MainWindow::reviewPanel()
         return *m_review;
     m_splitter->insertWidget(0, m_review = new ReviewPanel(m_workspace.review()));
     m_splitter->setStretchFactor(1, 1);
-    m_splitter->setSizes({290, 700});
+    m_splitter->setSizes({300, 700});
     menuBar()->insertMenu(m_windowMenu, &m_review->menu());
     connect(m_review, &ReviewPanel::currentChanged, this,
             [this] { m_workspace.openItem(*m_review->current(), m_review->following()); });
+    connect(m_review, &ReviewPanel::selectionChanged, this,
+            [this] { m_workspace.tuning().setSelection(m_review->selection()); });
+    connect(&criteria().history(), &QUndoStack::cleanChanged, m_review, [this](bool clean) {
+        if (!clean)
+            m_review->keepCurrent();
+    });
     connect(m_review, &ReviewPanel::busyChanged, this, &MainWindow::showActivity);
     connect(m_review, &ReviewPanel::typingEnded, this,
             [this] { (m_screen ? m_screen : m_blank)->setFocus(); });
@@ -132,7 +161,8 @@ void MainWindow::addScreen(PairScreen* screen)
     connect(&screen->controller(), &Controller::busyChanged, this, &MainWindow::showActivity);
     connect(&screen->controller(), &Controller::outcomeChanged, this, &MainWindow::showOutcome);
     connect(screen, &PairScreen::statusChanged, this, &MainWindow::showActivity);
-    connect(screen, &PairScreen::regionStepped, m_docks, &ResultDocks::stepRegion);
+    connect(screen, &PairScreen::findingStepped, &m_result->page().findings(), &RowList::step);
+    connect(screen, &PairScreen::layerShown, &m_result->page(), &ResultPage::setShownLayer);
     connect(&screen->controller(), &Controller::failed, m_banner, &Banner::announce);
 }
 
@@ -141,10 +171,6 @@ void MainWindow::connectParts()
     connect(new DropTarget(*this), &DropTarget::dropped, this, &MainWindow::receive);
     connect(m_files, &FileBar::sideChosen, this, &MainWindow::askForSide);
     connect(m_status, &StatusBar::cancelled, this, &MainWindow::cancel);
-    connect(m_docks, &ResultDocks::regionPicked, this,
-            [this](std::size_t region) { m_screen->goToRegion(region); });
-    connect(m_docks, &ResultDocks::channelPicked, this,
-            [this](std::size_t channel) { m_screen->goToChannel(channel); });
 
     connect(&m_workspace, &Workspace::pairLeaving, this, [this] {
         for (PairScreen* screen : findChildren<PairScreen*>())
@@ -170,6 +196,33 @@ void MainWindow::connectParts()
     connect(&m_backend, &BackendChoice::startingChanged, this, &MainWindow::showActivity);
 }
 
+void MainWindow::connectResultPanel()
+{
+    connect(&m_result->page().findings(), &FindingList::picked, this,
+            [this](const Finding& finding) {
+                if (m_screen)
+                    m_screen->goToFinding(finding);
+            });
+    connect(&m_result->page(), &ResultPage::channelPicked, this,
+            [this](std::size_t index, const core::ChannelResult& channel) {
+                if (m_screen)
+                    m_screen->goToChannel(index, channel);
+            });
+    connect(m_result, &ResultPanel::placePicked, this, [this](core::Point place) {
+        if (m_screen)
+            m_screen->goToPlace(place);
+    });
+    connect(m_result, &ResultPanel::wanted, this,
+            [this] { m_dock->setVisible(m_dockWanted = true); });
+    connect(&m_result->tolerances(), &TolerancePanel::saveAsked, this, &MainWindow::saveRule);
+    connect(&m_result->tolerances(), &TolerancePanel::reachChosen, &m_workspace.tuning(),
+            &SuiteTuning::setReach);
+    connect(&m_workspace.review().model(), &SuiteModel::resultsChanged, this, [this] {
+        if (!m_screen)
+            showOutcome();
+    });
+}
+
 void MainWindow::receive(const QMimeData& content, Side side)
 {
     try {
@@ -188,7 +241,7 @@ void MainWindow::showProblem(const QString& message)
         return spec.affectsReading && message.contains("--" + toQt(spec.name));
     };
     if (std::ranges::any_of(core::optionSpecs(), settles))
-        m_docks->offerReadingOptions();
+        m_result->offerReadingOptions();
 }
 
 bool MainWindow::idle() const
@@ -210,7 +263,7 @@ void MainWindow::closeEvent(QCloseEvent* /*event*/)
 {
     QSettings settings;
     settings.setValue("geometry", saveGeometry());
-    settings.setValue("layout", m_docks->layout());
+    settings.setValue("layout", saveState(layoutVersion));
 }
 
 void MainWindow::showPair()
@@ -218,14 +271,18 @@ void MainWindow::showPair()
     const OpenPair& pair = m_workspace.pair();
     if (!std::exchange(m_bannerStays, false))
         m_banner->hide();
-    m_docks->showWaiting(pair.paths.files().empty() ? tr("No pair") : tr("Comparing…"), {});
+    m_result->showWaiting(pair.paths.files().empty() ? tr("No pair") : tr("Comparing…"), {});
     const bool traces = pair.files && pair.files->traces();
     PairScreen* shown =
         traces ? &traceScreen() : static_cast<PairScreen*>(pair.files ? m_imageScreen : nullptr);
     for (PairScreen* screen : findChildren<PairScreen*>())
         screen->setPair(pair);
-    m_docks->setKind(traces ? core::PairKind::Trace : core::PairKind::Image);
+    m_result->setKind(traces ? core::PairKind::Trace : core::PairKind::Image);
+    m_result->tolerances().setReach(m_workspace.item() ? std::optional(m_workspace.tuning().reach())
+                                                       : std::nullopt);
     showScreen(shown);
+    if (!shown)
+        showOutcome();
 }
 
 void MainWindow::showScreen(PairScreen* screen)
@@ -238,12 +295,12 @@ void MainWindow::showScreen(PairScreen* screen)
         reviewPanel().setVisible(inSuite);
         m_review->menu().menuAction()->setVisible(inSuite);
     }
-    m_docks->setShown(screen || inSuite);
+    m_dock->setVisible(m_dockWanted && (screen || inSuite));
     for (PairScreen* each : findChildren<PairScreen*>()) {
         if (each->toolBar())
-            each->toolBar()->setVisible(each == screen);
+            each->toolBar()->setVisible(each == screen && each->needsToolBar());
         for (QMenu* menu : each->menus())
-            menu->menuAction()->setVisible(each == screen);
+            menu->menuAction()->setVisible(each == screen && !menu->isEmpty());
     }
     for (QAction* action : std::as_const(m_needFile))
         action->setEnabled(screen != nullptr);
@@ -261,22 +318,33 @@ void MainWindow::showScreen(PairScreen* screen)
 
 void MainWindow::showOutcome()
 {
+    // A pair that has nothing to show, or cannot be read, still has the result of its row.
+    if (const auto item = m_workspace.item(); !m_screen && item)
+        m_result->showOutcome({m_workspace.review().model().result(*item)});
     if (!m_screen)
         return;
     if (!paths().complete()) {
-        m_docks->showWaiting(tr("One file"),
-                             paths().test.isEmpty()
-                                 ? tr("Drop the test on the right half of the window.")
-                                 : tr("Drop the reference on the left half of the window."));
+        m_result->showWaiting(tr("One file"),
+                              paths().test.isEmpty()
+                                  ? tr("Drop the test on the right half of the window.")
+                                  : tr("Drop the reference on the left half of the window."));
     } else if (const auto lone = m_workspace.pair().files->newOrMissing({})) {
-        m_docks->showOutcome({*lone, {}});
+        m_result->showOutcome({*lone});
     } else {
-        m_docks->showOutcome(m_screen->controller().outcome());
+        const Outcome& outcome = m_screen->controller().outcome();
+        m_result->showOutcome(outcome);
+        if (outcome.stage == Outcome::Stage::Regions)
+            m_workspace.reconcileRow(outcome.result);
     }
 }
 
 void MainWindow::showActivity()
 {
+    // What was expected has failed to open.
+    if (m_stack->currentWidget() == m_blank && !m_screen && !m_workspace.review().isOpen() &&
+        !m_workspace.loader().busy() && !m_workspace.review().running())
+        m_stack->setCurrentWidget(&welcomeScreen());
+
     QString activity;
     if (m_workspace.review().running())
         activity = tr("Running the suite");

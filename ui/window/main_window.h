@@ -9,6 +9,7 @@
 #include <QFileDialog>
 #include <QMainWindow>
 
+class QDockWidget;
 class QMimeData;
 class QSplitter;
 class QStackedWidget;
@@ -19,7 +20,7 @@ class Banner;
 class FileBar;
 class ImageScreen;
 class PairScreen;
-class ResultDocks;
+class ResultPanel;
 class ReviewPanel;
 class StatusBar;
 class TraceScreen;
@@ -68,6 +69,7 @@ private:
     void addSavingCommands(QMenu& menu);
     void addEditCommands();
     void addWindowCommands();
+    void saveRule();
     void askForPair();
     void askForPath(Side side, QFileDialog::FileMode mode);
     void askForReport();
@@ -78,6 +80,8 @@ private:
 
     void addScreen(PairScreen* screen);
     void connectParts();
+    void connectResultPanel();
+    void restoreLayout();
     void receive(const QMimeData& content, Side side);
     void showProblem(const QString& message);
     void showPair();
@@ -101,7 +105,9 @@ private:
     TraceScreen* m_traceScreen = nullptr;
     PairScreen* m_screen = nullptr; ///< Null while no pair is open.
     FileBar* m_files = nullptr;
-    ResultDocks* m_docks = nullptr;
+    ResultPanel* m_result;
+    QDockWidget* m_dock;
+    bool m_dockWanted = true; ///< While there is something for it to show.
     QList<QAction*> m_needFile;
     QList<QAction*> m_needPair;
     QAction* m_windowMenu = nullptr; ///< The menus that come and go stand before it.

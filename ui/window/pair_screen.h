@@ -19,9 +19,11 @@ public:
     /// A pair of another kind, or none, empties the page.
     virtual void setPair(const OpenPair& pair) = 0;
 
-    /// By their place in the outcome's result. A trace's regions are its intervals.
-    virtual void goToRegion(std::size_t region) = 0;
-    virtual void goToChannel(std::size_t channel) = 0;
+    virtual void goToFinding(const Finding& finding) = 0;
+    /// To the largest error of the channel with this index in the result.
+    virtual void goToChannel(std::size_t index, const core::ChannelResult& channel) = 0;
+    /// A place that a sentence names. See linkTarget().
+    virtual void goToPlace(core::Point place) = 0;
 
     /// The view as it stands, for saving or copying.
     [[nodiscard]] virtual QImage snapshot() = 0;
@@ -33,10 +35,12 @@ public:
 
     /// For the whole width of the window, while this page is on show. May be null.
     [[nodiscard]] virtual QToolBar* toolBar() { return nullptr; }
+    [[nodiscard]] virtual bool needsToolBar() const { return false; }
 
 signals:
     void statusChanged();
-    void regionStepped(int by);
+    void findingStepped(int by);
+    void layerShown(std::size_t page, std::size_t layer);
 
 protected:
     QMenu& addMenu(const QString& title) { return *m_menus.emplace_back(new QMenu(title, this)); }

@@ -39,17 +39,39 @@ void TraceScreen::setPair(const OpenPair& pair)
     m_controller.setPair(traces);
 }
 
-void TraceScreen::goToRegion(std::size_t region)
+void TraceScreen::goToFinding(const Finding& finding)
 {
-    const core::Interval interval = m_controller.outcome().result.trace().intervals.at(region);
+    const core::Interval interval =
+        m_controller.outcome().result.trace().intervals.at(finding.number - 1);
     m_plot->setSignal(interval.channel);
     m_plot->frameRows(interval.first, interval.last);
     m_plot->setCursorRow(0, interval.worst.row);
 }
 
-void TraceScreen::goToChannel(std::size_t channel)
+/// Sentences name the rows of largest errors and of intervals, which also tell the signal.
+void TraceScreen::goToPlace(core::Point place)
 {
-    m_plot->setSignal(channel);
+    const core::PairResult& result = m_controller.outcome().result;
+    for (const std::size_t index : core::signalsWorstFirst(result)) {
+        if (result.channels[index].maxError > 0 &&
+            result.channels[index].signal->worst.row == place.x) {
+            goToChannel(index, result.channels[index]);
+            return;
+        }
+    }
+    for (const Finding& finding : m_controller.outcome().findings) {
+        const core::Interval& interval = result.trace().intervals.at(finding.number - 1);
+        if (interval.first.row <= place.x && place.x <= interval.last.row) {
+            goToFinding(finding);
+            break;
+        }
+    }
+    m_plot->setCursorRow(0, place.x);
+}
+
+void TraceScreen::goToChannel(std::size_t index, const core::ChannelResult& /*channel*/)
+{
+    m_plot->setSignal(index);
     const core::ChannelResult* shown = m_plot->channel();
     if (!shown || shown->maxError == 0)
         return;
@@ -86,8 +108,8 @@ void TraceScreen::addCommands(QToolBar& bar)
               [this] { stepSignal(-1); });
     addButton(tr("Next signal"), Qt::Key_C, icon(Glyph::Next), [this] { stepSignal(1); });
     bar.addSeparator();
-    addButton(tr("Previous interval"), Qt::Key_P, {}, [this] { emit regionStepped(-1); });
-    addButton(tr("Next interval"), Qt::Key_N, {}, [this] { emit regionStepped(1); });
+    addButton(tr("Previous interval"), Qt::Key_P, {}, [this] { emit findingStepped(-1); });
+    addButton(tr("Next interval"), Qt::Key_N, {}, [this] { emit findingStepped(1); });
     bar.addSeparator();
     menu.addSeparator();
     addButton(tr("Fit"), Qt::Key_F, icon(Glyph::Fit), [this] { m_plot->fit(); });

@@ -18,8 +18,9 @@ public:
     [[nodiscard]] TracePlot& plot() { return *m_plot; }
 
     void setPair(const OpenPair& pair) override;
-    void goToRegion(std::size_t region) override;
-    void goToChannel(std::size_t channel) override;
+    void goToFinding(const Finding& finding) override;
+    void goToChannel(std::size_t index, const core::ChannelResult& channel) override;
+    void goToPlace(core::Point place) override;
     [[nodiscard]] QImage snapshot() override { return m_plot->grab().toImage(); }
     [[nodiscard]] QString status() override;
     [[nodiscard]] Gestures gestures() const override;

@@ -26,16 +26,19 @@ Workspace::Workspace(core::Search rules, const QStringList& firstPaths)
     : m_rules(std::move(rules)), m_loader(m_rules)
 {
     m_criteria.reset({m_loader.current().entry.options, {}});
-    connect(&m_criteria, &CriteriaModel::changed, this,
-            [this] { m_loader.setOptions(m_criteria.options()); });
+    connect(&m_criteria, &CriteriaModel::changed, this, [this] {
+        m_loader.setOptions(m_criteria.options());
+        m_tuning.follow(m_criteria.current());
+    });
+    connect(&m_tuning, &SuiteTuning::busyChanged, this, &Workspace::busyChanged);
     connect(&m_loader, &PairLoader::loaded, this, &Workspace::adopt);
     connect(&m_loader, &PairLoader::busyChanged, this, &Workspace::busyChanged);
     connect(&m_loader, &PairLoader::failed, this, &Workspace::failed);
     connect(&m_settingsLane, &Lane::busyChanged, this, &Workspace::busyChanged);
     connect(&m_review, &SuiteReview::busyChanged, this, &Workspace::busyChanged);
     connect(&m_review, &SuiteReview::failed, this, &Workspace::failed);
+    connect(&m_review, &SuiteReview::closing, this, [this] { m_item.reset(); });
     connect(&m_review, &SuiteReview::opened, this, [this] {
-        m_item.reset();
         if (m_review.isOpen())
             m_loader.close();
     });
@@ -94,17 +97,40 @@ void Workspace::openSuite(const QStringList& paths)
 
 void Workspace::openItem(SuiteReview::Item item, std::optional<SuiteReview::Item> following)
 {
+    m_tuning.end();
     m_item = item;
-    m_loader.open(m_review.entry(item));
+    const core::Entry entry = m_review.entry(item);
+    // Its row has all that there is to say of a file that is compared by its bytes, or is gone.
+    if (entry.kind == core::PairKind::FileBytes || isRemoved(m_review.model().result(item)))
+        m_loader.close();
+    else
+        m_loader.open(entry);
     if (following)
         m_loader.preload(m_review.entry(*following));
 }
 
-void Workspace::adoptRule(const core::Options& options)
+void Workspace::reconcileRow(const core::PairResult& shown)
 {
-    m_criteria.edit(tr("Save the rule"), {options, {}});
-    if (m_item)
-        m_review.refresh(*m_item, options);
+    if (!m_item || !pair().inSuite || m_tuning.busy() || m_review.refreshing())
+        return;
+    const core::PairResult& row = m_review.model().result(*m_item);
+    if (row.test == shown.test && row.verdict != shown.verdict)
+        m_review.refresh({*m_item});
+}
+
+std::function<core::OutputGuard()> Workspace::inputs() const
+{
+    return [files = pair().paths.files(), config = pair().entry.config,
+            options = m_criteria.options(), suite = m_review.suite()] {
+        core::OutputGuard guard;
+        for (const QString& file : files)
+            guard.add(toPath(file));
+        guard.add(config);
+        guard.add(options);
+        if (suite)
+            guard.add(*suite);
+        return guard;
+    };
 }
 
 void Workspace::close()
@@ -127,10 +153,14 @@ void Workspace::adopt(const PairPaths& previous)
     const bool unrelated = !before.empty() && std::ranges::none_of(files, [&](const QString& file) {
         return before.contains(file);
     });
+    const bool listed = pair().inSuite && m_item;
     if (pair().bringsOptions) {
+        m_tuning.end();
         emit pairLeaving();
-        m_criteria.reset({pair().entry.options, {}});
+        m_criteria.reset(listed ? m_review.criteriaOf(*m_item)
+                                : Criteria{pair().entry.options, {}});
     } else if (unrelated) {
+        m_tuning.end();
         // A mask drawn for one picture must not hide changes in another. Tolerances stay.
         const core::Options& configured = pair().entry.options;
         core::Options fresh = m_criteria.options();
@@ -142,13 +172,16 @@ void Workspace::adopt(const PairPaths& previous)
         m_criteria.edit(tr("Clear the last pair's mask"), {std::move(fresh), {}});
     }
 
+    if (listed && !m_tuning.hasBegun())
+        m_tuning.begin(*m_item);
+
     if (!files.empty() && !pair().inSuite) {
         m_folders = {};
         m_review.close();
         if (files.size() == 2 && pair().paths != previous)
             remember(pair().paths);
     } else if (m_item && !files.empty() && pair().paths == previous) {
-        m_review.refresh(*m_item); // A file has changed.
+        m_review.refresh({*m_item}); // A file has changed.
     }
     emit pairChanged();
 }

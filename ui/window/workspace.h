@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/suite/output_guard.h"
 #include "ui/review/suite_review.h"
+#include "ui/review/suite_tuning.h"
 #include "ui/session/criteria.h"
 #include "ui/session/pair_loader.h"
 
@@ -19,8 +21,9 @@ public:
     void receive(const QStringList& paths, Side side);
     /// Shows a pair of the suite, and reads the following one ahead.
     void openItem(SuiteReview::Item item, std::optional<SuiteReview::Item> following);
-    /// The open pair's rule in its config has become these options.
-    void adoptRule(const core::Options& options);
+    /// The open pair has been compared with this result. If its row says otherwise, as one from a
+    /// stored run may, the row is compared again.
+    void reconcileRow(const core::PairResult& shown);
     void close();
 
     /// Where a lone file belongs if the user does not say.
@@ -29,9 +32,16 @@ public:
     [[nodiscard]] CriteriaModel& criteria() { return m_criteria; }
     [[nodiscard]] PairLoader& loader() { return m_loader; }
     [[nodiscard]] SuiteReview& review() { return m_review; }
+    [[nodiscard]] SuiteTuning& tuning() { return m_tuning; }
+    /// The pair of the suite that was opened last.
+    [[nodiscard]] std::optional<SuiteReview::Item> item() const { return m_item; }
+
+    /// Gathers, on any thread, every file that is open now or that what is open refers to.
+    [[nodiscard]] std::function<core::OutputGuard()> inputs() const;
+
     [[nodiscard]] bool busy() const
     {
-        return m_loader.busy() || m_review.busy() || m_settingsLane.busy();
+        return m_loader.busy() || m_review.busy() || m_tuning.busy() || m_settingsLane.busy();
     }
 
 signals:
@@ -53,6 +63,7 @@ private:
     CriteriaModel m_criteria;
     PairLoader m_loader;
     SuiteReview m_review;
+    SuiteTuning m_tuning{m_review};
     Lane m_settingsLane{Lane::Policy::Queue};
 };
 

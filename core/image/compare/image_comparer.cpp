@@ -204,8 +204,7 @@ void ImageComparer<M>::explain(PairResult& result, const Extras& extras, const T
         addNorms(result, details);
     if (extras.parts.contains(Extra::Regions))
         details.regions = regionsOf(result, stop);
-    if (extras.parts.contains(Extra::Histogram) && !unequal.empty())
-        details.histogram = histogramOf(result.maxError, unequal, m_evidenceOf, stop);
+
     if (extras.parts.contains(Extra::Diagnosis))
         result.diagnosis = diagnosisOf(result, stop);
     if (result.diagnosis && speaksOfNoise(result.diagnosis->kind))

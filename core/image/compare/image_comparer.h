@@ -41,6 +41,9 @@ public:
     {
         return m_pages.at(page).states();
     }
+    /// The latest comparison of a page, in host memory. On the device it costs a download.
+    [[nodiscard]] const EvidenceOf& evidenceOf() const { return m_evidenceOf; }
+
     /// Where the work that fills mask() and states() is queued.
     [[nodiscard]] kernels::Context<M>& context() { return m_context; }
 

@@ -1,6 +1,7 @@
 #include "core/image/explain/drawing.h"
 
-#include "core/image/explain/explain.h"
+#include "core/base/machine.h"
+#include "core/image/explain/heat_scale.h"
 #include "core/image/write/write_image.h"
 #include "kernels/shapes.h"
 
@@ -18,8 +19,23 @@ constexpr int outside = ignored + 1;
 constexpr int excused = outside + 1;
 constexpr int firstHeat = excused + 1;
 constexpr int heatLevels = 32;
-constexpr int nonFinite = firstHeat + heatLevels;
+constexpr int shadesOfHeat = 4; // Each level lies over this many greys of the picture.
+constexpr int outlier = firstHeat + heatLevels * shadesOfHeat;
+constexpr int nonFinite = outlier + 1;
 } // namespace ink
+
+/// How a page's errors are coloured.
+struct Heat {
+    HeatScale scale;
+    bool marksOutliers = false;
+    kernels::Underlay underlay;
+};
+
+Rgb rgbOf(kernels::Colour colour)
+{
+    return {static_cast<std::uint8_t>(colour >> 16), static_cast<std::uint8_t>(colour >> 8),
+            static_cast<std::uint8_t>(colour)};
+}
 
 Rgb mix(Rgb from, Rgb to, double share)
 {
@@ -28,17 +44,26 @@ Rgb mix(Rgb from, Rgb to, double share)
     return from;
 }
 
-std::vector<Rgb> palette()
+std::vector<Rgb> palette(const kernels::Underlay& underlay)
 {
+    const auto grey = [](double darkness) {
+        return mix({255, 255, 255}, {140, 140, 140}, darkness);
+    };
     std::vector<Rgb> colours(ink::nonFinite + 1);
     for (int i = 0; i < ink::fadedLevels; ++i)
-        colours[i] = mix({255, 255, 255}, {200, 200, 200}, i / (ink::fadedLevels - 1.0));
+        colours[i] = grey(i / (ink::fadedLevels - 1.0));
     colours[ink::ignored] = {176, 184, 196};
-    colours[ink::outside] = {0, 158, 115};
-    colours[ink::excused] = {86, 180, 233};
-    for (int i = 0; i < ink::heatLevels; ++i)
-        colours[ink::firstHeat + i] = mix({255, 150, 0}, {190, 0, 30}, i / (ink::heatLevels - 1.0));
-    colours[ink::nonFinite] = {140, 0, 255};
+    colours[ink::outside] = rgbOf(kernels::unpairedColour);
+    colours[ink::excused] = rgbOf(kernels::excusedColour);
+    for (int i = 0; i < ink::heatLevels * ink::shadesOfHeat; ++i) {
+        const int level = i / ink::shadesOfHeat;
+        colours[ink::firstHeat + i] =
+            mix(grey(i % ink::shadesOfHeat / (ink::shadesOfHeat - 1.0)),
+                rgbOf(kernels::sequentialMap()[level * 255 / (ink::heatLevels - 1)]),
+                std::lerp(underlay.faintest, underlay.strongest, level / (ink::heatLevels - 1.0)));
+    }
+    colours[ink::outlier] = rgbOf(kernels::outlierColour);
+    colours[ink::nonFinite] = rgbOf(kernels::nonFiniteColour);
     return colours;
 }
 
@@ -81,21 +106,54 @@ void fadeRow(const Layer& layer, kernels::HostView<const std::uint8_t> source, I
     });
 }
 
-int inkOf(PixelState state, float shareOfMaxError)
+/// `faded` is the ink of the picture at that pixel.
+int inkOf(PixelState state, double error, const Heat& heat, int faded)
 {
     if (state != PixelState::Differs)
         return state == PixelState::Excused ? ink::excused : ink::nonFinite;
-    return ink::firstHeat + static_cast<int>(shareOfMaxError * (ink::heatLevels - 1));
+    if (heat.marksOutliers && error > heat.scale.range)
+        return ink::outlier;
+    const int level = static_cast<int>(heat.scale.placeOf(error) * (ink::heatLevels - 1));
+    return ink::firstHeat + level * ink::shadesOfHeat +
+           std::min(faded, ink::fadedLevels - 1) * ink::shadesOfHeat / ink::fadedLevels;
 }
 
-/// The error that gets the hottest ink.
-double hottestError(const Evidence& evidence, double maxError)
+double largestFiniteError(const Evidence& evidence)
 {
-    return std::isfinite(maxError) ? maxError : largestFiniteError(evidence);
+    std::vector<double> rows(evidence.size().height);
+    parallelRows(evidence.size(), [&](Index y) {
+        evidence.forErrors(y, [&](Point, PixelState, double error) {
+            if (std::isfinite(error))
+                rows[y] = std::max(rows[y], error);
+        });
+    });
+    return std::ranges::max(rows);
+}
+
+/// From some of the rows, always the same ones, so that all pictures of a page have one scale.
+Heat heatOf(const Evidence& evidence, double maxError)
+{
+    constexpr Index sampledRows = 48;
+    constexpr Index fewestErrors = 200;
+    const Size size = evidence.size();
+    ErrorSpread errors;
+    Index pixels = 0;
+    for (Index y = 0; y < size.height; y += 1 + size.height / sampledRows, pixels += size.width) {
+        evidence.forErrors(y, [&](Point, PixelState, double error) {
+            if (error > 0 && std::isfinite(error))
+                errors.add(error);
+        });
+    }
+    const double largest = std::isfinite(maxError) ? maxError : largestFiniteError(evidence);
+    const kernels::Underlay underlay = underlayFor(errors.total(), pixels);
+    if (errors.total() < fewestErrors || std::ranges::all_of(evidence.page->layers, holdsBytes))
+        return {{std::max(largest, std::numeric_limits<double>::min())}, false, underlay};
+    errors.add(largest);
+    return {scaleFor(errors), true, underlay};
 }
 
 /// One whole row of the page's extent.
-void inkRow(const Evidence& evidence, Index y, double maxError, std::span<std::uint8_t> inks)
+void inkRow(const Evidence& evidence, Index y, const Heat& heat, std::span<std::uint8_t> inks)
 {
     const Index width = y < evidence.size().height ? evidence.size().width : 0;
     std::ranges::fill(inks.subspan(width), ink::outside);
@@ -110,25 +168,24 @@ void inkRow(const Evidence& evidence, Index y, double maxError, std::span<std::u
         if ((x + y) % hatchPeriod < 2 && !evidence.isCompared({x, y}))
             inks[x] = ink::ignored;
     }
-    evidence.forErrors(
-        y, [inks, perMaxError = 1 / maxError](Point at, PixelState state, double error) {
-            inks[at.x] = inkOf(state, shareOfWhite(error, perMaxError));
-        });
+    evidence.forErrors(y, [&](Point at, PixelState state, double error) {
+        inks[at.x] = inkOf(state, error, heat, inks[at.x]);
+    });
 }
 
 /// One row of the picture.
-void inkStrip(const Evidence& evidence, const Framing& framing, Index y, double maxError,
+void inkStrip(const Evidence& evidence, const Framing& framing, Index y, const Heat& heat,
               std::span<std::uint8_t> to)
 {
     const Rect strip = framing.stripAt(y);
     const Index width = evidence.page->extent().width;
     if (strip.height == 1 && std::ssize(to) == width)
-        return inkRow(evidence, strip.y, maxError, to);
+        return inkRow(evidence, strip.y, heat, to);
 
     std::vector<std::uint8_t> inks(width);
     std::vector<std::uint8_t> columns(strip.width);
     for (Index row = strip.y; row < strip.y + strip.height; ++row) {
-        inkRow(evidence, row, maxError, inks);
+        inkRow(evidence, row, heat, inks);
         const std::uint8_t* from = &inks[strip.x];
         std::uint8_t* worst = columns.data();
 #pragma omp simd
@@ -146,11 +203,11 @@ void inkStrip(const Evidence& evidence, const Framing& framing, Index y, double 
 
 std::string differencePicture(const Evidence& evidence, const Framing& framing, double maxError)
 {
-    const double hottest = hottestError(evidence, maxError);
+    const Heat heat = heatOf(evidence, maxError);
     const RowPainter paint = [&](Index y, std::span<std::uint8_t> inks) {
-        inkStrip(evidence, framing, y, hottest, inks);
+        inkStrip(evidence, framing, y, heat, inks);
     };
-    return encodePng(framing.size(), paint, palette());
+    return encodePng(framing.size(), paint, palette(heat.underlay));
 }
 
 } // namespace deltascope::core

@@ -35,7 +35,7 @@ struct Framing {
 enum class Packing { Png, Jpeg };
 
 /// A file that shows the layer's reference or test: `side` is one of the two. Blocks are averaged,
-/// and floating-point samples are taken as linear light.
+/// floating-point colour is taken as linear light, and other layers are shown by lookOf().
 [[nodiscard]] std::string sidePicture(const Layer& layer, const Pixels& side,
                                       const Framing& framing, Packing packing);
 

@@ -18,14 +18,6 @@ inline constexpr std::size_t maxRegionsPerPage = 50;
 /// more scattered the pixels are, the wider the gaps that a box bridges.
 void addRegions(const Evidence& evidence, std::size_t page, std::vector<Region>& regions);
 
-inline constexpr std::size_t histogramBins = 64;
-
-[[nodiscard]] double largestFiniteError(const Evidence& evidence);
-
-/// Of these pages' errors, whose largest is `maxError`. Throws Cancelled.
-[[nodiscard]] ErrorHistogram histogramOf(double maxError, const std::set<std::size_t>& pages,
-                                         const EvidenceOf& evidenceOf, const std::stop_token& stop);
-
 /// The failed result's options, widened as little as makes the pair pass. Nothing if no tolerance
 /// can. `passes` compares the pair anew, and is asked only where the figures cannot tell.
 [[nodiscard]] std::optional<Options> suggest(const AlignedPair& pair, const PairResult& result,

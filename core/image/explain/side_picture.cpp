@@ -1,6 +1,7 @@
 #include "core/image/explain/drawing.h"
 
 #include "core/base/machine.h"
+#include "core/image/explain/layer_look.h"
 #include "core/image/write/write_image.h"
 #include "deltascope/kernels/colour_maps.h"
 #include "kernels/shapes.h"
@@ -19,32 +20,36 @@ using WholeQuad = std::int32_t __attribute__((vector_size(16)));
 
 /// The sum of each column of samples, where white is 1.
 template <class T>
-std::vector<float> columnSums(kernels::HostView<const T> strip, double white)
+std::vector<float> columnSums(kernels::HostView<const T> strip, const LayerLook& look)
 {
     std::vector<float> sums(strip.rowSamples());
     float* to = sums.data();
-    const double perWhite = 1 / white;
+    const double black = look.black;
+    const double perWhite = 1 / (look.white - black);
     for (Index y = 0; y < strip.height; ++y) {
         const T* row = strip.row(y);
 #pragma omp simd
         for (std::size_t i = 0; i < sums.size(); ++i) {
             if constexpr (std::is_unsigned_v<T>)
-                to[i] += row[i] * static_cast<float>(perWhite);
+                to[i] +=
+                    std::clamp((row[i] - static_cast<float>(black)) * static_cast<float>(perWhite),
+                               0.0F, 1.0F);
             else
-                to[i] += shareOfWhite(row[i], perWhite);
+                to[i] += shareOfWhite(row[i] - black, perWhite);
         }
     }
     return sums;
 }
 
 /// The layer's first channels as colour, and its alpha or else 1.
-Quad asRgba(const Layer& layer, Quad samples)
+Quad asRgba(const Layer& layer, const LayerLook& look, Quad samples)
 {
     const int alpha = layer.alpha.value_or(0);
     const auto colours = std::ssize(layer.channels) - (alpha > 0 ? 1 : 0);
-    const bool linear = !isInteger(layer.referenceType) && !isInteger(layer.testType);
+    const bool linear = look.kind == LayerLook::Kind::Colour && !isInteger(layer.referenceType) &&
+                        !isInteger(layer.testType);
     const auto colour = [&](int c) {
-        const float share = samples[c < colours ? c : 0];
+        const float share = samples[look.channel.value_or(c < colours ? c : 0)];
         return linear ? static_cast<float>(kernels::encodeSrgb(share)) : share;
     };
     return Quad{colour(0), colour(1), colour(2), alpha > 0 ? samples[alpha] : 1};
@@ -52,10 +57,11 @@ Quad asRgba(const Layer& layer, Quad samples)
 
 /// One row of the picture, from a strip of the layer.
 template <int Channels, class T>
-void drawStrip(const Layer& layer, kernels::HostView<const T> strip, Index block, std::uint8_t* to)
+void drawStrip(const Layer& layer, const LayerLook& look, kernels::HostView<const T> strip,
+               Index block, std::uint8_t* to)
 {
     const bool isRgba = std::is_unsigned_v<T> && Channels == 4 && layer.alpha == 3;
-    const std::vector<float> sums = columnSums(strip, layer.white);
+    const std::vector<float> sums = columnSums(strip, look);
     for (Index left = 0; left < strip.width; left += block, to += 4) {
         const Index width = std::min(block, strip.width - left);
         Quad mean{};
@@ -65,7 +71,7 @@ void drawStrip(const Layer& layer, kernels::HostView<const T> strip, Index block
             mean += column;
         }
         mean /= static_cast<float>(width * strip.height);
-        const Quad levels = (isRgba ? mean : asRgba(layer, mean)) * 255 + 0.5F;
+        const Quad levels = (isRgba ? mean : asRgba(layer, look, mean)) * 255 + 0.5F;
         const auto whole = __builtin_convertvector(levels, WholeQuad);
 #pragma GCC unroll 4
         for (int c = 0; c < 4; ++c)
@@ -79,12 +85,14 @@ kernels::HostBuffer<std::uint8_t> drawn(const Layer& layer, kernels::HostView<co
                                         const Framing& framing)
 {
     kernels::HostBuffer<std::uint8_t> picture(framing.size(), 4);
+    const LayerLook look = lookOf(layer, framing.area);
     parallelRows({framing.area.width * framing.block, picture.size().height}, [&](Index y) {
         const Rect strip = intersection(framing.stripAt(y), rectOf(side.size()));
         if (isEmpty(strip))
             return;
         kernels::withChannels(side.channels, [&]<int Channels>(kernels::ChannelCount<Channels>) {
-            drawStrip<Channels>(layer, side.region(strip), framing.block, picture.view().row(y));
+            drawStrip<Channels>(layer, look, side.region(strip), framing.block,
+                                picture.view().row(y));
         });
     });
     return picture;

@@ -23,7 +23,10 @@ enum class FrameView {
     Highlight,  ///< Each pixel's PixelState.
     Min,
     Max,
-    Ratio, ///< test / reference, as its distance from 1.
+    Ratio,         ///< test / reference, as its distance from 1.
+    PixelRelative, ///< |test - reference| over that sample's own |reference|.
+    Map,           ///< The values given to FrameRenderer::setMap().
+    SignedMap,     ///< The same on the diverging colour map.
 };
 
 /// Which part of the image a frame shows.
@@ -46,7 +49,19 @@ struct Tone {
     double exposure = 0; ///< In stops.
     double offset = 0;   ///< Added after the exposure, as a share of white.
     bool linear = false; ///< Samples are linear light, and go through the sRGB curve.
+    bool hashed = false; ///< Samples are identifiers: each value of the red one gets a colour.
     friend bool operator==(const Tone&, const Tone&) = default;
+};
+
+/// How the reference shows around and through the colours of errors. All values are 0..1.
+struct Underlay {
+    float black = 0.3F; ///< The greys that the picture's black and white become.
+    float white = 0.95F;
+    float saturation = 0;
+    float faintest =
+        1; ///< The opacity of the least error. It rises evenly to that of the greatest.
+    float strongest = 1;
+    friend bool operator==(const Underlay&, const Underlay&) = default;
 };
 
 struct FrameRequest {
@@ -61,6 +76,11 @@ struct FrameRequest {
     int scale = 0;                             ///< Likewise; the ratio is stored times 2^-scale.
     Colour background = 0xff000000;
     int patternSize = 8; ///< Of the checkerboard and of hatching, in frame pixels; a power of two.
+    /// Above 0, the scale is logarithmic: a share x of the range lies at
+    /// log(1 + stretch * x) / log(1 + stretch) on the colour map.
+    double stretch = 0;
+    bool markOutliers = false; ///< Values beyond the range get outlierColour.
+    Underlay underlay{};
     friend bool operator==(const FrameRequest&, const FrameRequest&) = default;
 };
 
@@ -83,6 +103,9 @@ public:
     /// Call again whenever the content of either changes. Pixels that the mask leaves out are
     /// hatched. Either view may be empty.
     void setMarks(View<const PixelState, M> states, MaskView<M> mask);
+
+    /// One value for each pixel, the further from 0 the worse. Call again when they change.
+    void setMap(View<const float, M> map);
 
     void render(const FrameRequest& request, View<Colour, M> frame);
 
