@@ -93,14 +93,14 @@ private slots:
     void droppingFoldersListsPairsWorstFirst()
     {
         openSuite();
-        QCOMPARE(names(), (QStringList{"torn.png", "big.png", "wave.csv", "deep/logo-1.png",
+        QCOMPARE(names(), (QStringList{"torn.png", "wave.csv", "big.png", "deep/logo-1.png",
                                        "logo-2.png", "gone.png", "added.png", "same.png"}));
         QCOMPARE(text("suiteSummary"), "1 pass, 4 fail, 1 new, 1 missing, 1 error\n7 to review");
         QVERIFY(window().problem().contains("torn.png"));
         QCOMPARE(QApplication::focusWidget(), &find<QTableView>("Pairs"));
 
         const QStringList verdicts{"FAIL", "FAIL", "FAIL", "FAIL", "MISSING", "NEW", "PASS"};
-        const QStringList counts{"9,600", "1", "13", "13", "", "", "0"};
+        const QStringList counts{"1", "9,600", "13", "13", "", "", "0"};
         for (int i = 0; i < verdicts.size(); ++i) {
             press(Qt::Key_J);
             QCOMPARE(text("verdict"), verdicts[i]);
@@ -145,7 +145,7 @@ private slots:
         openSuite();
         const QImage list = find<QTableView>("Pairs").grab().toImage();
         const QPoint inThumbnail(
-            40, find<QTableView>("Pairs").visualRect(model().index(1)).center().y());
+            40, find<QTableView>("Pairs").visualRect(model().index(2)).center().y());
         // Every pixel of big.png differs, yet its blue shows through the orange.
         const QRgb shown = list.pixel(inThumbnail);
         QVERIFY(qBlue(shown) > qRed(shown) && qRed(shown) > qRed(ground) + 10);
@@ -230,7 +230,7 @@ private slots:
         press(Qt::Key_A);
         QVERIFY2(window().problem().contains("big.png"), qPrintable(window().problem()));
         QCOMPARE(read("ref/big.png"), original);
-        QCOMPARE(listed(1).review.decision, Decision::Undecided);
+        QCOMPARE(rowOf("big.png").review.decision, Decision::Undecided);
     }
 
     void decisionsSurviveARestartUntilTheFileChanges()
@@ -241,11 +241,11 @@ private slots:
         QTest::keyClicks(QApplication::focusWidget(), "=too <b>red</b>\r");
         press(Qt::Key_D);
         const core::Review expected{Decision::Rejected, "=too <b>red</b>"};
-        QCOMPARE(listed(1).review, expected);
+        QCOMPARE(rowOf("big.png").review, expected);
 
         start();
         open(path("ref"), path("out"));
-        QCOMPARE(listed(1).review, expected);
+        QCOMPARE(rowOf("big.png").review, expected);
         press(Qt::CTRL | Qt::Key_E);
         chooseFile(path("report.json"));
         QCOMPARE(QJsonDocument::fromJson(read("report.json"))["pairs"].toArray().size(), 8);
@@ -256,8 +256,8 @@ private slots:
 
         select("big.png");
         write("out/big.png", flat(imageSize, qRgb(102, 150, 200)));
-        QTRY_COMPARE(listed(1).maxError, 2.0);
-        QCOMPARE(listed(1).review.decision, Decision::Undecided);
+        QTRY_COMPARE(rowOf("big.png").maxError, 2.0);
+        QCOMPARE(rowOf("big.png").review.decision, Decision::Undecided);
     }
 
     void itOpensOnTheWorstUndecidedPair()
@@ -265,10 +265,10 @@ private slots:
         openSuite();
         press(Qt::Key_D);
         press(Qt::CTRL | Qt::Key_R);
-        QCOMPARE(window().paths().test, path("out/big.png"));
+        QCOMPARE(window().paths().test, path("out/wave.csv"));
         QCOMPARE(find<ui::ReviewPanel>().selection(), std::vector{model().itemAt(1)});
         press(Qt::Key_A);
-        QCOMPARE(read("ref/big.png"), read("out/big.png"));
+        QCOMPARE(read("ref/wave.csv"), read("out/wave.csv"));
     }
 
     void aRowAndThePanelAgreeAfterAnApproval()
@@ -312,10 +312,10 @@ private slots:
         press(QKeySequence("D, M"));
         QTest::keyClicks(QApplication::focusWidget(), "too red\r");
         press(Qt::Key_M);
-        QTest::keyClicks(QApplication::focusWidget(), "a spike\r");
+        QTest::keyClicks(QApplication::focusWidget(), "still needed\r");
         settle();
         QCOMPARE(rowOf("big.png").review.comment, "too red");
-        QCOMPARE(rowOf("wave.csv").review.comment, "a spike");
+        QCOMPARE(rowOf("deep/logo-1.png").review.comment, "still needed");
     }
 
     void approveIsDisabledWithTheReason()
@@ -435,7 +435,7 @@ private slots:
                 place = item++;
                 pair.name = std::to_string(place);
                 pair.verdict = core::Verdict::Fail;
-                pair.compared = 1000;
+                pair.compared = 100'000;
                 pair.differing = 1 + static_cast<core::Index>(random() % 999);
             }
             rows.add(std::move(batch));
