@@ -10,8 +10,6 @@
 
 #include <fmt/core.h>
 
-#include <fstream>
-
 namespace deltascope::core {
 
 namespace {
@@ -61,19 +59,6 @@ bool isNamedAsTable(const std::filesystem::path& path)
 
 constexpr std::size_t headBytes = 1 << 16;
 
-/// Nothing if the file cannot be opened. A named pipe is not tried, as that would wait for ever.
-std::optional<std::string> headOf(const std::filesystem::path& file)
-{
-    std::ifstream stream;
-    if (std::error_code broken; is_regular_file(file, broken))
-        stream.open(file, std::ios::binary);
-    if (!stream.is_open())
-        return std::nullopt;
-    std::string head(headBytes, '\0');
-    head.resize(stream.read(head.data(), std::ssize(head)).gcount());
-    return head;
-}
-
 /// Whether the reader of traces finds a table in this text that takes up most of its lines.
 bool isMostlyTable(std::string_view head, const std::filesystem::path& file)
 try {
@@ -90,13 +75,6 @@ try {
     return false;
 }
 
-/// Whether raw samples may start like a file of this format by chance.
-bool hasWeakSignature(const Format& format)
-{
-    constexpr auto weak = std::to_array<std::string_view>({"BMP", "ICO", "JPEG XL", "SGI", "TGA"});
-    return std::ranges::count(weak, format.name) > 0;
-}
-
 /// For a file whose extension is none of those that our readers are known by.
 std::optional<ApparentKind> kindByContent(const std::string& head,
                                           const std::filesystem::path& file, bool raw)
@@ -105,7 +83,7 @@ std::optional<ApparentKind> kindByContent(const std::string& head,
     const bool isSignal = medium == Medium::Signal || unsupportedSignalFormat(head, file);
     // Arbitrary samples can look like the short signature of a rare format.
     if (const Format* format = imageFormatOf(asBytes(head));
-        format && !(isSignal && (format->module == oiioModule || hasWeakSignature(*format))))
+        format && !(isSignal && (format->module == oiioModule || format->weakSignature)))
         return ApparentKind{PairKind::Image, format->module == oiioModule || medium.has_value()};
     if (medium == Medium::RareImage)
         return ApparentKind{raw || isMostlyTable(head, file) ? PairKind::Trace : PairKind::Image,
@@ -150,10 +128,10 @@ PairKind kindOf(const Input& input, const Options& options)
     const bool namedAsTrace =
         isNamedAsText(input.name()) ||
         hasExtension(input.name(), {".dat", ".npy", ".wav", ".flac", ".bin", ".raw", ".iq"});
-    const bool weakSignature = hasWeakSignature(*format);
+
     const bool mistaken =
         (namedAsTrace && isText(start)) || (!options.raw.empty() && !namedAsImage) ||
-        (weakSignature && (namedAsTrace || unsupportedSignalFormat(start, input.name())));
+        (format->weakSignature && (namedAsTrace || unsupportedSignalFormat(start, input.name())));
     return mistaken ? PairKind::Trace : PairKind::Image;
 }
 
@@ -185,7 +163,7 @@ std::optional<ApparentKind> apparentKind(const std::filesystem::path& file, bool
     if (hasExtension(file, {".csv", ".tsv", ".npz", ".wav", ".flac"}))
         return ApparentKind{PairKind::Trace};
 
-    const std::optional<std::string> head = headOf(file);
+    const std::optional<std::string> head = startOfFile(file, headBytes);
     if (hasExtension(file, {".npy"}))
         return ApparentKind{head && imageFormatOf(asBytes(*head)) ? PairKind::Image
                                                                   : PairKind::Trace};

@@ -4,6 +4,7 @@
 #include "core/model/attributes.h"
 #include "deltascope/kernels/buffer.h"
 
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -155,6 +156,13 @@ struct UnprovenPart {
     bool operator==(const UnprovenPart&) const = default;
 };
 
+/// The luma and chroma samples of a file. Turning them into RGB rounds and clips, so they can
+/// differ where the RGB does not.
+struct LumaChroma {
+    std::string layout; ///< Hashes can be compared only if their layouts are the same.
+    std::string hash;
+};
+
 struct Image {
     std::string name;   ///< The path as the user gave it, for messages.
     std::string format; ///< Such as "PNG".
@@ -165,6 +173,8 @@ struct Image {
     std::shared_ptr<const png::PackedRows> packedRows{};
     std::vector<Attribute> attributes{}; ///< Those of the whole file. Pages have their own.
     std::vector<UnprovenPart> unproven{};
+    /// Set if the file stores YCbCr. It decodes the file again. Throws DecodeError.
+    std::function<LumaChroma()> readLumaChroma{};
 };
 
 } // namespace deltascope::core

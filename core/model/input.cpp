@@ -120,4 +120,12 @@ try {
     return {};
 }
 
+std::optional<std::string> startOfFile(const std::filesystem::path& path, Index count)
+try {
+    std::error_code absent;
+    return is_regular_file(path, absent) ? std::optional(Input(path).text(0, count)) : std::nullopt;
+} catch (const Error&) {
+    return std::nullopt;
+}
+
 } // namespace deltascope::core

@@ -46,6 +46,11 @@ private:
 /// All of a file or pipe. Throws Error.
 [[nodiscard]] std::string readFile(const std::filesystem::path& path);
 
+/// Up to `count` first bytes. Nothing unless it is a regular file that can be read: a named pipe is
+/// not tried, as that would wait for ever.
+[[nodiscard]] std::optional<std::string> startOfFile(const std::filesystem::path& path,
+                                                     Index count);
+
 /// Empty unless it is a regular file that can be read.
 [[nodiscard]] std::string hashOfFile(const std::filesystem::path& path);
 

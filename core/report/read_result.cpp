@@ -2,8 +2,6 @@
 #include "core/model/input.h"
 #include "core/report/result_members.h"
 
-#include <fstream>
-
 namespace deltascope::core {
 
 namespace {
@@ -160,10 +158,7 @@ struct Reader {
 
 bool isResultFile(const std::filesystem::path& path)
 {
-    if (std::error_code absent; !is_regular_file(path, absent))
-        return false;
-    std::string start(4096, '\0');
-    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    const std::string start = startOfFile(path, 4096).value_or("");
     const std::size_t first = start.find_first_not_of("\xef\xbb\xbf \t\r\n");
     return first != std::string::npos && start[first] == '{' &&
            start.find("\"format\"") != std::string::npos &&

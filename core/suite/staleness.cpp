@@ -6,8 +6,6 @@
 #include "core/suite/listing.h"
 #include "core/suite/output_guard.h"
 
-#include <fstream>
-
 namespace deltascope::core {
 
 namespace {
@@ -51,10 +49,7 @@ bool isAtHand(const RunResult& run, std::string PairResult::* side)
 bool isLfsPointer(const fs::path& file)
 {
     constexpr std::string_view start = "version https://git-lfs";
-    std::string text(start.size(), '\0');
-    if (std::error_code absent; is_regular_file(file, absent))
-        std::ifstream(file, std::ios::binary).read(text.data(), std::ssize(text));
-    return text == start;
+    return startOfFile(file, std::ssize(start)) == start;
 }
 
 } // namespace

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <cstring>
 
 namespace deltascope::core {
 
@@ -53,6 +54,23 @@ const UnprovenPart* unmatchedPart(const Image& image, const Image& other)
     return found == image.unproven.end() ? nullptr : &*found;
 }
 
+bool hasEqualSides(const Layer& layer)
+{
+    const auto reference = layer.reference.bytes();
+    const auto test = layer.test.bytes();
+    bool equal = reference.size() == test.size();
+    for (Index y = 0; equal && y < test.height; ++y)
+        equal = std::memcmp(reference.row(y), test.row(y), test.width) == 0;
+    return equal;
+}
+
+LumaChroma lumaChromaOf(const Image& image)
+try {
+    return image.readLumaChroma();
+} catch (const DecodeError& error) {
+    throw Error(image.name, error.what(), error.remedy());
+}
+
 } // namespace
 
 void addAttributes(const Page& reference, const Page& test, const std::string& name,
@@ -83,6 +101,26 @@ void addAttributes(const Page& reference, const Page& test, const std::string& n
     };
     addSide(reference, pair.referenceAttributes);
     addSide(test, pair.testAttributes);
+}
+
+void addClippedChroma(AlignedPair& pair)
+{
+    const auto isEqual = [](const AlignedPage& page) {
+        return std::ranges::all_of(page.layers, hasEqualSides);
+    };
+    // Files with equal bytes share their samples.
+    const auto samplesOf = [](const Image& image) {
+        return image.pages.front().groups.front().pixels.bytes().data;
+    };
+    if (!pair.reference.readLumaChroma || !pair.test.readLumaChroma ||
+        samplesOf(pair.reference) == samplesOf(pair.test) ||
+        !std::ranges::all_of(pair.pages, isEqual))
+        return;
+    const LumaChroma reference = lumaChromaOf(pair.reference);
+    const LumaChroma test = lumaChromaOf(pair.test);
+    if (reference.layout == test.layout && reference.hash != test.hash)
+        pair.unseenFaults.emplace_back("The stored YCbCr samples differ, although they are rounded "
+                                       "or clipped to the same RGB.");
 }
 
 bool differsInUnprovenParts(const AlignedPair& pair)

@@ -10,6 +10,9 @@ namespace deltascope::core {
 void addAttributes(const Page& reference, const Page& test, const std::string& name,
                    AlignedPair& pair);
 
+/// Adds a fault if the two pictures are equal, yet were converted from different YCbCr samples.
+void addClippedChroma(AlignedPair& pair);
+
 /// Whether the files differ in content that no reader is proven to read whole.
 [[nodiscard]] bool differsInUnprovenParts(const AlignedPair& pair);
 

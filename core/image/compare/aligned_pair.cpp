@@ -142,7 +142,7 @@ void addOverscan(std::span<const Page* const> sides, const std::string& name,
         return;
     }
     if (!haveSameOverscanArea(*sides[0], *sides[1])) {
-        pair.overscanFaults.push_back(
+        pair.unseenFaults.push_back(
             fmt::format("The reference's {} {} in the test.", title,
                         sides[1]->overscan ? "covers another area" : "is missing"));
         return;
@@ -239,6 +239,7 @@ AlignedPair alignImages(Image reference, Image test, std::span<const Image> acce
                     "Compare images of one colour model, with the same names");
     pair.reference = std::move(reference);
     pair.test = std::move(test);
+    addClippedChroma(pair);
     pair.notes = notesOn(pair);
     return pair;
 }

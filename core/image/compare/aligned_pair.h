@@ -85,9 +85,9 @@ struct AlignedPair {
     std::vector<AlignedPage> pages;              ///< Never empty.
     std::vector<std::string> mismatches;         ///< Pages without a partner; each fails the pair.
     std::vector<std::string> notes;
-    /// Sentences on overscan that the test has lost or moved. Each fails the pair, unless
-    /// Options::samplesOnly is set.
-    std::vector<std::string> overscanFaults;
+    /// Sentences on samples that the picture does not show: overscan that the test has lost or
+    /// moved, and YCbCr that clips. Each fails the pair, unless Options::samplesOnly is set.
+    std::vector<std::string> unseenFaults;
     // Of each file, and of its pages that have a partner.
     std::vector<Attribute> referenceAttributes;
     std::vector<Attribute> testAttributes;

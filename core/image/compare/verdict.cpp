@@ -256,7 +256,7 @@ std::vector<std::string> structuralFaults(const AlignedPair& pair, const Options
 {
     Names faults = pair.mismatches;
     if (!options.samplesOnly)
-        std::ranges::copy(pair.overscanFaults, std::back_inserter(faults));
+        std::ranges::copy(pair.unseenFaults, std::back_inserter(faults));
     std::ranges::move(loneChannels(pair, options, true), std::back_inserter(faults));
     return faults;
 }
@@ -281,7 +281,7 @@ void judge(const AlignedPair& pair, PairResult& result)
     std::ranges::move(unusedOptions(options, PairKind::Image, pair.test.name),
                       std::back_inserter(result.notes));
     if (options.samplesOnly)
-        std::ranges::copy(pair.overscanFaults, std::back_inserter(result.notes));
+        std::ranges::copy(pair.unseenFaults, std::back_inserter(result.notes));
     judgeSizes(pair, result);
     compareAttributes(pair.referenceAttributes, pair.testAttributes, result);
     for (const auto& [metric, limit] : listed(options.limits)) {

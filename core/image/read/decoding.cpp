@@ -119,4 +119,17 @@ Page pageFromRows(DecodeBudget& budget, Size size, const std::vector<std::string
     });
 }
 
+std::function<LumaChroma()> deferred(LumaChroma (*read)(Bytes), Bytes bytes)
+{
+    return [read, file = std::make_shared<const std::string>(asText(bytes))] {
+        return read(asBytes(*file));
+    };
+}
+
+std::string hashOfRows(const std::uint8_t* first, Index rowBytes, Index height, Index step)
+{
+    Index y = 0;
+    return hashOfPieces([&] { return y < height ? Bytes(first + step * y++, rowBytes) : Bytes(); });
+}
+
 } // namespace deltascope::core

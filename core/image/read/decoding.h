@@ -56,4 +56,11 @@ using RowReader = std::function<void(Index y, std::span<double> samples)>;
                                 const std::vector<std::string>& names, SampleType type,
                                 const RowReader& readRow);
 
+/// Keeps a copy of the file, to be read only if Image::readLumaChroma is called.
+[[nodiscard]] std::function<LumaChroma()> deferred(LumaChroma (*read)(Bytes), Bytes bytes);
+
+/// The hash of `height` rows of `rowBytes` each, which lie `step` bytes apart.
+[[nodiscard]] std::string hashOfRows(const std::uint8_t* first, Index rowBytes, Index height,
+                                     Index step);
+
 } // namespace deltascope::core

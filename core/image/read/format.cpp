@@ -70,6 +70,7 @@ struct Signature {
 
 using Text = std::string_view;
 constexpr Text oiio = oiioModule;
+constexpr bool weak = true;
 
 constexpr std::array signatures = std::to_array<Signature>({
     {{"PNG", "", "png"}, [](Text t) { return t.starts_with(png::signature); }},
@@ -82,7 +83,8 @@ constexpr std::array signatures = std::to_array<Signature>({
     {{"OpenEXR", "openexr", "openexr"}, [](Text t) { return t.starts_with("v/1\x01"); }},
     {{"TIFF", "codecs", "tiff"},
      [](Text t) { return startsWithAny(t, {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}); }},
-    {{"BMP", "", "bmp"}, [](Text t) { return t.starts_with("BM") && has(t, 15, "\0\0\0"sv); }},
+    {{"BMP", "", "bmp", weak},
+     [](Text t) { return t.starts_with("BM") && has(t, 15, "\0\0\0"sv); }},
     {{"Radiance HDR", oiio, "hdr"},
      [](Text t) { return startsWithAny(t, {"#?RADIANCE", "#?RGBE"}); }},
     {{"DPX", oiio, "dpx"}, [](Text t) { return startsWithAny(t, {"SDPX", "XPDS"}); }},
@@ -90,7 +92,7 @@ constexpr std::array signatures = std::to_array<Signature>({
      [](Text t) { return startsWithAny(t, {"\x80\x2a\x5f\xd7", "\xd7\x5f\x2a\x80"}); }},
     {{"JPEG 2000", oiio, "jpeg2000"},
      [](Text t) { return has(t, 4, "jP  \r\n") || t.starts_with("\xff\x4f\xff\x51"); }},
-    {{"JPEG XL", "jpegxl", "jpegxl"},
+    {{"JPEG XL", "jpegxl", "jpegxl", weak},
      [](Text t) { return t.starts_with("\xff\x0a") || has(t, 4, "JXL \r\n"); }},
     {{"AVIF", "heif", "avif"}, [](Text t) { return hasBrand(t, {"avif", "avis"}); }},
     {{"HEIF", "heif", "heif"},
@@ -98,9 +100,9 @@ constexpr std::array signatures = std::to_array<Signature>({
     {{"Photoshop", oiio, "psd"}, [](Text t) { return t.starts_with("8BPS"); }},
     {{"DDS", "", "dds"}, [](Text t) { return t.starts_with("DDS |"); }},
     {{"FITS", "fits", "fits"}, [](Text t) { return t.starts_with("SIMPLE  ="); }},
-    {{"SGI", oiio, "sgi"}, [](Text t) { return t.starts_with("\x01\xda"); }},
-    {{"ICO", "", "ico"}, isIcon},
-    {{"TGA", oiio, "targa"}, isTarga},
+    {{"SGI", oiio, "sgi", weak}, [](Text t) { return t.starts_with("\x01\xda"); }},
+    {{"ICO", "", "ico", weak}, isIcon},
+    {{"TGA", oiio, "targa", weak}, isTarga},
 });
 
 } // namespace

@@ -19,8 +19,9 @@ inline constexpr std::string_view oiioModule = "openimageio";
 
 struct Format {
     std::string_view name;
-    std::string_view module; ///< Empty for a format that is built in.
-    std::string_view key;    ///< How the module knows it. For OpenImageIO, its plug-in's name.
+    std::string_view module;    ///< Empty for a format that is built in.
+    std::string_view key;       ///< How the module knows it. For OpenImageIO, its plug-in's name.
+    bool weakSignature = false; ///< Raw samples may start like such a file by chance.
 };
 
 /// The format that the content shows, or null.

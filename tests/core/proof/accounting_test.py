@@ -127,6 +127,38 @@ class Accounting(unittest.TestCase):
         self.check(pairs, "fail")
         self.check(pairs, "pass", "--samples-only", where="notes")
 
+    def test_ycbcr_that_clips_to_equal_rgb_fails(self):
+        def planes(luma, chroma):
+            return np.tile(np.array([luma, chroma, 128], "u1"), (1, HEIGHT, WIDTH, 1))
+
+        def video(command, luma):
+            head = f"YUV4MPEG2 W{WIDTH} H{HEIGHT} F1:1 C420jpeg XCOLORRANGE=LIMITED\nFRAME\n"
+            data = bytes([luma]) * (WIDTH * HEIGHT) + b"\x80" * (WIDTH * HEIGHT // 2)
+            if "webp" in command:
+                return writers.encoded(command, [data], ".yuv")
+            return writers.encoded(command, [head.encode() + data], ".y4m")
+
+        # Blue is clipped, and the changes in green are less than a level.
+        jpeg = partial(writers.pillow, kind="JPEG", mode="YCbCr", quality=100)
+        tiff = partial(writers.tiff, photometric="ycbcr", subsampling=(1, 1))
+        pairs = {
+            "JPEG": [jpeg(planes(255, blue)) for blue in [128, 129]],
+            "TIFF": [tiff(planes(255, blue)) for blue in [128, 129]],
+        }
+        for command in [
+            "avifenc --min 0 --max 0 --speed 10 IN OUT.avif",
+            "heif-enc -L --full_range_flag=0 -o OUT.heif IN",
+            f"cwebp -q 100 -s {WIDTH} {HEIGHT} IN -o OUT.webp",
+        ]:
+            pairs[command] = [video(command, luma) for luma in [240, 250]]
+        self.check(pairs, "fail", says="stored YCbCr samples differ")
+        self.check(pairs, "pass", "--samples-only", says="stored YCbCr", where="notes")
+        same = {
+            "progressive": (jpeg(noise(3)), jpeg(noise(3), progressive=True)),
+            "strips": (tiff(noise(3)), tiff(noise(3), rowsperstrip=4, compression="zlib")),
+        }
+        self.check(same, "pass", says="^$")
+
     def test_dpx_rows_may_be_padded(self):
         pairs = {}
         for channels, bits in [(1, 8), (3, 8), (1, 16), (3, 16), (3, 12)]:

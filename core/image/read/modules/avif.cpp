@@ -4,6 +4,7 @@
 #include "core/image/read/tags.h"
 
 #include <avif/avif.h>
+#include <fmt/core.h>
 
 #include <array>
 
@@ -122,6 +123,28 @@ std::optional<Page> stillOfAnimation(Bytes bytes, DecodeBudget& budget)
     return nextFrame(*openAvif(bytes, AVIF_DECODER_SOURCE_PRIMARY_ITEM), budget);
 }
 
+void addLumaChroma(const avifImage& image, LumaChroma& stored)
+{
+    // The identity matrix stores G, B and R as they are.
+    if (image.matrixCoefficients == AVIF_MATRIX_COEFFICIENTS_IDENTITY)
+        return;
+    avifPixelFormatInfo format{};
+    avifGetPixelFormatInfo(image.yuvFormat, &format);
+    stored.layout +=
+        fmt::format("AVIF {}x{} {} {} {} {} {} ", image.width, image.height, image.depth,
+                    avifPixelFormatToString(image.yuvFormat), image.yuvRange == AVIF_RANGE_FULL,
+                    image.matrixCoefficients, orientationOf(image));
+    for (int plane = 0; plane < (format.monochrome ? 1 : AVIF_PLANE_COUNT_YUV); ++plane) {
+        const auto side = [&](Index full, int shift) {
+            return plane == 0 ? full : (full + shift) >> shift;
+        };
+        stored.hash +=
+            hashOfRows(image.yuvPlanes[plane],
+                       side(image.width, format.chromaShiftX) * (image.depth > 8 ? 2 : 1),
+                       side(image.height, format.chromaShiftY), image.yuvRowBytes[plane]);
+    }
+}
+
 } // namespace
 
 Image decodeAvif(Bytes bytes, bool animated)
@@ -130,9 +153,12 @@ Image decodeAvif(Bytes bytes, bool animated)
         openAvif(bytes, animated ? AVIF_DECODER_SOURCE_TRACKS : AVIF_DECODER_SOURCE_PRIMARY_ITEM);
     DecodeBudget budget;
     Image image;
+    LumaChroma stored;
     do {
         image.pages.push_back(nextFrame(*decoder, budget));
+        addLumaChroma(*decoder->image, stored);
     } while (std::ssize(image.pages) < decoder->imageCount);
+    image.readLumaChroma = [stored] { return stored; };
     if (std::optional<Page> still = animated ? stillOfAnimation(bytes, budget) : std::nullopt;
         still && !haveEqualSamples(*still, image.pages.front()))
         image.pages.push_back(std::move(*still));

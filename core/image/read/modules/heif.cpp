@@ -6,6 +6,7 @@
 #include "core/image/read/orientation.h"
 #include "core/image/read/tags.h"
 
+#include <fmt/core.h>
 #include <libheif/heif.h>
 
 namespace deltascope::core {
@@ -212,8 +213,38 @@ void readTags(const heif_image_handle& handle, Image& image)
     }
 }
 
-Image readPictures(const HeifPictures& pictures)
+LumaChroma lumaChromaOfHeif(Bytes bytes)
 {
+    const HeifPictures pictures(bytes);
+    LumaChroma stored;
+    for (const HeifHandle& handle : pictures.handles()) {
+        const HeifImage image =
+            decodePlanes(*handle, heif_colorspace_undefined, heif_chroma_undefined);
+        heif_color_profile_nclx* codes = nullptr;
+        if (heif_image_get_nclx_color_profile(image.get(), &codes).code == heif_error_Ok) {
+            stored.layout +=
+                fmt::format("matrix {} range {} ", static_cast<int>(codes->matrix_coefficients),
+                            codes->full_range_flag);
+            heif_nclx_color_profile_free(codes);
+        }
+        for (const heif_channel channel : {heif_channel_Y, heif_channel_Cb, heif_channel_Cr}) {
+            if (!heif_image_has_channel(image.get(), channel))
+                continue;
+            const Index width = heif_image_get_width(image.get(), channel);
+            const int height = heif_image_get_height(image.get(), channel);
+            const int bits = heif_image_get_bits_per_pixel_range(image.get(), channel);
+            int step = 0;
+            const std::uint8_t* plane = heif_image_get_plane_readonly(image.get(), channel, &step);
+            stored.layout += fmt::format("HEIF {}x{} {} ", width, height, bits);
+            stored.hash += hashOfRows(plane, width * (bits > 8 ? 2 : 1), height, step);
+        }
+    }
+    return stored;
+}
+
+Image readPictures(Bytes bytes)
+{
+    const HeifPictures pictures(bytes);
     DecodeBudget budget;
     Image image;
     for (const HeifHandle& handle : pictures.handles())
@@ -221,6 +252,7 @@ Image readPictures(const HeifPictures& pictures)
     if (image.pages.empty())
         throwDamaged("it holds no picture");
     readTags(*pictures.handles().front(), image);
+    image.readLumaChroma = deferred(lumaChromaOfHeif, bytes);
     return image;
 }
 
@@ -236,7 +268,7 @@ Image decode(Bytes bytes, std::string_view key)
     const bool several =
         key == "avif" && contents.pictures > 1 && HeifPictures(bytes).countBesidesAlpha() > 1;
     Image image = key == "heif" || (several && !contents.animated)
-                      ? readPictures(HeifPictures(bytes))
+                      ? readPictures(bytes)
                       : decodeAvif(bytes, contents.animated);
     if (several && contents.animated)
         image.unproven.push_back({"AVIF animations with several still pictures", hashOf(bytes)});

@@ -139,9 +139,11 @@ Page readPage(Decompressor& jpeg, std::size_t fileBytes, DecodeBudget& budget)
     return page;
 }
 
+enum class JpegColours { Rgb, AsStored };
+
 /// Adds the picture that `rest` starts with, and removes it from `rest`. Returns
 /// indexedPictures().
-std::size_t addPicture(Bytes& rest, DecodeBudget& budget, Image& image)
+std::size_t addPicture(Bytes& rest, JpegColours colours, DecodeBudget& budget, Image& image)
 {
     Decompressor jpeg;
     jpeg_mem_src(&jpeg, rest.data(), rest.size());
@@ -149,6 +151,11 @@ std::size_t addPicture(Bytes& rest, DecodeBudget& budget, Image& image)
     for (int marker = JPEG_APP0; marker < JPEG_APP0 + 16; ++marker)
         jpeg_save_markers(&jpeg, marker, 0xFFFF);
     jpeg_read_header(&jpeg, TRUE);
+    if (colours == JpegColours::AsStored) {
+        jpeg.out_color_space = jpeg.jpeg_color_space;
+        // Each chroma sample is then repeated. Blending it with its neighbours would round.
+        jpeg.do_fancy_upsampling = FALSE;
+    }
 
     std::vector<Attribute> attributes;
     const int orientation = readSegments(jpeg, image, attributes);
@@ -160,14 +167,12 @@ std::size_t addPicture(Bytes& rest, DecodeBudget& budget, Image& image)
     return indexed;
 }
 
-} // namespace
-
-Image decodeJpeg(Bytes bytes)
+Image readJpeg(Bytes bytes, JpegColours colours)
 {
     constexpr std::string_view start = "\xff\xd8\xff";
     DecodeBudget budget;
     Image image;
-    const std::size_t indexed = addPicture(bytes, budget, image);
+    const std::size_t indexed = addPicture(bytes, colours, budget, image);
     // Stereo pairs, previews and gain maps follow the first picture, after optional padding.
     for (;;) {
         const std::size_t next = asText(bytes).find(start);
@@ -176,7 +181,7 @@ Image decodeJpeg(Bytes bytes)
             (!promised && asText(bytes).find_first_not_of('\0') != next))
             break;
         bytes = bytes.subspan(next);
-        addPicture(bytes, budget, image);
+        addPicture(bytes, colours, budget, image);
     }
     // Editors often drop the other pictures and keep the index, so this is not damage.
     if (image.pages.size() < indexed)
@@ -188,6 +193,30 @@ Image decodeJpeg(Bytes bytes)
         image.unproven.push_back({"videos and pictures in a JPEG file's trailer", hashOf(bytes)});
     else if (trailer.find_first_not_of('\0') != std::string_view::npos)
         image.attributes.push_back({"bytes after the end", attributeText(bytes)});
+    return image;
+}
+
+/// The pictures are upright and at full size, so only the colour model remains as their layout.
+LumaChroma lumaChromaOfJpeg(Bytes bytes)
+{
+    Decompressor jpeg;
+    jpeg_mem_src(&jpeg, bytes.data(), bytes.size());
+    jpeg_read_header(&jpeg, TRUE);
+    LumaChroma stored{"JPEG " + std::to_string(jpeg.jpeg_color_space), {}};
+    for (const Page& page : readJpeg(bytes, JpegColours::AsStored).pages) {
+        const auto view = page.groups.front().pixels.bytes();
+        stored.hash += hashOfRows(reinterpret_cast<const std::uint8_t*>(view.data), view.width,
+                                  view.height, view.step);
+    }
+    return stored;
+}
+
+} // namespace
+
+Image decodeJpeg(Bytes bytes)
+{
+    Image image = readJpeg(bytes, JpegColours::Rgb);
+    image.readLumaChroma = deferred(lumaChromaOfJpeg, bytes);
     return image;
 }
 

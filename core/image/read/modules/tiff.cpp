@@ -4,6 +4,8 @@
 #include "core/image/read/orientation.h"
 #include "core/image/read/tags.h"
 
+#include <fmt/core.h>
+
 #include <array>
 #include <deque>
 #include <set>
@@ -114,7 +116,29 @@ ChannelGroup readYCbCr(const TiffFile& file, const TiffLayout& layout)
     return {{}, SampleType::UInt8, Pixels(std::move(colours))};
 }
 
-void readDirectory(const TiffFile& file, DecodeBudget& budget, Image& image)
+/// Call it before readYCbCr(), which has libtiff convert JPEG blocks from then on.
+void addLumaChroma(const TiffFile& file, const TiffLayout& layout, LumaChroma& stored)
+{
+    TIFF* tiff = file.handle();
+    const bool tiled = TIFFIsTiled(tiff);
+    const std::uint32_t blocks = tiled ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
+    std::vector<std::uint8_t> block(tiled ? TIFFTileSize(tiff) : TIFFStripSize(tiff));
+    stored.layout += fmt::format(
+        "TIFF {} {} {} {} {} ", layout.size.width, tiled ? block.size() : 0,
+        TIFFVStripSize64(tiff, layout.size.height), file.field<std::uint16_t>(TIFFTAG_PLANARCONFIG),
+        file.field<std::uint16_t>(TIFFTAG_ORIENTATION));
+    std::uint32_t next = 0;
+    stored.hash += hashOfPieces([&] {
+        if (next == blocks)
+            return Bytes();
+        const auto read = tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
+        const tmsize_t count = read(tiff, next++, block.data(), std::ssize(block));
+        file.check(count > 0);
+        return Bytes(block.data(), count);
+    });
+}
+
+void readDirectory(const TiffFile& file, DecodeBudget& budget, Image& image, LumaChroma& stored)
 {
     const TiffLayout layout(file);
     const Index slices = std::max<Index>(1, file.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH));
@@ -126,6 +150,8 @@ void readDirectory(const TiffFile& file, DecodeBudget& budget, Image& image)
         budget.claim(layout.size, layout.channels * (layout.hasPalette() ? 3 : 1),
                      heldBytes(layout.type));
         file.checkRoomFor(layout.size, layout.channels * layout.bits);
+        if (luma)
+            addLumaChroma(file, layout, stored);
         Page page{{}, layout.size, {}};
         page.groups =
             luma ? std::vector{readYCbCr(file, layout)} : readTiffSamples(file, layout, slice);
@@ -149,6 +175,7 @@ Image decodeTiff(Bytes bytes)
     TiffFile file(bytes);
     DecodeBudget budget;
     Image image;
+    LumaChroma stored;
     const std::vector<std::uint64_t> chain = file.directories();
     std::set<std::uint64_t> seen;
     for (std::deque pending(chain.begin(), chain.end()); !pending.empty();) {
@@ -164,9 +191,11 @@ Image decodeTiff(Bytes bytes)
                 place = pending.insert(place, sibling) + 1;
         }
         addHiddenPictures(file, chain.size(), image);
-        readDirectory(file, budget, image);
+        readDirectory(file, budget, image, stored);
     }
     file.check(!image.pages.empty());
+    if (!stored.hash.empty())
+        image.readLumaChroma = [stored] { return stored; };
     return image;
 }
 

@@ -3,6 +3,9 @@
 #include "core/image/read/orientation.h"
 #include "core/image/read/tags.h"
 
+#include <array>
+
+#include <fmt/core.h>
 #include <webp/demux.h>
 
 namespace deltascope::core {
@@ -31,16 +34,60 @@ Page playFrame(Animation<std::uint8_t>& animation, const WebPIterator& frame)
                            frame.dispose_method == WEBP_MUX_DISPOSE_BACKGROUND ? Clear : Keep});
 }
 
+using WebpFile = std::unique_ptr<WebPDemuxer, decltype(&WebPDemuxDelete)>;
+
+WebpFile openAtFirstFrame(Bytes bytes, WebPIterator& frame)
+{
+    const WebPData data{bytes.data(), bytes.size()};
+    WebpFile file(WebPDemux(&data), WebPDemuxDelete);
+    if (!file || !WebPDemuxGetFrame(file.get(), 1, &frame))
+        throwDamaged("its chunks are incomplete");
+    return file;
+}
+
+bool isLossy(const WebPIterator& frame)
+{
+    constexpr int lossy = 1;
+    WebPBitstreamFeatures features{};
+    WebPGetFeatures(frame.fragment.bytes, frame.fragment.size, &features);
+    return features.format == lossy;
+}
+
+LumaChroma lumaChromaOfWebp(Bytes bytes)
+{
+    WebPIterator frame{};
+    const WebpFile file = openAtFirstFrame(bytes, frame);
+    std::vector<Attribute> ignored;
+    LumaChroma stored{fmt::format("WebP {}", readExif(chunkData(file.get(), "EXIF"), ignored)), {}};
+    do {
+        if (!isLossy(frame))
+            continue;
+        int width = 0;
+        int height = 0;
+        int lumaStep = 0;
+        int chromaStep = 0;
+        std::array<std::uint8_t*, 2> chroma{};
+        const std::unique_ptr<std::uint8_t, decltype(&WebPFree)> luma(
+            WebPDecodeYUV(frame.fragment.bytes, frame.fragment.size, &width, &height, chroma.data(),
+                          &chroma[1], &lumaStep, &chromaStep),
+            WebPFree);
+        if (!luma)
+            throwDamaged("its pixel data is not valid");
+        stored.layout += fmt::format(" {}:{}x{}+{}+{}", frame.frame_num, width, height,
+                                     frame.x_offset, frame.y_offset);
+        stored.hash += hashOfRows(luma.get(), width, height, lumaStep);
+        for (const std::uint8_t* plane : chroma)
+            stored.hash += hashOfRows(plane, (width + 1) / 2, (height + 1) / 2, chromaStep);
+    } while (WebPDemuxNextFrame(&frame));
+    return stored;
+}
+
 } // namespace
 
 Image decodeWebp(Bytes bytes)
 {
-    const WebPData data{bytes.data(), bytes.size()};
-    const std::unique_ptr<WebPDemuxer, decltype(&WebPDemuxDelete)> file(WebPDemux(&data),
-                                                                        WebPDemuxDelete);
     WebPIterator frame{};
-    if (!file || !WebPDemuxGetFrame(file.get(), 1, &frame))
-        throwDamaged("its chunks are incomplete");
+    const WebpFile file = openAtFirstFrame(bytes, frame);
 
     Image image;
     image.colourTags = profileTag(chunkData(file.get(), "ICCP"));
@@ -56,6 +103,8 @@ Image decodeWebp(Bytes bytes)
     do {
         image.pages.push_back(playFrame(animation, frame));
         applyOrientation(image.pages.back(), orientation);
+        if (!image.readLumaChroma && isLossy(frame))
+            image.readLumaChroma = deferred(lumaChromaOfWebp, bytes);
         if (animated)
             image.pages.back().duration = {static_cast<double>(frame.duration)};
     } while (WebPDemuxNextFrame(&frame));
