@@ -61,8 +61,8 @@ std::string sentences(const PairResult& result)
             fmt::format("Tolerances excuse {}.", countText(result.excused, countedNoun(result))));
     for (const Metric& metric : allMetrics())
         text += &metric == metric.relatives().data() ? familyLine(metric, result) : "";
-    if (result.diagnosis)
-        text += line(result.diagnosis->sentence);
+    if (const std::string what = whatChangedText(result); !what.empty())
+        text += line(what);
     for (const std::string& note : result.notes)
         text += line("Note: " + note);
     for (const std::string& change : metadataLines(result, 20))
@@ -119,6 +119,18 @@ std::string placeTable(const PairResult& result)
     return '\n' + table(rows) + more;
 }
 
+std::string changeList(const PairResult& result)
+{
+    constexpr std::size_t longestList = 12;
+    const std::vector<Change> changes = withMovesJoined(result.image().changes);
+    std::string text = "\n";
+    for (std::size_t i = 0; i < std::min(changes.size(), longestList); ++i)
+        text += line(fmt::format("{:>2}. {}", i + 1, changeText(result, changes[i])));
+    return text + (changes.size() > longestList
+                       ? line(fmt::format("and {} more", changes.size() - longestList))
+                       : "");
+}
+
 } // namespace
 
 std::string verdictLabel(Verdict verdict)
@@ -137,7 +149,7 @@ std::string describe(const PairResult& result)
     if (result.maxError > 0)
         text +=
             '\n' + (result.kind == PairKind::Trace ? signalTable(result) : channelTable(result));
-    text += placeTable(result);
+    text += showsChanges(result) ? changeList(result) : placeTable(result);
     if (result.suggestion)
         text += '\n' + line("It would pass with: " + shellLine(toArguments(*result.suggestion)));
     return text;

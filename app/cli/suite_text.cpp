@@ -75,8 +75,8 @@ std::string linesOf(const PairResult& result, const std::string& firstAlike)
         text += fmt::format(" The largest error is {}.", figureText(result.maxError));
     if (!firstAlike.empty())
         text += fmt::format("\n{}The same change as in {}.", indent, printable(firstAlike));
-    else if (result.diagnosis)
-        text += '\n' + indent + printable(result.diagnosis->sentence);
+    else if (const std::string what = whatChangedText(result); !what.empty())
+        text += '\n' + indent + printable(what);
     return text + '\n' + notes;
 }
 

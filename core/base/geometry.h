@@ -53,4 +53,29 @@ using kernels::Size;
     return {box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin};
 }
 
+[[nodiscard]] constexpr Index rightOf(Rect box)
+{
+    return box.x + box.width;
+}
+
+[[nodiscard]] constexpr Index bottomOf(Rect box)
+{
+    return box.y + box.height;
+}
+
+[[nodiscard]] constexpr bool meet(Rect a, Rect b)
+{
+    return !isEmpty(intersection(a, b));
+}
+
+[[nodiscard]] constexpr Rect moved(Rect box, Point by)
+{
+    return {box.x + by.x, box.y + by.y, box.width, box.height};
+}
+
+[[nodiscard]] constexpr Point opposite(Point step)
+{
+    return {-step.x, -step.y};
+}
+
 } // namespace deltascope::core

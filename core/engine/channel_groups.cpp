@@ -99,7 +99,8 @@ std::vector<CountLimit> countLimitsOf(const Options& options)
     return limits;
 }
 
-/// The groups of the channels that are given a shift, even if a later rule takes it back. They
+/// The groups of the channels that may move: all under --allow-moves, and those that are given a
+/// shift, even if a later rule takes it back. They
 /// move as one: if each could find a match of its own, a stricter rule for one would free the rest.
 std::vector<Options> shiftedGroups(const Options& options, std::vector<ChannelResult> channels)
 {
@@ -110,7 +111,7 @@ std::vector<Options> shiftedGroups(const Options& options, std::vector<ChannelRe
             if (own.shift == 0 && rule.option == "shift" && matches(rule, channel.name))
                 optionNamed(rule.option)->apply(own, rule.value);
         }
-        return own.shift == 0;
+        return own.shift == 0 && !options.allowMoves;
     });
     return groupsOfChannels(options, channels);
 }
@@ -127,6 +128,7 @@ Options withoutLimits(Options options)
     options.limits.clear();
     options.deltaE.reset();
     options.shift = 0;
+    options.allowMoves = false;
     return options;
 }
 

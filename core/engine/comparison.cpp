@@ -57,10 +57,6 @@ void Comparison::explain(PairResult& result, const Extras& extras, const std::st
                Comparison(m_pair).evaluate(options, stop).verdict == Verdict::Pass;
     };
     m_comparer->explain(result, extras, passes, stop);
-    // A group's own rule may overrule what is suggested for the whole pair.
-    if (extras.parts.contains(Extra::Suggestion) && result.suggestion &&
-        !m_comparer->applies(result.options.channelRules) && !passes(*result.suggestion))
-        result.suggestion.reset();
 }
 
 ComparedTraces Comparison::traces(const PairResult& result) const

@@ -108,8 +108,8 @@ ChannelRule parseChannelRule(Text text, Text option)
         const OptionSpec* spec = optionNamed(rest.substr(0, rest.find('=')));
         if (!spec)
             continue;
-        constexpr std::array wholePair{"channel",     "per-channel", "size-slack",
-                                       "also-accept", "align",       "samples-only"};
+        constexpr std::array wholePair{"channel", "per-channel",  "size-slack", "also-accept",
+                                       "align",   "samples-only", "allow-moves"};
         if (spec->affectsReading || std::ranges::count(wholePair, spec->name) > 0)
             throw Error("--" + std::string(spec->name), "it cannot differ between channels",
                         "Give it for the whole pair");
@@ -262,6 +262,7 @@ const std::vector<OptionSpec> specs = [] {
             "How FLIP shows floats; aces by default", Images),
         row(&O::shift, "shift", "N", upTo(maxShift, fmt::format("0 to {} pixels", maxShift)),
             "Excuse pixels that have a match within N pixels, both ways round", Images),
+        row(&O::allowMoves, "allow-moves", "", flag, "Excuse content that only moved", Images),
         row(&O::sizeSlack, "size-slack", "N", upTo(largestCoordinate, "a number of pixels"),
             "Allow width and height to differ by N pixels", Images),
         row(&O::alsoAccept, "also-accept", "FILE", parseName,

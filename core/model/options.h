@@ -90,6 +90,7 @@ struct Options {
     double pixelsPerDegree = kernels::defaultPixelsPerDegree;
     kernels::ToneMapper toneMapper = kernels::ToneMapper::Aces;
     int shift = 0;
+    bool allowMoves = false;
     Index sizeSlack = 0;
     std::vector<std::filesystem::path> alsoAccept;
 

@@ -108,4 +108,22 @@ std::string labelOf(const PairResult& result, const ChannelResult& channel)
     return page.empty() ? channel.name : page + "/" + channel.name;
 }
 
+bool showsChanges(const PairResult& result)
+{
+    return std::ranges::any_of(result.image().changes, [](const Change& change) {
+        return change.kind != Change::Kind::Changed;
+    });
+}
+
+std::string whatChangedText(const PairResult& result)
+{
+    const std::vector<Change>& changes = result.image().changes;
+    const bool isSizeOnly = result.diagnosis &&
+                            result.diagnosis->kind == Diagnosis::Kind::SizeChange &&
+                            result.differing > 0;
+    if (isSizeOnly && !changes.empty())
+        return result.diagnosis->sentence + ' ' + summaryOf(changes);
+    return result.diagnosis ? result.diagnosis->sentence : summaryOf(changes);
+}
+
 } // namespace deltascope::core

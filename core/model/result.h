@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/axis.h"
+#include "core/model/change.h"
 #include "core/model/options.h"
 
 #include <array>
@@ -112,10 +113,13 @@ struct Diagnosis {
         Noise,
         Bias,
         Noisier,
+        Layout,
     };
 
     Kind kind = Kind::NonFinite;
     std::string sentence;
+    /// For a gain, the most that it changes a sample by, as a share of that sample.
+    double share = 0;
 };
 
 /// A part of a page as three files of one size, for reports: PNG, or JPEG where room is short.
@@ -166,6 +170,7 @@ struct Norms {
 /// What only a pair of images has. Each is present if its Extra was asked for.
 struct ImageDetails {
     std::vector<Region> regions; ///< Worst first.
+    std::vector<Change> changes; ///< Of a failing pair, with Extra::Regions. In reading order.
 
     std::vector<Pictures> pictures;   ///< The worst page, then crops of the worst regions.
     std::string difference;           ///< A PNG file of the worst page at full size.
@@ -224,7 +229,7 @@ struct PairResult {
     // Present only where Extras or a limit asked for them.
     MetricValues metrics; ///< Each is its worst channel's.
     std::optional<Diagnosis> diagnosis;
-    std::optional<Options> suggestion; ///< The options, widened just enough for a pass.
+    std::optional<Options> suggestion; ///< Options that pass, with a rule for the cause.
 
     // The details of the other kind read as empty.
     [[nodiscard]] const ImageDetails& image() const;
@@ -252,6 +257,12 @@ struct Extras {
 
 /// The index of the first page with the most differing pixels.
 [[nodiscard]] std::size_t worstPage(const PairResult& result);
+
+/// Whether content moved, came or went, so that the changes say more than the regions do.
+[[nodiscard]] bool showsChanges(const PairResult& result);
+
+/// The diagnosis, or else the summary of the changes. May be empty.
+[[nodiscard]] std::string whatChangedText(const PairResult& result);
 
 /// "pixel" or "row".
 [[nodiscard]] std::string_view countedNoun(const PairResult& result);

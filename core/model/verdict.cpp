@@ -110,6 +110,19 @@ void judgeSamples(PairResult& result)
     result.verdict = result.reasons.empty() ? Verdict::Pass : Verdict::Fail;
 }
 
+std::vector<double> sharesForGain(double share)
+{
+    constexpr double largest = 0.1001;
+    // The gain's own figure fails by round-off, so a little is added, and then a little more.
+    const auto twoDigitsAbove = [](double value) {
+        const double unit = std::pow(10, std::floor(std::log10(value * 1.001)) - 1);
+        return roundedUp((std::floor(value / unit * 1.001) + 1) * unit * (1 - 1e-9));
+    };
+    if (!(share > 0 && share <= largest))
+        return {};
+    return {twoDigitsAbove(share), twoDigitsAbove(share * 1.2)};
+}
+
 bool matches(const ChannelRule& rule, const std::string& name)
 {
     return rule.channel == name || matchesGlob(rule.channel, name, LetterCase::Ignored);

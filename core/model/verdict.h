@@ -21,6 +21,10 @@ namespace deltascope::core {
 /// Adds the reasons that the figures give, and sets the verdict from all reasons.
 void judgeSamples(PairResult& result);
 
+/// The values of --rel worth suggesting for a gain that changes samples by `share`, tightest first.
+/// None if so wide a limit would accept other changes too.
+[[nodiscard]] std::vector<double> sharesForGain(double share);
+
 /// The rules for --max-differing and --max-error. They do not replace the pair's value, but come on
 /// top of it and of each other. Only a later rule with the same pattern replaces one.
 [[nodiscard]] std::vector<ChannelRule> limitingRules(const Options& options);

@@ -53,7 +53,7 @@ std::string csvRow(const PairResult& result, const std::string& skippedDiffering
                       figure(result.relativeInfNorm),
                       metricCell(allMetrics().front()),
                       cellOf(joined(result.reasons, " ")),
-                      cellOf(result.diagnosis ? result.diagnosis->sentence : ""),
+                      cellOf(whatChangedText(result)),
                       cellOf(nameOf(result.review.decision)),
                       cellOf(result.review.comment),
                       cellOf(optionsText(result.options)),

@@ -183,7 +183,7 @@ Data pairData(const PairResult& result, std::size_t rank, Index alike)
                 {"decision", decision == Decision::Undecided ? "" : std::string(nameOf(decision))},
                 {"noted", result.notes.empty() ? "" : countText(std::ssize(result.notes), "note")},
                 {"comment", result.review.comment},
-                {"diagnosis", result.diagnosis ? result.diagnosis->sentence : ""},
+                {"diagnosis", whatChangedText(result)},
                 {"suggestion", result.suggestion ? optionsText(*result.suggestion) : ""},
                 {"change", alike > 1 ? changeSignature(result) : ""},
                 {"alike", countText(alike - 1, "other pair")}});

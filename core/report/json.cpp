@@ -36,6 +36,8 @@ Json toJson(const T& value)
         return std::array{value.x, value.y};
     else if constexpr (std::is_same_v<T, Size>)
         return std::array{value.width, value.height};
+    else if constexpr (std::is_same_v<T, Rect>)
+        return std::array{value.x, value.y, value.width, value.height};
     else if constexpr (std::is_same_v<T, Axis>)
         return {{"name", value.name},
                 {"unit", value.unit},
@@ -50,6 +52,7 @@ struct Writer {
     using Key = const std::string&;
 
     void operator()(Key key, const auto& value) const { json[key] = toJson(value); }
+    void derived(Key key, Index value) const { json[key] = value; }
     Writer operator[](Key key) const { return {json[key]}; }
     static bool has(Key /*key*/, bool written) { return written; }
     static auto& held(const auto& optional) { return *optional; }

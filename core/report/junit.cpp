@@ -43,8 +43,8 @@ std::string remarksOf(const PairResult& result)
 std::string failureText(const PairResult& result)
 {
     std::string text = gistOf(result) + '\n';
-    if (result.diagnosis)
-        text += result.diagnosis->sentence + '\n';
+    if (const std::string what = whatChangedText(result); !what.empty())
+        text += what + '\n';
     text += remarksOf(result);
     for (const auto& facts : {figureFacts(result), fileFacts(result)}) {
         for (const Fact& fact : facts)

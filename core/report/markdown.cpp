@@ -59,14 +59,14 @@ std::string tableOf(Table table)
 std::string listRow(const PairResult& result, bool reviewed)
 {
     const bool figures = !result.pages.empty();
-    const bool plain = result.diagnosis && result.reasons.size() == 1 && result.differing > 0;
-    std::vector<std::string> cells{fmt::format("**{}**", nameOf(result.verdict)), code(result.name),
-                                   figures
-                                       ? fmt::format("{} ({})", countText(result.differing),
-                                                     shareText(result.differing, result.compared))
-                                       : "",
-                                   figures ? figureText(result.maxError) : "",
-                                   escaped(plain ? result.diagnosis->sentence : gistOf(result))};
+    const std::string what = whatChangedText(result);
+    const bool plain = !what.empty() && result.reasons.size() == 1 && result.differing > 0;
+    std::vector<std::string> cells{
+        fmt::format("**{}**", nameOf(result.verdict)), code(result.name),
+        figures ? fmt::format("{} ({})", countText(result.differing),
+                              shareText(result.differing, result.compared))
+                : "",
+        figures ? figureText(result.maxError) : "", escaped(plain ? what : gistOf(result))};
     for (const std::string& note : result.notes)
         cells.back() += " Note: " + escaped(note);
     if (reviewed)

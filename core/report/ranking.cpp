@@ -54,6 +54,33 @@ auto severityOf(const PairResult& result)
                       sizesDiffer(result), result.relativeInfNorm);
 }
 
+/// Words that are the same for the same change, wherever it lies. Nothing if only the figures can
+/// tell.
+std::optional<std::string> whatChanged(const PairResult& result)
+{
+    using enum Diagnosis::Kind;
+    // Reasons name faults that no pixel shows. Their figures depend on the rest of the picture.
+    std::string text = joined(result.reasons);
+    std::erase_if(text, [](unsigned char letter) { return std::isalpha(letter) == 0; });
+
+    // These are proven for every pixel of a picture, so nothing else can have changed.
+    constexpr std::array whole{Offset, Gain, ChannelsSwapped, Flipped};
+    if (result.kind == PairKind::Image && result.diagnosis &&
+        std::ranges::count(whole, result.diagnosis->kind) > 0)
+        return text + result.diagnosis->sentence;
+
+    std::multiset<std::string> prints;
+    for (const Change& change : result.image().changes) {
+        // How many pieces a move has depends on what lies around it.
+        const bool isRepeat = change.pushed && prints.contains(change.fingerprint);
+        if (!change.fingerprint.empty() && !isRepeat)
+            prints.insert(change.fingerprint);
+    }
+    if (prints.empty() || prints.contains(unknownFingerprint))
+        return std::nullopt;
+    return std::accumulate(prints.begin(), prints.end(), text);
+}
+
 } // namespace
 
 bool isWorse(const PairResult& first, const PairResult& second)
@@ -74,6 +101,8 @@ std::string changeSignature(const PairResult& result)
 {
     if (result.verdict != Verdict::Fail)
         return {};
+    if (const std::optional<std::string> what = whatChanged(result))
+        return hashOf(asBytes(*what)).substr(0, 16);
     std::string text = fmt::format("{} {}", nameOf(result.kind), result.differing);
     // With no differing sample, the reasons are all that there is to the change.
     if (result.differing == 0)

@@ -54,6 +54,9 @@ void readValue(const ParsedJson& json, T& value)
         auto& [first, second] = value;
         readValue(json.at(0), first);
         readValue(json.at(1), second);
+    } else if constexpr (std::is_same_v<T, Rect>) {
+        for (std::size_t i = 0; Index * part : {&value.x, &value.y, &value.width, &value.height})
+            readValue(json.at(i++), *part);
     } else if constexpr (std::is_same_v<T, std::optional<std::string>>) {
         value = json.is_null() ? T() : json.get<std::string>();
     } else if constexpr (std::is_floating_point_v<T>) {
@@ -71,6 +74,7 @@ struct Reader {
     using Key = const std::string&;
 
     void operator()(Key key, auto& value) const { readValue(json.at(key), value); }
+    static void derived(Key /*key*/, Index /*value*/) {}
     Reader operator[](Key key) const { return {json.at(key)}; }
     [[nodiscard]] bool has(Key key, bool /*written*/) const { return json.contains(key); }
     static auto& held(auto& optional) { return optional.emplace(); }

@@ -9,6 +9,7 @@
 ///     io(key, value)              one member
 ///     io.has(key, written)        whether an optional member is there: `written` if writing
 ///     io.exact(key, value)        a name, a path or options, which need not be UTF-8
+///     io.derived(key, value)      a member that follows from others, and is only written
 ///     io[key]                     a member that is an object
 ///     io.list(key, items, each)   an array of objects
 ///     io.held(optional)           its value, which the reader first creates
@@ -42,6 +43,31 @@ void channelMembers(auto io, auto& channel)
         io.figure(metric.name, channel.metrics);
 }
 
+void changeMembers(auto io, const PairResult& result, auto& change)
+{
+    io.word("kind", change.kind, allChangeKinds);
+    pageMember(io, result, change.page);
+    io(change.kind == Change::Kind::Inserted ? "place_in_reference" : "reference",
+       change.reference);
+    io(change.kind == Change::Kind::Removed ? "place_in_test" : "test", change.test);
+    if (change.kind == Change::Kind::Moved) {
+        io.derived("dx", change.shift().x);
+        io.derived("dy", change.shift().y);
+    } else {
+        io("differing", change.differing);
+    }
+    if (change.kind == Change::Kind::Changed)
+        io("max_error", change.maxError);
+    for (const auto& [key, flag] : {std::pair{"blank", &change.blank},
+                                    {"faint", &change.faint},
+                                    {"pushed", &change.pushed}}) {
+        if (io.has(key, *flag))
+            io(key, *flag);
+    }
+    io("description", change.description);
+    io("fingerprint", change.fingerprint);
+}
+
 void imageMembers(auto io, auto& result, auto& details)
 {
     io.list("pages", result.pages, [](auto entry, auto& page) {
@@ -65,6 +91,9 @@ void imageMembers(auto io, auto& result, auto& details)
         entry("differing", region.differing);
         entry("max_error", region.maxError);
     });
+    if (io.has("changes", result.verdict == Verdict::Fail))
+        io.list("changes", details.changes,
+                [&](auto entry, auto& change) { changeMembers(entry, result, change); });
 }
 
 void traceMembers(auto io, auto& result, auto& page, auto& details)

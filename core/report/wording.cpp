@@ -208,8 +208,22 @@ Table channelTableOf(const PairResult& result, std::size_t most)
     return table;
 }
 
+std::string changeText(const PairResult& result, const Change& change)
+{
+    const std::string& page = result.pages[change.page].name;
+    return (page.empty() ? "" : page + ": ") + sentenceOf(change);
+}
+
 Table placeTableOf(const PairResult& result, std::size_t most)
 {
+    if (showsChanges(result)) {
+        const std::vector<Change> changes = withMovesJoined(result.image().changes);
+        Table table{{"Change", "What happened"}};
+        for (const Change& change : std::span(changes).first(std::min(most, changes.size())))
+            table.push_back({std::to_string(table.size()), changeText(result, change)});
+        noteOmitted(table, std::ssize(changes));
+        return table;
+    }
     if (result.image().regions.empty() && result.trace().intervals.empty())
         return {};
     Table table{result.image().regions.empty()

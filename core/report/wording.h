@@ -48,7 +48,9 @@ using Table = std::vector<std::vector<std::string>>;
                                                      const Interval& interval);
 /// Of many channels or signals, only the `most` worst.
 [[nodiscard]] Table channelTableOf(const PairResult& result, std::size_t most);
-/// An image's regions, or a trace's intervals: the `most` worst.
+/// A change as a sentence, with its page if there are several.
+[[nodiscard]] std::string changeText(const PairResult& result, const Change& change);
+/// An image's changes or its regions, or a trace's intervals: the first `most`.
 [[nodiscard]] Table placeTableOf(const PairResult& result, std::size_t most);
 /// The first `most` header attributes that differ, with long values cut short.
 [[nodiscard]] Table metadataTableOf(const PairResult& result, std::size_t most);
@@ -64,7 +66,7 @@ using Table = std::vector<std::vector<std::string>>;
 [[nodiscard]] std::vector<const PairResult*> worstFirst(std::span<const PairResult> results);
 
 /// Equal for failing pairs with the same change, such as one logo on many pages, wherever on the
-/// page it lies. Empty for other verdicts. It rests on the regions, and survives the result JSON.
+/// page it lies. Empty for other verdicts. It needs Extra::Regions, and survives the result JSON.
 [[nodiscard]] std::string changeSignature(const PairResult& result);
 
 } // namespace deltascope::core

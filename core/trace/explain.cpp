@@ -192,16 +192,32 @@ std::optional<TraceDiagnosis> changeOf(const Prover& prover, const ChannelResult
         return found(Kind::Offset, fmt::format("{} {}", offset < 0 ? "minus" : "plus",
                                                quantityText(std::abs(offset), figures.unit)));
     if (const double gain = (actual / expected).real();
-        figures.differing > 1 && prover.isLinear(gain, 0))
-        return found(Kind::Gain, gain == 0 || std::abs(gain - 1) > 1e-5
-                                     ? fmt::format("times {:.6g}", gain + 0.0)
-                                     : fmt::format("times 1{:+.3g}", gain - 1));
+        figures.differing > 1 && prover.isLinear(gain, 0)) {
+        TraceDiagnosis scaled = found(Kind::Gain, gain == 0 || std::abs(gain - 1) > 1e-5
+                                                      ? fmt::format("times {:.6g}", gain + 0.0)
+                                                      : fmt::format("times 1{:+.3g}", gain - 1));
+        scaled.diagnosis.share = std::abs(gain - 1);
+        return scaled;
+    }
     if (const auto delay = prover.findDelay())
         return found(Kind::Delay,
                      fmt::format("{} by {}", *delay > 0 ? "delayed" : "advanced",
                                  distanceText(axis, std::abs(*delay))),
                      *delay);
     return std::nullopt;
+}
+
+/// Whether an error is in the last digits, or else is slight and spread over the signal. A limit
+/// for any other would hide what changed.
+bool isRoundingOrNoise(const PairResult& result, const ChannelResult& channel, double error)
+{
+    constexpr double lastDigits = 1e-5;
+    constexpr double slight = 0.02;
+    const SignalFigures& signal = *channel.signal;
+    const double range = signal.complex ? channel.maxReference
+                                        : signal.referenceMax.value - signal.referenceMin.value;
+    return error <= lastDigits * channel.maxReference ||
+           (error <= slight * range && 10 * signal.differing >= result.compared);
 }
 
 } // namespace
@@ -230,26 +246,32 @@ std::optional<TraceDiagnosis> diagnose(const AlignedTraces& traces, const PairRe
 }
 
 std::optional<Options> suggest(const AlignedTraces& traces, const PairResult& result,
-                               const Values& needed, double delay,
+                               const Values& needed, const std::optional<TraceDiagnosis>& cause,
                                const std::function<bool(const Options&)>& passes)
 {
     if (result.nonFinite > 0 || !traces.faults.empty() || beyondMaxError(result))
         return std::nullopt;
     Options options = result.options;
     // Round-off may leave a delay of 0.002 slightly above that, which must not round up to 0.00201.
-    options.timeTol = {roundedUp(std::abs(delay) * (1 - 1e-9)), false};
-    if (delay != 0 && passes(options))
+    options.timeTol = {cause ? roundedUp(std::abs(cause->delay) * (1 - 1e-9)) : 0, false};
+    if (options.timeTol.value > 0 && passes(options))
         return options;
+    options = result.options;
+    for (const double share : sharesForGain(cause ? cause->diagnosis.share : 0)) {
+        options.rel = share;
+        if (passes(options))
+            return options;
+    }
 
     double error = 0;
     double share = 0;
     for (std::size_t i = 0; i < needed.size(); ++i) {
+        if (needed[i] > 0 && !isRoundingOrNoise(result, result.channels[i], needed[i]))
+            return std::nullopt;
         error = std::max({error, needed[i], traces.channels[i].tolerance.abs});
         if (needed[i] > 0)
             share = std::max(share, needed[i] / result.channels[i].maxReference);
     }
-    constexpr double slightShare = 0.01;
-    const double differingShare = static_cast<double>(result.differing) / result.compared;
     options = result.options;
     // Signals have their own units, so several are better served by a share than by one figure.
     if (needed.size() > 1 && std::isfinite(share))
@@ -258,13 +280,8 @@ std::optional<Options> suggest(const AlignedTraces& traces, const PairResult& re
         options.abs = {roundedUp(error) < 1 ? roundedUp(error)
                                             : roundedUp(error / traces.channels[0].level),
                        false};
-    // A few large outliers are better allowed by their number than by a wide tolerance.
-    const bool smallerGrant = share <= slightShare || differingShare > slightShare;
-    if (smallerGrant && (options.channelRules.empty() || passes(options)))
-        return options;
-    options = result.options;
-    options.maxDiffering = Amount{static_cast<double>(result.differing), false};
-    return options;
+    return error > 0 && (options.channelRules.empty() || passes(options)) ? std::optional(options)
+                                                                          : std::nullopt;
 }
 
 } // namespace deltascope::core

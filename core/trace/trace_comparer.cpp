@@ -47,7 +47,7 @@ void TraceComparer::explain(PairResult& result, const Extras& extras, const Tria
     if (found && wants(Extra::Diagnosis))
         result.diagnosis = found->diagnosis;
     if (wants(Extra::Suggestion) && !m_needed.empty())
-        result.suggestion = suggest(*m_aligned, result, m_needed, found ? found->delay : 0, passes);
+        result.suggestion = suggest(*m_aligned, result, m_needed, found, passes);
     if (wants(Extra::Pictures))
         std::get<TraceDetails>(result.details).plots = plotsOf(PlotModel(compared(result)), stop);
 }

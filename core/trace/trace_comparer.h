@@ -57,10 +57,11 @@ struct TraceDiagnosis {
 [[nodiscard]] std::optional<TraceDiagnosis>
 diagnose(const AlignedTraces& traces, const PairResult& result, const std::stop_token& stop);
 
-/// The result's options, widened just enough for a pass. `needed` comes from measure(), and
-/// `passes` compares anew.
+/// The result's options with a rule for a delay, a gain, rounding or noise, if that passes.
+/// `needed` comes from measure(), and `passes` compares anew.
 [[nodiscard]] std::optional<Options> suggest(const AlignedTraces& traces, const PairResult& result,
-                                             const Values& needed, double delay,
+                                             const Values& needed,
+                                             const std::optional<TraceDiagnosis>& cause,
                                              const std::function<bool(const Options&)>& passes);
 
 } // namespace deltascope::core

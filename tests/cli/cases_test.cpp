@@ -21,7 +21,8 @@ private slots:
     void casesHold_data()
     {
         QTest::addColumn<QString>("folder");
-        for (const char* folder : {"made", "pngsuite", "renders", "screenshots", "traces"})
+        for (const char* folder :
+             {"layout", "made", "pngsuite", "renders", "screenshots", "traces"})
             QTest::newRow(folder) << folder;
     }
 

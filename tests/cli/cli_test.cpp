@@ -133,9 +133,9 @@ private slots:
 
     void thePrintedSuggestionCanBePasted()
     {
-        const QString suggestion = run("compare b.png wide.png").out.section("pass with: ", 1);
-        QCOMPARE(suggestion, "--max-differing 1 --size-slack 1\n");
-        QCOMPARE(run("compare b.png wide.png " + suggestion.trimmed()).exit, 0);
+        const QString suggestion = run("compare a.png wide.png").out.section("pass with: ", 1);
+        QCOMPARE(suggestion, "--size-slack 1\n");
+        QCOMPARE(run("compare a.png wide.png " + suggestion.trimmed()).exit, 0);
     }
 
     void onlyAFailingPairGetsADifferencePicture()

@@ -21,6 +21,9 @@ deltascope_add_test(colour GPU SOURCES colour_test.cpp flip_oracle.cpp
 target_compile_definitions(test-colour PRIVATE QT_NO_EMIT)
 deltascope_add_test(noise GPU SOURCES noise_test.cpp LIBRARIES deltascope_test_images)
 deltascope_add_test(explain SOURCES explain_test.cpp LIBRARIES deltascope_test_images)
+deltascope_add_test(layout GPU SOURCES layout_test.cpp LIBRARIES deltascope_test_images)
+target_compile_definitions(test-layout PRIVATE
+    DELTASCOPE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 deltascope_add_test(pictures SOURCES pictures_test.cpp LIBRARIES deltascope_test_images)
 
 if(DELTASCOPE_HAS_CUDA)

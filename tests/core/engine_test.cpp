@@ -82,14 +82,11 @@ private slots:
 
     void aSuggestionHoldsUnderRulesByChannel()
     {
-        for (const char* rules :
-             {"--per-channel R:abs=1", "--per-channel B:abs=1", "--per-channel G:min-ssim=1"}) {
-            const PairResult result = compared(threeDots(), optionsOf(rules));
-            QVERIFY2(!result.suggestion ||
-                         compared(threeDots(), *result.suggestion).verdict == Verdict::Pass,
-                     rules);
-        }
-        QVERIFY(compared(threeDots(), optionsOf("--per-channel B:abs=1")).suggestion);
+        const AlignedPair brighter =
+            alignImages(paint(size, 3, constant(100)), paint(size, 3, constant(103)));
+        QVERIFY(!compared(brighter, optionsOf("--per-channel R:abs=1")).suggestion);
+        const PairResult result = compared(brighter, optionsOf("--per-channel B:abs=5"));
+        QCOMPARE(compared(brighter, result.suggestion.value()).verdict, Verdict::Pass);
     }
 
     void aMetricCoversEachGroupUnderItsOwnMask()

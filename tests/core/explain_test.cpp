@@ -66,10 +66,15 @@ private slots:
             return y < 20 ? texture(x, y, c) : y < 23 ? 0 : texture(x, y - 3, c);
         };
         const auto removed = [](Index x, Index y, int c) { return texture(x, y + (y >= 9), c); };
-        QCOMPARE(diagnosisOf(inserted, {64, 51}), "3 rows were inserted at y = 20.");
-        QCOMPARE(diagnosisOf(inserted), "3 rows were inserted at y = 20.");
-        QCOMPARE(diagnosisOf(removed, {64, 47}), "1 row was removed at y = 9.");
-        QCOMPARE(diagnosisOf(removed), "1 row was removed at y = 9.");
+        QCOMPARE(diagnosisOf(inserted, {64, 51}),
+                 "3 rows were inserted at y = 20, and the rest moved down. Nothing else changed.");
+        QCOMPARE(diagnosisOf(inserted),
+                 "3 rows were inserted at y = 20, and the rest moved down. 3 rows left the page at "
+                 "the bottom. Nothing else changed.");
+        QCOMPARE(diagnosisOf(removed, {64, 47}),
+                 "1 row was removed at y = 9, and the rest moved up. Nothing else changed.");
+        QCOMPARE(diagnosisOf(removed), "1 row was removed at y = 9, and the rest moved up. 1 row "
+                                       "entered the page at the bottom. Nothing else changed.");
         // A plain background fits any number of inserted rows, and so proves none.
         const auto dot = compared(paint({8, 8}, 1, constant(0)),
                                   paint({8, 8}, 1, except(constant(0), {0, 0}, 0, 99)));
@@ -113,8 +118,7 @@ private slots:
 
     void oneExceptionRefutesADiagnosis()
     {
-        const std::array<Painter, 4> nearly{
-            [](Index x, Index y, int c) { return texture(x - 3, y, c); },
+        const std::array<Painter, 3> nearly{
             [](Index x, Index y, int c) { return texture(x, y, c) + 9; },
             [](Index x, Index y, int c) { return texture(x, 47 - y, c); },
             [](Index x, Index y, int c) { return texture(x, y, c % 2 ? c : 2 - c); }};
@@ -137,7 +141,16 @@ private slots:
         QCOMPARE(suggestionFor(reference, paint(size, 1, brighter)), "--abs 7");
         QCOMPARE(
             suggestionFor(reference, paint(size, 1, except(texture, {1, 1}, 0, 255)), "--abs 1"),
-            "--abs 1 --max-differing 1");
+            "none");
+        QCOMPARE(suggestionFor(paint(size, 1, constant(0)), paint(size, 1, constant(255))), "none");
+        const auto floats = [](double gain) {
+            return paint(
+                size, 3, [=](Index x, Index y, int c) { return texture(x, y, c) * gain; },
+                SampleType::Float);
+        };
+        QCOMPARE(suggestionFor(floats(1), floats(1.05)), "--rel 0.051");
+        QCOMPARE(suggestionFor(floats(1), floats(1.05), "--per-channel R:rel=0.01"), "none");
+        QCOMPARE(suggestionFor(floats(1), floats(2)), "none");
         QCOMPARE(suggestionFor(reference, paint({62, 49}, 1, texture)), "--size-slack 2");
         QCOMPARE(suggestionFor(block({9, 9, 5, 5}), block({9, 11, 5, 5})), "--shift 2");
         QCOMPARE(suggestionFor(edge(60), edge(90)), "--ignore-antialiasing");

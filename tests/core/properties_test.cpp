@@ -178,8 +178,11 @@ private slots:
             if (seed % 6 == 0)
                 options.limits["ssim"] = 0.9999;
             const PairResult result = compared(scene.pair(), options);
-            QCOMPARE(result.suggestion.has_value(), result.verdict == Verdict::Fail);
-            const std::string line = shellLine(toArguments(result.suggestion.value_or(options)));
+            if (!result.suggestion)
+                continue;
+            QVERIFY(result.verdict == Verdict::Fail &&
+                    result.suggestion->maxDiffering == options.maxDiffering);
+            const std::string line = shellLine(toArguments(*result.suggestion));
             QCOMPARE(compared(scene.pair(), optionsOf(line.c_str())).verdict, Verdict::Pass);
         }
     }

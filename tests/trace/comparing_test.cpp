@@ -275,7 +275,11 @@ private slots:
             const std::string sentence = result.diagnosis ? result.diagnosis->sentence : "";
             QVERIFY2(words.empty() == sentence.empty() && sentence.find(words) != std::string::npos,
                      sentence.empty() ? words.c_str() : sentence.c_str());
-            QCOMPARE(result.suggestion.has_value(), result.nonFinite == 0 && test.rows() == 500);
+            const std::map<std::string, std::string> advice{{"times 1.02", "--rel 0.021"},
+                                                            {"delayed by 30 ms", "--time-tol 0.03"},
+                                                            {"", "--abs 0.00499"}};
+            QCOMPARE(result.suggestion ? shellLine(toArguments(*result.suggestion)) : "",
+                     advice.contains(words) ? advice.at(words) : "");
             if (result.suggestion)
                 QCOMPARE(explained(TracePair{sampled(wave), test}, *result.suggestion, {}).verdict,
                          Verdict::Pass);

@@ -341,10 +341,9 @@ class Formats(unittest.TestCase):
                 moved = levels.astype("i4") + offset
                 for test in (wav(moved * 256, 24), riff((moved / 32768).astype("f4"), coding=3)):
                     self.assertEqual(self.verdict(".wav", reference, test, "--abs", "2"), verdict)
-        # From black to white, the error is more than 1 and the suggestion must count levels.
+        # A limit that lets black pass for white would accept anything.
         low, high = wav(np.full((ROWS, 1), -30000, "i2")), riff(np.ones((ROWS, 1), "f4"), coding=3)
-        suggestion = self.compare(".wav", low, high)["suggestion"]
-        self.assertEqual(self.verdict(".wav", low, high, *suggestion), "pass")
+        self.assertNotIn("suggestion", self.compare(".wav", low, high))
 
 
 if __name__ == "__main__":

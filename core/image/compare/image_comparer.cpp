@@ -3,6 +3,7 @@
 #include "core/image/compare/verdict.h"
 #include "core/image/explain/drawing.h"
 #include "core/image/explain/explain.h"
+#include "core/image/layout/changes.h"
 
 namespace deltascope::core {
 
@@ -103,26 +104,59 @@ void ImageComparer<M>::addNorms(const PairResult& result, ImageDetails& details)
 }
 
 template <Memory M>
-const std::vector<Region>& ImageComparer<M>::regionsOf(const PairResult& result,
-                                                       const std::stop_token& stop)
+const std::vector<Region>& ImageComparer<M>::pixelRegionsOf(const PairResult& result,
+                                                            const std::stop_token& stop)
 {
     if (!m_latest.regions) {
         std::vector<Region> found;
         for (const std::size_t page : m_latest.unequalPages) {
             throwIfStopped(stop);
-            if (result.pages[page].differing == 0)
-                continue;
-            const NoiseAnalysis* noise = noiseOf(page, result);
-            const bool byBlocks =
-                noise && (result.options.limits.contains("bias") ||
-                          isKind(diagnosisOf(result, stop), Diagnosis::Kind::Bias));
-            if (!byBlocks ||
-                !addBiasedRegions(*noise, result.options, m_pages[page].evidence(), page, found))
+            if (result.pages[page].differing > 0)
                 addRegions(m_pages[page].evidence(), page, found);
         }
         m_latest.regions = std::move(found);
     }
     return *m_latest.regions;
+}
+
+template <Memory M>
+std::vector<Region> ImageComparer<M>::regionsOf(const PairResult& result,
+                                                const std::stop_token& stop)
+{
+    std::vector<Region> found = pixelRegionsOf(result, stop);
+    if (!result.options.limits.contains("bias") &&
+        !isKind(diagnosisOf(result, stop), Diagnosis::Kind::Bias))
+        return found;
+    for (const std::size_t page : m_latest.unequalPages) {
+        const NoiseAnalysis* noise =
+            result.pages[page].differing > 0 ? noiseOf(page, result) : nullptr;
+        std::vector<Region> others = found;
+        std::erase_if(others, [=](const Region& region) { return region.page == page; });
+        if (noise &&
+            addBiasedRegions(*noise, result.options, m_pages[page].evidence(), page, others))
+            found = std::move(others);
+    }
+    return found;
+}
+
+template <Memory M>
+const std::vector<Change>& ImageComparer<M>::changesOf(const PairResult& result,
+                                                       const std::stop_token& stop)
+{
+    if (!m_latest.changes) {
+        std::vector<Change> found;
+        for (std::size_t page = 0; result.verdict == Verdict::Fail && page < m_pages.size();
+             ++page) {
+            const PageSummary& summary = result.pages[page];
+            if (summary.differing > 0 || summary.referenceSize != summary.testSize ||
+                (result.options.allowMoves && m_latest.unequalPages.contains(page)))
+                std::ranges::move(layout::changesOf(m_pages[page].evidence(), page,
+                                                    pixelRegionsOf(result, stop), stop),
+                                  std::back_inserter(found));
+        }
+        m_latest.changes = std::move(found);
+    }
+    return *m_latest.changes;
 }
 
 template <Memory M>
@@ -132,7 +166,8 @@ const std::optional<Diagnosis>& ImageComparer<M>::diagnosisOf(const PairResult& 
     if (m_latest.diagnosis)
         return *m_latest.diagnosis;
     const std::set<std::size_t>& unequal = m_latest.unequalPages;
-    std::optional<Diagnosis> found = diagnose(m_pair, result, unequal, m_evidenceOf, stop);
+    std::optional<Diagnosis> found =
+        diagnose(m_pair, result, changesOf(result, stop), unequal, m_evidenceOf, stop);
     if (!found && unequal.size() == 1 && structuralFaults(m_pair, result.options).empty()) {
         if (const NoiseAnalysis* noise = noiseOf(*unequal.begin(), result))
             found = diagnoseNoise(*noise, m_evidenceOf(*unequal.begin()), result);
@@ -162,7 +197,7 @@ std::optional<Options> ImageComparer<M>::suggestionFor(const PairResult& result,
     // No tolerance names the cause of a bias or of more noise.
     if ((diagnosis && speaksOfNoise(diagnosis->kind)) || result.options.limits.contains("bias"))
         return std::nullopt;
-    return suggest(m_pair, result, regionsOf(result, stop), diagnosis, passes);
+    return suggest(m_pair, result, changesOf(result, stop), diagnosis, passes);
 }
 
 template <Memory M>
@@ -202,9 +237,10 @@ void ImageComparer<M>::explain(PairResult& result, const Extras& extras, const T
         addMetric(*metric, result, stop);
     if (extras.parts.contains(Extra::Norms))
         addNorms(result, details);
-    if (extras.parts.contains(Extra::Regions))
+    if (extras.parts.contains(Extra::Regions)) {
         details.regions = regionsOf(result, stop);
-
+        details.changes = changesOf(result, stop);
+    }
     if (extras.parts.contains(Extra::Diagnosis))
         result.diagnosis = diagnosisOf(result, stop);
     if (result.diagnosis && speaksOfNoise(result.diagnosis->kind))
@@ -228,7 +264,7 @@ GroupResult ImageComparer<M>::compareGroup(std::size_t number, const Options& gr
 {
     ShiftRules rules(m_pages.size());
     for (const Options& other : shiftedWith) {
-        if (group.shift == 0 || other.channels == group.channels)
+        if ((group.shift == 0 && !group.allowMoves) || other.channels == group.channels)
             continue;
         measure(other, stop);
         for (std::size_t page = 0; page < m_pages.size(); ++page)

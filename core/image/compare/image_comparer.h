@@ -60,20 +60,25 @@ private:
         std::vector<Options> groups;
         std::set<std::size_t> unequalPages{};
         std::optional<std::vector<Region>> regions{};
+        std::optional<std::vector<Change>> changes{};
         std::optional<std::optional<Diagnosis>> diagnosis{}; ///< Set once it has been looked for.
         std::map<std::size_t, std::optional<NoiseAnalysis>> noise{}; ///< By page, likewise.
     };
 
     void measure(const Options& options, const std::stop_token& stop);
     /// For each page, the other channels in which a shifted pixel must match.
-    using ShiftRules = std::vector<std::vector<typename PageComparer<M>::LayerRules>>;
+    using ShiftRules = std::vector<std::vector<LayerRules>>;
     [[nodiscard]] PairResult compareWith(const Options& options, const ShiftRules& shiftedWith,
                                          const std::stop_token& stop);
     void addPage(std::size_t index, const ShiftRules& shiftedWith, PairResult& result,
                  const std::stop_token& stop);
     void addMetric(const Metric& metric, PairResult& result, const std::stop_token& stop);
     void addNorms(const PairResult& result, ImageDetails& details);
-    const std::vector<Region>& regionsOf(const PairResult& result, const std::stop_token& stop);
+    const std::vector<Region>& pixelRegionsOf(const PairResult& result,
+                                              const std::stop_token& stop);
+    /// Those, or for a noisy render the blocks that are biased.
+    std::vector<Region> regionsOf(const PairResult& result, const std::stop_token& stop);
+    const std::vector<Change>& changesOf(const PairResult& result, const std::stop_token& stop);
     const std::optional<Diagnosis>& diagnosisOf(const PairResult& result,
                                                 const std::stop_token& stop);
 

@@ -1,6 +1,7 @@
 #include "core/image/compare/page_comparer.h"
 
 #include "core/image/compare/verdict.h"
+#include "core/image/layout/changes.h"
 #include "deltascope/kernels/arithmetic.h"
 #include "deltascope/kernels/norms.h"
 
@@ -122,15 +123,19 @@ kernels::StateCounts PageComparer<M>::classify(const Options& options,
 {
     m_evidence.reset();
     m_classified = m_joined = false;
+    // Equal layers stay in the list, because a shifted pixel must match in them too.
+    m_grounds = {{}, options.shift};
+    std::vector<LayerRules>& rules = m_grounds.rules;
+    addRules(options, rules);
     if (std::ranges::none_of(m_layers, &MeasuredLayer::unequal))
         return {};
 
-    // Equal layers stay in the list, because a shifted pixel must match in them too.
-    std::vector<LayerRules> rules;
-    addRules(options, rules);
     const std::size_t ownLayers = rules.size();
     rules.insert(rules.end(), shiftedWith.begin(), shiftedWith.end());
-    return classifyBy(rules, ownLayers, options.shift, stop);
+    kernels::StateCounts counts = classifyBy(rules, ownLayers, options.shift, stop);
+    if (options.allowMoves && counts.differs > 0)
+        excuseMoves(counts, stop);
+    return counts;
 }
 
 template <Memory M>
@@ -180,7 +185,22 @@ kernels::StateCounts PageComparer<M>::classifyBy(std::span<const LayerRules> rul
     const kernels::StateCounts counts =
         kernels::classify<M>(m_context, compared, m_mask, shift, m_states.view(), stop);
     throwIfStopped(stop);
+
     return counts;
+}
+
+template <Memory M>
+void PageComparer<M>::excuseMoves(kernels::StateCounts& counts, const std::stop_token& stop)
+{
+    const auto after = layout::excuseMoves(evidence(), stop);
+    // An insertion counts in full, which can be more than what differs in place.
+    if (!after || after->counts.differs >= counts.differs)
+        return;
+    copy(m_context, after->states.view(), m_states.view());
+    m_context.synchronize();
+    counts = after->counts;
+    m_grounds.movesAreExcused = true;
+    m_evidence.reset();
 }
 
 template <Memory M>
@@ -210,6 +230,11 @@ template <Memory M>
 void PageComparer<M>::keepGroup(std::size_t number)
 {
     keepLarger(m_context, states(), m_keptStates, number == 0);
+    if (number == 0)
+        m_keptGrounds = {{}, m_grounds.shift};
+    std::ranges::copy(m_grounds.rules, std::back_inserter(m_keptGrounds.rules));
+    m_keptGrounds.shift = std::min(m_keptGrounds.shift, m_grounds.shift);
+    m_keptGrounds.movesAreExcused |= m_grounds.movesAreExcused;
     if (m_mask.empty())
         m_keptMask = {};
     else if (number == 0 || m_keptMask.size() == m_mask.size())
@@ -288,8 +313,14 @@ const Evidence& PageComparer<M>::evidence()
         channels.reserve(m_layers.size());
         for (const MeasuredLayer& layer : m_layers)
             channels.push_back(m_joined ? layer.keptChannels : layer.channels);
-        m_evidence = Evidence{&m_page, onHost(m_context, states(), m_hostStates),
-                              onHost(m_context, mask(), m_hostMask), std::move(channels)};
+        const Grounds& grounds = m_joined ? m_keptGrounds : m_grounds;
+        m_evidence = Evidence{&m_page,
+                              onHost(m_context, states(), m_hostStates),
+                              onHost(m_context, mask(), m_hostMask),
+                              std::move(channels),
+                              grounds.rules,
+                              grounds.shift,
+                              grounds.movesAreExcused};
     }
     return *m_evidence;
 }

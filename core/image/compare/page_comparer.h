@@ -19,12 +19,7 @@ public:
     /// The comparison pass, which depends only on the mask, the boxes and the channels.
     void measure(const ResidentMask<M>& mask, const Options& options, const std::stop_token& stop);
 
-    /// The tolerances of some channels of a layer.
-    struct LayerRules {
-        std::size_t layer = 0;
-        kernels::PixelRules rules;
-    };
-    /// Adds those of the channels that measure() selected.
+    /// Adds the tolerances of the channels that measure() selected.
     void addRules(const Options& options, std::vector<LayerRules>& rules) const;
 
     /// Applies the tolerances to what measure() found. A shifted pixel must also match under
@@ -98,6 +93,7 @@ private:
     [[nodiscard]] kernels::StateCounts classifyBy(std::span<const LayerRules> rules,
                                                   std::size_t ownLayers, int shift,
                                                   const std::stop_token& stop);
+    void excuseMoves(kernels::StateCounts& counts, const std::stop_token& stop);
 
     kernels::Context<M>& m_context;
     const AlignedPage& m_page;
@@ -109,6 +105,15 @@ private:
     kernels::Buffer<kernels::PixelState, M> m_states;
     bool m_statesAreStale = M == Memory::Device; ///< They must be cleared before they are used.
     bool m_classified = false;                   ///< m_states are the latest comparison's.
+
+    /// What gave the states.
+    struct Grounds {
+        std::vector<LayerRules> rules;
+        int shift = 0;
+        bool movesAreExcused = false;
+    };
+    Grounds m_grounds;
+    Grounds m_keptGrounds;
 
     kernels::Buffer<kernels::PixelState, M> m_keptStates;
     kernels::Buffer<std::uint8_t, M> m_keptMask; ///< Empty if any group has no mask.

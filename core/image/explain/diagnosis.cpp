@@ -50,12 +50,39 @@ Finding firstNonFinite(const Evidence& evidence, const PairResult& result, std::
 
 Finding sizeChange(const AlignedPage& page, bool overlapIsEqual)
 {
-    if (Finding rows = proofs::rowsSpliced(page))
-        return rows;
+
     return Diagnosis{Diagnosis::Kind::SizeChange,
                      fmt::format("The size changed from {} to {}{}.", toText(page.referenceSize),
                                  toText(page.testSize),
                                  overlapIsEqual ? ", and the overlap is unchanged" : "")};
+}
+
+/// For the first page on which content moved, or that only gained or lost rows at its end.
+Finding layoutChange(const AlignedPair& pair, std::span<const Change> changes)
+{
+    if (changes.empty())
+        return std::nullopt;
+    const auto move = std::ranges::find(changes, Change::Kind::Moved, &Change::kind);
+    const std::size_t page = move == changes.end() ? changes.front().page : move->page;
+    const std::span onePage = std::ranges::equal_range(changes, page, {}, &Change::page);
+
+    // One insertion or removal of rows, and nothing else, has a kind of its own.
+    const auto isCause = [](const Change& change) {
+        return change.kind != Change::Kind::Moved && !change.pushed;
+    };
+    const auto cause = std::ranges::find_if(onePage, isCause);
+    const bool spliced =
+        std::ranges::count_if(changes, isCause) == 1 && cause != onePage.end() &&
+        std::min(cause->reference.height, cause->test.height) == 0 &&
+        std::ranges::count(withMovesJoined(changes), Change::Kind::Moved, &Change::kind) <= 1 &&
+        pair.pages[page].referenceSize.width == pair.pages[page].testSize.width;
+    if (!spliced && move == changes.end())
+        return std::nullopt;
+    using enum Diagnosis::Kind;
+    const auto kind = !spliced                                ? Layout
+                      : cause->kind == Change::Kind::Inserted ? RowsInserted
+                                                              : RowsRemoved;
+    return onPage(Diagnosis{kind, summaryOf(onePage)}, pair.pages[page]);
 }
 
 /// From the first to the last pixel of a row that is not Same.
@@ -93,7 +120,7 @@ Finding firstProof(const proofs::Case& subject, const std::stop_token& stop)
 {
     using namespace proofs;
     for (const auto proof : {hiddenColour, alphaOnly, offset, channelsSwapped, moved, flipped,
-                             rowsPushed, rounding, antialiasing, gain}) {
+                             rounding, antialiasing, gain}) {
         throwIfStopped(stop);
         if (Finding finding = proof(subject))
             return finding;
@@ -104,6 +131,7 @@ Finding firstProof(const proofs::Case& subject, const std::stop_token& stop)
 } // namespace
 
 std::optional<Diagnosis> diagnose(const AlignedPair& pair, const PairResult& result,
+                                  std::span<const Change> changes,
                                   const std::set<std::size_t>& unequalPages,
                                   const EvidenceOf& evidenceOf, const std::stop_token& stop)
 {
@@ -113,19 +141,21 @@ std::optional<Diagnosis> diagnose(const AlignedPair& pair, const PairResult& res
         if (Finding finding = firstNonFinite(evidenceOf(page), result, page))
             return onPage(finding, pair.pages[page]);
     }
+    const Finding layout = layoutChange(pair, changes);
     for (const AlignedPage& page : pair.pages) {
         if (page.referenceSize != page.testSize)
-            return onPage(sizeChange(page, unequalPages.empty()), page);
+            return layout ? layout : onPage(sizeChange(page, result.maxError == 0), page);
     }
     // The other explanations speak of the whole pair, so they need one changed page and one
     // reference.
     if (unequalPages.size() != 1 || !pair.accepted.empty() ||
-        !structuralFaults(pair, result.options).empty())
-        return std::nullopt;
+        !structuralFaults(pair, result.options).empty() ||
+        (layout && layout->kind != Diagnosis::Kind::Layout))
+        return layout;
     const std::size_t page = *unequalPages.begin();
     const proofs::Case subject = caseOf(evidenceOf(page), result, page);
-    return subject.changed.empty() ? std::nullopt
-                                   : onPage(firstProof(subject, stop), pair.pages[page]);
+    const Finding proven = subject.changed.empty() ? std::nullopt : firstProof(subject, stop);
+    return proven ? onPage(proven, pair.pages[page]) : layout;
 }
 
 } // namespace deltascope::core

@@ -2,8 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/image/compare/aligned_pair.h"
-#include "deltascope/kernels/compare.h"
-#include "deltascope/kernels/pixel_state.h"
+#include "deltascope/kernels/classify.h"
 
 #include <array>
 #include <cstring>
@@ -14,12 +13,22 @@ namespace deltascope::core {
 
 using kernels::PixelState;
 
+/// The tolerances of some channels of a layer.
+struct LayerRules {
+    std::size_t layer = 0;
+    kernels::PixelRules rules;
+};
+
 /// A compared page in host memory: what every explanation is drawn from.
 struct Evidence {
     const AlignedPage* page = nullptr;
     kernels::HostView<const PixelState> states;
     kernels::MaskView<Memory::Host> mask;
     std::vector<kernels::ChannelSet> channels; ///< The compared ones of each layer.
+    // The tolerances that gave the states, for comparing pixels at other places.
+    std::vector<LayerRules> rules{};
+    int shift = 0;
+    bool movesAreExcused = false; ///< The states then no longer say what matches in place.
 
     [[nodiscard]] Size size() const { return states.size(); }
     [[nodiscard]] PixelState stateAt(Point at) const { return *states.pixel(at.x, at.y); }

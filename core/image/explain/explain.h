@@ -8,6 +8,7 @@ namespace deltascope::core {
 /// The first explanation that holds for every compared pixel, if any does. `unequalPages` are
 /// those with a pixel that is not Same. Throws Cancelled.
 [[nodiscard]] std::optional<Diagnosis> diagnose(const AlignedPair& pair, const PairResult& result,
+                                                std::span<const Change> changes,
                                                 const std::set<std::size_t>& unequalPages,
                                                 const EvidenceOf& evidenceOf,
                                                 const std::stop_token& stop);
@@ -18,10 +19,16 @@ inline constexpr std::size_t maxRegionsPerPage = 50;
 /// more scattered the pixels are, the wider the gaps that a box bridges.
 void addRegions(const Evidence& evidence, std::size_t page, std::vector<Region>& regions);
 
-/// The failed result's options, widened as little as makes the pair pass. Nothing if no tolerance
-/// can. `passes` compares the pair anew, and is asked only where the figures cannot tell.
+/// The side of the grid's cells in which differing pixels are gathered.
+[[nodiscard]] Index regionCell(Size image);
+
+/// Joins parts of regions, each within one cell, into at most maxRegionsPerPage disjoint boxes.
+[[nodiscard]] std::vector<Region> joinCells(const std::vector<Region>& parts, Size image);
+
+/// The failed result's options with a rule added that names the diagnosed cause, if it then passes.
+/// `passes` compares the pair anew.
 [[nodiscard]] std::optional<Options> suggest(const AlignedPair& pair, const PairResult& result,
-                                             std::span<const Region> regions,
+                                             std::span<const Change> changes,
                                              const std::optional<Diagnosis>& diagnosis,
                                              const std::function<bool(const Options&)>& passes);
 

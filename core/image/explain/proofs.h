@@ -35,8 +35,5 @@ using Finding = std::optional<Diagnosis>;
 // What became of the places.
 [[nodiscard]] Finding moved(const Case& subject);
 [[nodiscard]] Finding flipped(const Case& subject);
-[[nodiscard]] Finding rowsPushed(const Case& subject);
-/// For sides of different heights.
-[[nodiscard]] Finding rowsSpliced(const AlignedPage& page);
 
 } // namespace deltascope::core::proofs

@@ -112,9 +112,7 @@ Regions joinOverlapping(const Regions& regions)
 {
     Regions disjoint;
     for (Region region : regions) {
-        const auto overlaps = [&](const Region& other) {
-            return !isEmpty(intersection(region.box, other.box));
-        };
+        const auto overlaps = [&](const Region& other) { return meet(region.box, other.box); };
         for (auto other = std::ranges::find_if(disjoint, overlaps); other != disjoint.end();
              other = std::ranges::find_if(disjoint, overlaps)) {
             absorb(region, *other);
@@ -127,16 +125,25 @@ Regions joinOverlapping(const Regions& regions)
 
 } // namespace
 
-void addRegions(const Evidence& evidence, std::size_t page, std::vector<Region>& regions)
+Index regionCell(Size image)
 {
     constexpr Index largeImage = 4'000'000;
-    Index cell = Evidence::runPixels * (evidence.size().area() > largeImage ? 2 : 1);
-    const Regions parts = occupiedCells(evidence, cell);
-    Regions found = joinNeighbours(parts, evidence.size(), cell);
-    while (found.size() > maxRegionsPerPage)
-        found = joinNeighbours(parts, evidence.size(), cell *= 2);
+    return Evidence::runPixels * (image.area() > largeImage ? 2 : 1);
+}
 
-    for (Region region : joinOverlapping(found)) {
+Regions joinCells(const Regions& parts, Size image)
+{
+    Index cell = regionCell(image);
+    Regions found = joinNeighbours(parts, image, cell);
+    while (found.size() > maxRegionsPerPage)
+        found = joinNeighbours(parts, image, cell *= 2);
+    return joinOverlapping(found);
+}
+
+void addRegions(const Evidence& evidence, std::size_t page, std::vector<Region>& regions)
+{
+    const Size size = evidence.size();
+    for (Region region : joinCells(occupiedCells(evidence, regionCell(size)), size)) {
         region.page = page;
         const auto isWorse = [](const Region& a, const Region& b) {
             return std::tie(a.maxError, a.differing) > std::tie(b.maxError, b.differing);

@@ -3,99 +3,110 @@
 #include "core/image/compare/verdict.h"
 #include "core/model/verdict.h"
 
-#include <cmath>
+#include <utility>
 
 namespace deltascope::core {
 
 namespace {
 
-/// Rules that excuse only the diagnosed kind of change, narrowest first.
-std::vector<Options> narrowCandidates(Options options, Diagnosis::Kind kind)
+/// A size that is off by more than this was not rounded otherwise: the page has changed.
+constexpr Index mostSizeSlack = 4;
+
+/// The rules that excuse a last digit: one level of integers, or one step of floats.
+Options withRounding(const AlignedPair& pair, const PairResult& result, Options options)
 {
-    switch (kind) {
+    for (const ChannelResult& channel : result.channels) {
+        const Layer& layer = pair.pages[channel.page].layers[channel.layer];
+        const SampleType coarser = std::min(layer.referenceType, layer.testType);
+        if (channel.maxError == 0)
+            continue;
+        if (!isInteger(coarser))
+            options.rel = std::max(options.rel, coarser == SampleType::Half    ? 1e-3
+                                                : coarser == SampleType::Float ? 2e-7
+                                                                               : 3e-16);
+        else if (options.abs.value == 0)
+            options.abs = {coarser == layer.referenceType ? 1 : roundedUp(1 / fullScale(coarser)),
+                           false};
+    }
+    return options;
+}
+
+/// Nothing if the offset is so large that a limit for it would hide other changes.
+std::vector<Options> withSlightOffset(const AlignedPair& pair, const PairResult& result,
+                                      Options options)
+{
+    constexpr double largestShare = 0.03;
+    const ChannelResult& worst =
+        *std::ranges::max_element(result.channels, {}, &ChannelResult::maxError);
+    const Layer& layer = pair.pages[worst.page].layers[worst.layer];
+    if (worst.maxError > largestShare * layer.errorWhite)
+        return {};
+    // From 1 on, --abs counts the reference's levels.
+    options.abs = {
+        roundedUp(worst.maxError * (roundedUp(worst.maxError) < 1 ? 1 : layer.levelsPerError())),
+        false};
+    return {options};
+}
+
+/// Rules that excuse only the diagnosed kind of change, narrowest first.
+std::vector<Options> rulesForCause(const AlignedPair& pair, const PairResult& result,
+                                   Options options, const Diagnosis& diagnosis)
+{
+    constexpr int mostShift = 2;
+    std::vector<Options> candidates;
+    switch (diagnosis.kind) {
     case Diagnosis::Kind::HiddenColour:
         options.ignoreHidden = true;
         return {options};
     case Diagnosis::Kind::Antialiasing:
         options.ignoreAntialiasing = true;
         return {options};
-    case Diagnosis::Kind::Moved: {
-        std::vector<Options> candidates;
-        while (++options.shift <= 2)
+    case Diagnosis::Kind::Rounding:
+        return {withRounding(pair, result, options)};
+    case Diagnosis::Kind::Offset:
+        return withSlightOffset(pair, result, options);
+    case Diagnosis::Kind::Gain:
+        // Integers were rounded after the gain, which is a large share of a dark sample.
+        for (const double share : sharesForGain(diagnosis.share)) {
+            options.rel = share;
+            candidates.insert(candidates.end(), {options, withRounding(pair, result, options)});
+        }
+        return candidates;
+    case Diagnosis::Kind::Moved:
+        while (++options.shift <= mostShift)
             candidates.push_back(options);
         return candidates;
-    }
     default:
         return {};
     }
 }
 
-/// Whether `--abs error` loosens the comparison less than a `--max-differing` that passes.
-bool isErrorTheSmallerGrant(const AlignedPair& pair, const PairResult& result, double error)
-{
-    constexpr double slightError = 0.01;
-    double white = std::numeric_limits<double>::max();
-    for (const ChannelResult& channel : result.channels)
-        white = std::min(white, pair.pages[channel.page].layers[channel.layer].errorWhite);
-    const double differingShare = static_cast<double>(result.differing) / result.compared;
-    return std::isfinite(error) &&
-           (error / white <= std::max(slightError, differingShare) || differingShare == 1);
-}
-
-/// From 1 on, --abs counts the reference's levels. This is the largest factor that turns an error
-/// into those.
-double mostLevelsPerError(const AlignedPair& pair, const PairResult& result)
-{
-    double most = 1;
-    for (const ChannelResult& channel : result.channels)
-        most = std::max(most, pair.pages[channel.page].layers[channel.layer].levelsPerError());
-    return most;
-}
-
 } // namespace
 
 std::optional<Options> suggest(const AlignedPair& pair, const PairResult& result,
-                               std::span<const Region> regions,
+                               std::span<const Change> changes,
                                const std::optional<Diagnosis>& diagnosis,
                                const std::function<bool(const Options&)>& passes)
 {
     Options options = result.options;
     if (result.nonFinite > 0 || beyondMaxError(result) || !structuralFaults(pair, options).empty())
         return std::nullopt;
-    options.sizeSlack = std::max(options.sizeSlack, sizeDifference(pair));
-    if (countPasses(result) && missedLimits(result).empty())
-        return passes(options) ? std::optional(options) : std::nullopt;
-
-    for (const auto& [metric, limit] : missedLimits(result)) {
-        const std::string name(metric->name);
-        const double figure = result.metrics.at(name);
-        const double rounded = metric->rounded(figure, 4);
-        const double wider = options.limits[name] =
-            metric->isWorse(figure, rounded) ? figure : rounded;
-        if (std::isnan(wider) || wider < 0 || wider > metric->highest)
+    const bool onlyMoved = hasMoves(changes) && std::ranges::none_of(changes, &Change::isEdit);
+    std::vector<Options> candidates;
+    if (sizeDifference(pair) > options.sizeSlack) {
+        if (sizeDifference(pair) > mostSizeSlack)
             return std::nullopt;
+        options.sizeSlack = sizeDifference(pair);
+        if (countPasses(result))
+            candidates.push_back(options);
     }
-    if (countPasses(result))
-        return options;
-    if (diagnosis) {
-        for (const Options& candidate : narrowCandidates(options, diagnosis->kind)) {
-            if (passes(candidate))
-                return candidate;
-        }
-    }
-    if (const double error = regions.front().maxError;
-        isErrorTheSmallerGrant(pair, result, error)) {
-        Options candidate = options;
-        const double levels = mostLevelsPerError(pair, result);
-        candidate.abs = {roundedUp(roundedUp(error) < 1 ? error : error * levels), false};
-        // A percentage or a number of levels may have been wider in another layer, and an
-        // envelope's units may round.
-        if ((!options.abs.percent && levels == 1 && options.alsoAccept.empty()) ||
-            passes(candidate))
-            return candidate;
-    }
-    options.maxDiffering = Amount{static_cast<double>(result.differing), false};
-    return options;
+    if (diagnosis)
+        std::ranges::move(rulesForCause(pair, result, options, *diagnosis),
+                          std::back_inserter(candidates));
+    if (onlyMoved && !std::exchange(options.allowMoves, true))
+        candidates.push_back(options);
+    const auto found = std::ranges::find_if(candidates, passes);
+    return found == candidates.end() ? std::nullopt : std::optional(*found);
 }
 
 } // namespace deltascope::core

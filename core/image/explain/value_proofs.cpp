@@ -263,11 +263,14 @@ Finding gain(const Case& subject)
         return fits && !gains.holds(1) && seen.low < seen.high ? std::optional(gains)
                                                                : std::nullopt;
     };
-    const auto words = constantsOf(
-        subject, fit, [](double value, const Layer&) { return fmt::format("{:.7g}", value); });
+    double share = 0;
+    const auto words = constantsOf(subject, fit, [&](double value, const Layer&) {
+        share = std::max(share, std::abs(value - 1));
+        return fmt::format("{:.7g}", value);
+    });
     if (!words)
         return std::nullopt;
-    return Diagnosis{Kind::Gain, fmt::format("The test has a constant gain of {}.", *words)};
+    return Diagnosis{Kind::Gain, fmt::format("The test has a constant gain of {}.", *words), share};
 }
 
 Finding antialiasing(const Case& subject)

@@ -131,9 +131,9 @@ class Accounting(unittest.TestCase):
         def planes(luma, chroma):
             return np.tile(np.array([luma, chroma, 128], "u1"), (1, HEIGHT, WIDTH, 1))
 
-        def video(command, luma):
+        def video(command, luma, blue=128):
             head = f"YUV4MPEG2 W{WIDTH} H{HEIGHT} F1:1 C420jpeg XCOLORRANGE=LIMITED\nFRAME\n"
-            data = bytes([luma]) * (WIDTH * HEIGHT) + b"\x80" * (WIDTH * HEIGHT // 2)
+            data = bytes(np.repeat([luma] * 4 + [blue, 128], WIDTH * HEIGHT // 4).tolist())
             if "webp" in command:
                 return writers.encoded(command, [data], ".yuv")
             return writers.encoded(command, [head.encode() + data], ".y4m")
@@ -144,10 +144,10 @@ class Accounting(unittest.TestCase):
         pairs = {
             "JPEG": [jpeg(planes(255, blue)) for blue in [128, 129]],
             "TIFF": [tiff(planes(255, blue)) for blue in [128, 129]],
+            "HEIF": [video("heif-enc -L -o OUT.heif IN", 255, blue) for blue in [128, 129]],
         }
         for command in [
             "avifenc --min 0 --max 0 --speed 10 IN OUT.avif",
-            "heif-enc -L --full_range_flag=0 -o OUT.heif IN",
             f"cwebp -q 100 -s {WIDTH} {HEIGHT} IN -o OUT.webp",
         ]:
             pairs[command] = [video(command, luma) for luma in [240, 250]]
