@@ -277,7 +277,7 @@ private slots:
                      sentence.empty() ? words.c_str() : sentence.c_str());
             const std::map<std::string, std::string> advice{{"times 1.02", "--rel 0.021"},
                                                             {"delayed by 30 ms", "--time-tol 0.03"},
-                                                            {"", "--abs 0.00499"}};
+                                                            {"", "--abs 0.005"}};
             QCOMPARE(result.suggestion ? shellLine(toArguments(*result.suggestion)) : "",
                      advice.contains(words) ? advice.at(words) : "");
             if (result.suggestion)

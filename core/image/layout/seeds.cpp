@@ -226,7 +226,10 @@ private:
     {
         constexpr Index margin = 32;
         constexpr Index pixelsPerStranger = 6;
-        if (std::min(seed.box.width, seed.box.height) > 3 * margin)
+        // What spans a good part of the page may well lie next to an insertion.
+        const Rect page = m_matcher.test().bounds();
+        if (std::min(seed.box.width, seed.box.height) > 3 * margin ||
+            3 * seed.box.width > page.width)
             return false;
         Area around{
             intersection(intersection(grown(seed.box, margin), sharedUnder(m_matcher, seed.shift)),
