@@ -34,8 +34,8 @@ constexpr Metric flipRow{.name = "flip_mean",
                          .statistic = "mean",
                          .view = "perceptual",
                          .mapTitle = "FLIP error",
-                         .samplesPerCudaStart = 25e6,
-                         .floatCost = 12,
+                         .samplesPerCudaStart = 20e6,
+                         .floatCost = 10,
                          .measures = {measureFlip<Memory::Host>, measureFlip<deviceOrHost>}};
 
 constexpr Metric deltaERow{.name = "delta_e_max",
@@ -154,9 +154,11 @@ std::string Metric::text(double figure) const
 {
     // An estimate with a margin gains nothing from being rounded to one side.
     const double scaled = percent ? 100 * figure : figure;
-    const double shown = isSigned() ? scaled : rounded(scaled, decimals);
-    return fmt::format("{}{:.{}f}{}", isSigned() && shown > 0 ? "+" : "", shown, decimals,
-                       percent ? "%" : "");
+    const double steps = std::pow(10.0, decimals);
+    const double shown =
+        isSigned() ? std::round(scaled * steps) / steps : rounded(scaled, decimals);
+    return fmt::format("{}{:.{}f}{}", isSigned() && shown > 0 ? "+" : "", shown == 0 ? 0.0 : shown,
+                       decimals, percent ? "%" : "");
 }
 
 std::span<const Metric> Metric::relatives() const

@@ -53,7 +53,8 @@ struct StateCounts {
 /// Gives each pixel the gravest state that any layer gives it, visiting only tiles that differ.
 /// Then excuses a differing pixel if, both ways round, the other image has a pixel within `shift`
 /// that matches it in all layers. `states` has the size of the overlap and must be all Same.
-/// The result is the same on every back end, and means nothing once `stop` is requested.
+/// The result is the same on every back end, unless a CIEDE2000 is within 1e-4 of its limit. It
+/// means nothing once `stop` is requested.
 template <Memory M>
 [[nodiscard]] StateCounts
 classify(Context<M>& context, std::type_identity_t<std::span<const AnyComparedLayer<M>>> layers,
