@@ -15,6 +15,9 @@ void parallelRows(Size size, const std::function<void(Index)>& work);
 /// parallelFor(2, work), for two tasks so short that they must start on two cores at once.
 void onTwoCores(const std::function<void(Index)>& work);
 
+/// The cores that this process may run on.
+[[nodiscard]] int usableCores();
+
 /// The machine's memory in bytes, or the container's or the process's limit if that is less.
 [[nodiscard]] Index usableMemory();
 

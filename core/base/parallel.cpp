@@ -1,5 +1,6 @@
 #include "core/base/machine.h"
 
+#include <tbb/info.h>
 #include <tbb/parallel_for.h>
 
 namespace deltascope::core {
@@ -20,6 +21,11 @@ void parallelRows(Size size, const std::function<void(Index)>& work)
         for (Index y = band * rows; y < std::min(size.height, (band + 1) * rows); ++y)
             work(y);
     });
+}
+
+int usableCores()
+{
+    return tbb::info::default_concurrency();
 }
 
 } // namespace deltascope::core

@@ -1,10 +1,9 @@
 #include "core/engine/compare_files.h"
 
+#include "core/base/machine.h"
 #include "core/engine/comparison.h"
 #include "core/engine/shared_reference.h"
 #include "core/image/compare/verdict.h"
-
-#include <thread>
 
 namespace deltascope::core {
 
@@ -24,7 +23,7 @@ try {
     // share of a start.
     constexpr double uploadShare = 0.02;
     const double starts = uploadShare + 1 / static_cast<double>(request.pairsInRun);
-    if (cores == 0 || cores <= starts * std::thread::hardware_concurrency())
+    if (cores == 0 || cores <= starts * usableCores())
         return request.backend;
     std::ignore = kernels::probeDevice();
     return Backend::Cuda;

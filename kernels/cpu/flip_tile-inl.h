@@ -60,7 +60,7 @@ HWY_INLINE Real cubeRoot(Real value)
 {
     // A float's bits are nearly its logarithm, which gives a guess at the inverse cube root.
     // Newton's steps toward that need no division.
-    constexpr float bitsOfGuessAtZero = 0x54A2'1D2A;
+    constexpr float bitsOfGuessAtZero = 0x54A2'1D00;
     const Tag<std::int32_t> whole;
     value = greater(value, splat(0.001F));
     const Real bits = hn::ConvertTo(Tag<float>{}, hn::BitCast(whole, value));

@@ -2,6 +2,7 @@
 
 #include "kernels/math/light.h"
 
+#include <bit>
 #include <numbers>
 
 // CIEDE2000, as Sharma, Wu and Dalal (2005) state it.
@@ -14,6 +15,20 @@ struct Lab {
     double b = 0;
 };
 
+/// For a positive number, to 1e-13. It is faster than the library's, and the same on every back
+/// end.
+DELTASCOPE_HOST_DEVICE double cubeRootOf(double value)
+{
+    // A number's bits are nearly its logarithm, which gives a guess for Halley's method.
+    constexpr std::uint64_t twoThirdsOfOne = 0x2A9F'7893'0000'0000;
+    auto root = std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) / 3 + twoThirdsOfOne);
+    for (int step = 0; step < 2; ++step) {
+        const double cube = root * root * root;
+        root *= (cube + 2 * value) / (2 * cube + value);
+    }
+    return root;
+}
+
 /// From linear light, under D65.
 DELTASCOPE_HOST_DEVICE Lab labOf(double red, double green, double blue)
 {
@@ -21,7 +36,8 @@ DELTASCOPE_HOST_DEVICE Lab labOf(double red, double green, double blue)
     const auto compressed = [&](const std::array<double, 3>& weights) {
         constexpr double knee = 6.0 / 29;
         const double share = weights[0] * red + weights[1] * green + weights[2] * blue;
-        return share > knee * knee * knee ? std::cbrt(share) : share / (3 * knee * knee) + 4.0 / 29;
+        return share > knee * knee * knee ? cubeRootOf(share)
+                                          : share / (3 * knee * knee) + 4.0 / 29;
     };
     const double y = compressed(toXyz[1]);
     return {116 * y - 16, 500 * (compressed(toXyz[0]) - y), 200 * (y - compressed(toXyz[2]))};
