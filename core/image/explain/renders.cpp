@@ -66,8 +66,8 @@ std::vector<BiasedPatch> patchesOf(kernels::HostBuffer<float> biasedCells, Size 
             patch.cells.push_back(at);
         };
         take({i % marks.width, i / marks.width});
-        for (std::size_t next = 0; next < patch.cells.size(); ++next) {
-            const Point at = patch.cells[next];
+        for (std::size_t visited = 0; visited < patch.cells.size();) {
+            const Point at = patch.cells[visited++];
             for (Index k = 0; k < 9; ++k)
                 take({at.x + k % 3 - 1, at.y + k / 3 - 1});
         }
@@ -150,7 +150,7 @@ Diagnosis verdictOnNoise(const NoiseAnalysis& noise, Size image)
         return {Kind::Bias, "The test is lit, and the reference is black."};
     // Noise that is clipped or rounded in sRGB brings a slight bias with it.
     constexpr double slightBias = 0.01;
-    if (noise.isBiased() && !(noisier && std::abs(noise.bias()) < slightBias))
+    if (noise.isBiased() && (!noisier || std::abs(noise.bias()) >= slightBias))
         return {Kind::Bias,
                 fmt::format("The test is {} {}.{}", bias, brighterOrDarker(noise.bias()), besides)};
     if (noisier)
@@ -166,7 +166,7 @@ std::optional<NoiseAnalysis> analyseNoise(const Evidence& evidence, const Option
 {
     const Layer& layer = evidence.page->layers.front();
     const bool asked = options.limits.contains("bias");
-    if (!layer.colour || !(asked || mayBeNoise(evidence)))
+    if (!layer.colour || (!asked && !mayBeNoise(evidence)))
         return std::nullopt;
     kernels::CpuContext context;
     const ResidentLayer<Memory::Host> views{
