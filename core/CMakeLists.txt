@@ -61,6 +61,7 @@ deltascope_add_module(image codecs
 target_link_libraries(deltascope_codecs PRIVATE GIF::GIF)
 deltascope_add_module(image openexr SOURCES exr.cpp exr_attributes.cpp exr_channels.cpp
     PACKAGES OpenEXR>=3)
+deltascope_add_module(image colour SOURCES colour.cpp PACKAGES lcms2 OpenColorIO)
 deltascope_add_module(image fits SOURCES fits.cpp PACKAGES cfitsio)
 deltascope_add_module(image heif SOURCES avif.cpp heif.cpp PACKAGES libavif libheif)
 deltascope_add_module(image jpegxl SOURCES jpeg_xl.cpp PACKAGES libjxl)

@@ -1,5 +1,6 @@
 #include "app/cli/command.h"
 #include "app/cli/terminal.h"
+#include "core/image/display/colour_module.h"
 #include "core/image/read/format.h"
 #include "core/trace/read/read_trace.h"
 
@@ -31,7 +32,7 @@ try {
 int runInfo()
 {
     std::vector<std::string> formats;
-    std::vector<std::string> modules;
+    std::vector modules{std::string(core::colourModule)};
     for (const core::Format& format : core::imageFormats()) {
         formats.emplace_back(format.name);
         if (!format.module.empty())

@@ -4,6 +4,7 @@
 #include "core/model/attributes.h"
 #include "deltascope/kernels/buffer.h"
 
+#include <array>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -163,11 +164,23 @@ struct LumaChroma {
     std::string hash;
 };
 
+/// What a file says its colours mean. It changes how they are shown, and never a figure.
+struct ColourTags {
+    /// The x and y of red, green, blue and white.
+    using Chromaticities = std::array<double, 8>;
+    static constexpr Chromaticities ofSrgb{0.64, 0.33, 0.3, 0.6, 0.15, 0.06, 0.3127, 0.329};
+
+    std::string words;     ///< The same for the same meaning, in any format. Empty for no tags.
+    std::string profile{}; ///< The bytes of an ICC profile.
+    Chromaticities chromaticities = ofSrgb;
+    std::optional<int> transfer{}; ///< A code of ITU-T H.273.
+};
+
 struct Image {
     std::string name;   ///< The path as the user gave it, for messages.
     std::string format; ///< Such as "PNG".
     std::vector<Page> pages;
-    std::string colourTags; ///< Gamma and profile, in words. They are never applied.
+    ColourTags colourTags;
     std::vector<std::string> notes;
     /// The file's own compressed rows, where a report can embed them in place of a new picture.
     std::shared_ptr<const png::PackedRows> packedRows{};

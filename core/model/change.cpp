@@ -121,6 +121,16 @@ bool hasMoves(std::span<const Change> changes)
     return std::ranges::count(changes, Change::Kind::Moved, &Change::kind) > 0;
 }
 
+bool changesLayout(std::span<const Change> changes)
+{
+    return std::ranges::count(changes, Change::Kind::Changed, &Change::kind) < std::ssize(changes);
+}
+
+std::span<const Change> changesOn(std::size_t page, std::span<const Change> changes)
+{
+    return std::ranges::equal_range(changes, page, {}, &Change::page);
+}
+
 std::string sentenceOf(const Change& change)
 {
     return change.description.empty() ? "" : asSentence(change.description);

@@ -49,6 +49,12 @@ inline constexpr const char* unknownFingerprint = "unknown";
 
 [[nodiscard]] bool hasMoves(std::span<const Change> changes);
 
+/// Whether content moved, came or went, so that the changes say more than regions do.
+[[nodiscard]] bool changesLayout(std::span<const Change> changes);
+
+/// The part of a list that is on one page.
+[[nodiscard]] std::span<const Change> changesOn(std::size_t page, std::span<const Change> changes);
+
 /// All changes in a few sentences.
 [[nodiscard]] std::string summaryOf(std::span<const Change> changes);
 

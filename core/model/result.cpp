@@ -110,9 +110,7 @@ std::string labelOf(const PairResult& result, const ChannelResult& channel)
 
 bool showsChanges(const PairResult& result)
 {
-    return std::ranges::any_of(result.image().changes, [](const Change& change) {
-        return change.kind != Change::Kind::Changed;
-    });
+    return changesLayout(result.image().changes);
 }
 
 std::string whatChangedText(const PairResult& result)
@@ -124,6 +122,27 @@ std::string whatChangedText(const PairResult& result)
     if (isSizeOnly && !changes.empty())
         return result.diagnosis->sentence + ' ' + summaryOf(changes);
     return result.diagnosis ? result.diagnosis->sentence : summaryOf(changes);
+}
+
+std::vector<std::pair<std::size_t, Rect>> numberedBoxes(const PairResult& result, std::size_t page)
+{
+    std::vector<std::pair<std::size_t, Rect>> boxes;
+    std::size_t number = 0;
+    if (showsChanges(result)) {
+        for (const Change& change : withMovesJoined(result.image().changes)) {
+            ++number;
+            if (change.page == page && change.kind != Change::Kind::Moved)
+                boxes.emplace_back(number,
+                                   isEmpty(change.test) ? grown(change.test, 2) : change.test);
+        }
+        return boxes;
+    }
+    for (const Region& region : result.image().regions) {
+        ++number;
+        if (region.page == page)
+            boxes.emplace_back(number, region.box);
+    }
+    return boxes;
 }
 
 } // namespace deltascope::core

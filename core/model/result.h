@@ -130,7 +130,17 @@ struct Pictures {
     std::string reference;
     std::string test;
     std::string difference;
+    std::size_t number = 0; ///< For a crop, that of its region or its listed change, from 1.
+    std::string layer{};    ///< Its name, if the page has several.
+    bool toneMapped = false;
 };
+
+/// Whether three of them side by side would be too small to read, so that they go one below
+/// another.
+[[nodiscard]] inline bool isWide(const Pictures& crop)
+{
+    return crop.area.width > 480 && crop.area.width > 3 * crop.area.height;
+}
 
 [[nodiscard]] inline bool isJpeg(std::string_view picture)
 {
@@ -263,6 +273,10 @@ struct Extras {
 
 /// The diagnosis, or else the summary of the changes. May be empty.
 [[nodiscard]] std::string whatChangedText(const PairResult& result);
+
+/// The boxes to outline in a picture of a page, each with its number in the reports' list.
+[[nodiscard]] std::vector<std::pair<std::size_t, Rect>> numberedBoxes(const PairResult& result,
+                                                                      std::size_t page);
 
 /// "pixel" or "row".
 [[nodiscard]] std::string_view countedNoun(const PairResult& result);

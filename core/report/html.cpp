@@ -91,19 +91,18 @@ Data picturesData(const Pictures& pictures, const std::string& caption)
     Data data = fields({{"caption", caption},
                         {"area-width", std::to_string(pictures.area.width)},
                         {"area-height", std::to_string(pictures.area.height)}});
-    bool lossy = false;
+
     for (const auto& [name, bytes] : {std::pair{"reference-image", &pictures.reference},
                                       {"test-image", &pictures.test},
                                       {"difference-image", &pictures.difference}}) {
-        lossy = lossy || isJpeg(*bytes);
+
         data.set(name, bytes->empty() ? Data(false)
                                       : Data((isJpeg(*bytes) ? "jpeg;base64," : "png;base64,") +
                                              base64(*bytes)));
     }
-    const bool reduced = pictures.size != pictures.area.size();
-    data.set("caveat", reduced ? Data("reduced to " + toText(pictures.size))
-                       : lossy ? Data("shown as JPEG")
-                               : Data(false));
+    const std::string caveat = picturesCaveat(pictures);
+    data.set("caveat", caveat.empty() ? Data(false) : Data(caveat));
+    data.set("wide", isWide(pictures));
     return data;
 }
 
@@ -113,16 +112,15 @@ Data overviewData(const PairResult& result)
     Data data = picturesData(overview, toText(overview.area.size()));
     data.set("both", !overview.difference.empty());
     Data boxes(Data::type::list);
-    for (const Region& region : result.image().regions) {
-        if (region.page == overview.page)
-            boxes.push_back(
-                fields({{"number", std::to_string(&region - result.image().regions.data() + 1)},
-                        {"x", std::to_string(region.box.x)},
-                        {"y", std::to_string(region.box.y)},
-                        {"width", std::to_string(region.box.width)},
-                        {"height", std::to_string(region.box.height)}}));
-    }
+    for (const auto& [number, box] : numberedBoxes(result, overview.page))
+        boxes.push_back(fields({{"number", std::to_string(number)},
+                                {"x", std::to_string(box.x)},
+                                {"y", std::to_string(box.y)},
+                                {"width", std::to_string(box.width)},
+                                {"height", std::to_string(box.height)}}));
     data.set("boxes", boxes);
+    data.set("moves", hasMoves(result.image().changes));
+    data.set("place", showsChanges(result) ? "Change" : "Region");
     return data;
 }
 
@@ -136,8 +134,7 @@ void addDetails(const PairResult& result, Data& data)
         data.set("overview", overviewData(result));
         data.set("crops",
                  listOf(std::span(result.image().pictures).subspan(1), [&](const Pictures& crop) {
-                     return picturesData(
-                         crop, cropCaption(result, &crop - result.image().pictures.data()));
+                     return picturesData(crop, cropCaption(result, crop));
                  }));
     }
     // As an image, a plot can run nothing, whatever a signal is called.

@@ -269,8 +269,24 @@ std::vector<std::string> metadataLines(const PairResult& result, std::size_t mos
     return lines;
 }
 
-std::string cropCaption(const PairResult& result, std::size_t index)
+std::string picturesCaveat(const Pictures& pictures)
 {
+    Texts parts{pictures.layer.empty() ? "" : "layer " + pictures.layer,
+                pictures.toneMapped ? "tone-mapped" : "",
+                pictures.size != pictures.area.size() ? "reduced to " + toText(pictures.size)
+                : isJpeg(pictures.reference) || isJpeg(pictures.test) ? "shown as JPEG"
+                                                                      : ""};
+    std::erase(parts, "");
+    return joined(parts);
+}
+
+std::string cropCaption(const PairResult& result, const Pictures& crop)
+{
+    const std::size_t index = crop.number;
+    if (showsChanges(result))
+        return fmt::format(
+            "Change {}: {}", index,
+            changeText(result, withMovesJoined(result.image().changes).at(index - 1)));
     if (index > result.image().regions.size())
         return fmt::format("Region {}", index);
     const Region& region = result.image().regions[index - 1];

@@ -56,8 +56,10 @@ using Table = std::vector<std::vector<std::string>>;
 [[nodiscard]] Table metadataTableOf(const PairResult& result, std::size_t most);
 /// The same as sentences: "owner is Ann in the reference and absent in the test."
 [[nodiscard]] std::vector<std::string> metadataLines(const PairResult& result, std::size_t most);
-/// For the pictures at this index, from 1, of PairResult::pictures.
-[[nodiscard]] std::string cropCaption(const PairResult& result, std::size_t index);
+/// For one of the pictures after the first.
+[[nodiscard]] std::string cropCaption(const PairResult& result, const Pictures& crop);
+/// How pictures differ from the files: "layer Z, tone-mapped, reduced to 800x600". May be empty.
+[[nodiscard]] std::string picturesCaveat(const Pictures& pictures);
 
 /// Errors, then failures by the share that differs, then missing, new and passing pairs. Names
 /// break ties.

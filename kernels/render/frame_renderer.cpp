@@ -52,6 +52,32 @@ Buffer<Tables, M> uploadTables(Context<M>& context)
     return buffer;
 }
 
+/// A DisplayTable in a back end's memory.
+template <Memory M>
+class ResidentCube {
+public:
+    /// Uploads the table unless it is the last one.
+    Cube of(Context<M>& context, const std::shared_ptr<const DisplayTable>& table)
+    {
+        if (!table)
+            return {};
+        if (table != m_table) {
+            const Index count = std::ssize(table->nodes());
+            m_nodes.reshape({count, 1});
+            copy(context,
+                 HostView<const std::int32_t>{table->nodes().data(), count, 1, 1,
+                                              count * Index{sizeof(std::int32_t)}},
+                 m_nodes.view());
+            m_table = table;
+        }
+        return {m_nodes.view().data, table->domain() == DisplayTable::Domain::Light};
+    }
+
+private:
+    std::shared_ptr<const DisplayTable> m_table;
+    Buffer<std::int32_t, M> m_nodes;
+};
+
 /// What frames show on top of the samples, whatever their type.
 template <Memory M>
 struct Overlays {
@@ -59,6 +85,7 @@ struct Overlays {
     Pyramid<PixelState, M> states;
     Pyramid<Peak, M> map;
     MaskView<M> mask;
+    std::array<ResidentCube<M>, 2> cubes;
 };
 
 /// A pair of one sample type, with all that has been derived from it.
@@ -134,6 +161,9 @@ private:
     {
         Pane<T, M> pane;
         pane.style = styleOf(request, m_overlays.tables.view().data);
+        const std::size_t side = &picture == &m_test ? 1 : 0;
+        pane.style.cubes = {m_overlays.cubes[side].of(m_context, request.tone.tables[side]),
+                            m_overlays.cubes[1].of(m_context, request.tone.tables[1])};
         pane.columns = axisOf(request.placement.left, request.placement.zoom, frameLeft);
         pane.rows = axisOf(request.placement.top, request.placement.zoom);
         pane.frameLeft = frameLeft;

@@ -72,6 +72,21 @@ struct Tables {
     std::array<float, curveSteps + 1> srgb;
 };
 
+/// How the nodes of a DisplayTable are laid out.
+struct Cube {
+    static constexpr int encodedSide = 33;
+    static constexpr int lightSide = 57;
+    /// Light lies at log2(1 + lightGain * light) / lightOctaves along a side.
+    static constexpr float lightGain = 256;
+    static constexpr float lightOctaves = 14;
+    /// A node's 0 and 1023 stand for these, so that a clip between two nodes stays sharp.
+    static constexpr float lowest = -0.25F;
+    static constexpr float highest = 1.25F;
+
+    const std::int32_t* nodes = nullptr; ///< In the back end's memory. Null for no table.
+    bool light = false;
+};
+
 struct Style {
     Shading shading = Shading::Picture;
     std::array<int, 4> route{}; ///< As in Tone.
@@ -87,6 +102,7 @@ struct Style {
     float perOctaves = 1; ///< 1 / log2(1 + stretch).
     bool markOutliers = false;
     Underlay underlay;
+    std::array<Cube, 2> cubes{}; ///< For each of the pane's pictures.
 };
 
 /// What lies under a pane's pixel, as bits.

@@ -68,6 +68,86 @@ SHADING_INLINE Float toned(const Style& style, Float sample)
                         : unit;
 }
 
+/// log2 of a value of 1 or more, within 0.01. It is built from the value's bits and a parabola,
+/// because the processors' own logarithms differ in their last bits.
+SHADING_INLINE Float octaves(Float value)
+{
+    const Int bits = bitsOf(value);
+    const Float fraction = toFloat(bits & splat(0x7fffff)) * splat(0x1p-23F);
+    return toFloat(shiftRight<23>(bits) - splat(127)) + fraction +
+           splat(0.3466F) * fraction * (splat(1.0F) - fraction);
+}
+
+/// A place along one side of a Cube: the node before it, and the next node's weight.
+struct CubeStep {
+    Float node;
+    Float weight;
+};
+
+SHADING_INLINE CubeStep stepIn(const Cube& cube, float side, Float value)
+{
+    if (cube.light) {
+        const Float light = select(value > splat(0.0F), minimum(value, splat(1e6F)), splat(0.0F));
+        value =
+            octaves(splat(1.0F) + light * splat(Cube::lightGain)) * splat(1 / Cube::lightOctaves);
+    }
+    const Float place = saturated(value) * splat(side - 1);
+    const Float node = minimum(toFloat(toInt(place)), splat(side - 2));
+    return {node, place - node};
+}
+
+SHADING_INLINE Rgb cubeNode(const Cube& cube, Float index)
+{
+    const Int node = lookUp(cube.nodes, toInt(index));
+    const Int tenBits = splat(0x3ff);
+    return {toFloat(shiftRight<20>(node) & tenBits), toFloat(shiftRight<10>(node) & tenBits),
+            toFloat(node & tenBits)};
+}
+
+/// Interpolates within the tetrahedron around a colour, which keeps greys on the cube's diagonal.
+SHADING_INLINE Rgb throughCube(const Cube& cube, const Rgb& colour)
+{
+    const float side = cube.light ? Cube::lightSide : Cube::encodedSide;
+    const CubeStep red = stepIn(cube, side, colour.red);
+    const CubeStep green = stepIn(cube, side, colour.green);
+    const CubeStep blue = stepIn(cube, side, colour.blue);
+    const Float most = maximum(red.weight, maximum(green.weight, blue.weight));
+    const Float least = minimum(red.weight, minimum(green.weight, blue.weight));
+    const Float middle = red.weight + green.weight + blue.weight - most - least;
+    const Float toGreen = splat(side);
+    const Float toBlue = splat(side * side);
+    const Float first = red.node + green.node * toGreen + blue.node * toBlue;
+    const Float last = first + splat(1.0F) + toGreen + toBlue;
+    const Float alongMost =
+        select(red.weight == most, splat(1.0F), select(green.weight == most, toGreen, toBlue));
+    const Float alongLeast =
+        select(blue.weight == least, toBlue, select(green.weight == least, toGreen, splat(1.0F)));
+
+    const Rgb a = cubeNode(cube, first);
+    const Rgb b = cubeNode(cube, first + alongMost);
+    const Rgb c = cubeNode(cube, last - alongLeast);
+    const Rgb d = cubeNode(cube, last);
+    const Float wa = splat(1.0F) - most;
+    const Float wb = most - middle;
+    const Float wc = middle - least;
+    const Float unit = splat((Cube::highest - Cube::lowest) / 1023);
+    const Float lowest = splat(Cube::lowest);
+    return {
+        saturated((a.red * wa + b.red * wb + c.red * wc + d.red * least) * unit + lowest),
+        saturated((a.green * wa + b.green * wb + c.green * wc + d.green * least) * unit + lowest),
+        saturated((a.blue * wa + b.blue * wb + c.blue * wc + d.blue * least) * unit + lowest)};
+}
+
+SHADING_INLINE Rgb toned(const Style& style, const Cube& cube, const Rgb& samples)
+{
+    if (!cube.nodes)
+        return {toned(style, samples.red), toned(style, samples.green), toned(style, samples.blue)};
+    const Float gain = splat(style.gain);
+    const Float offset = splat(style.offset);
+    return throughCube(cube, {samples.red * gain + offset, samples.green * gain + offset,
+                              samples.blue * gain + offset});
+}
+
 template <class Source>
 SHADING_INLINE Float routed(const Style& style, const Source& source, int picture, int slot)
 {
@@ -81,7 +161,7 @@ SHADING_INLINE Shown shown(const Style& style, const Source& source, int picture
     const Float red = routed(style, source, picture, 0);
     const Float green = routed(style, source, picture, 1);
     const Float blue = routed(style, source, picture, 2);
-    const Shown opaque{{toned(style, red), toned(style, green), toned(style, blue)},
+    const Shown opaque{toned(style, style.cubes[picture], {red, green, blue}),
                        red * zero + green * zero + blue * zero};
     if (style.route[3] < 0)
         return opaque;
@@ -128,16 +208,6 @@ SHADING_INLINE Rgb unpacked(Int colour)
     const Float level = splat(1.0F / 255);
     return {toFloat(shiftRight<16>(colour) & byte) * level,
             toFloat(shiftRight<8>(colour) & byte) * level, toFloat(colour & byte) * level};
-}
-
-/// log2 of a value of 1 or more, within 0.01. It is built from the value's bits and a parabola,
-/// because the processors' own logarithms differ in their last bits.
-SHADING_INLINE Float octaves(Float value)
-{
-    const Int bits = bitsOf(value);
-    const Float fraction = toFloat(bits & splat(0x7fffff)) * splat(0x1p-23F);
-    return toFloat(shiftRight<23>(bits) - splat(127)) + fraction +
-           splat(0.3466F) * fraction * (splat(1.0F) - fraction);
 }
 
 SHADING_INLINE Int stateColour(const Style& style, Float mark, const Rgb& under)

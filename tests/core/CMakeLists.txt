@@ -24,6 +24,10 @@ deltascope_add_test(explain SOURCES explain_test.cpp LIBRARIES deltascope_test_i
 deltascope_add_test(layout GPU SOURCES layout_test.cpp LIBRARIES deltascope_test_images)
 target_compile_definitions(test-layout PRIVATE
     DELTASCOPE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+if(DELTASCOPE_GUI)
+    find_package(Qt6 REQUIRED COMPONENTS Gui)
+    deltascope_add_test(display SOURCES display_test.cpp LIBRARIES deltascope_test_images Qt6::Gui)
+endif()
 deltascope_add_test(pictures SOURCES pictures_test.cpp LIBRARIES deltascope_test_images)
 
 if(DELTASCOPE_HAS_CUDA)

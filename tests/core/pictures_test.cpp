@@ -100,9 +100,37 @@ private slots:
             QCOMPARE(isJpeg(pictures[0].test), share < 12'000'000);
             QCOMPARE(opened(pictures[0].test).pages[0].size, pictures[0].size);
             QCOMPARE(pictures[0].size.width < before.width, share < 3'000'000);
-            QCOMPARE(pictures.at(1).size, (Size{33, 33}));
+            QCOMPARE(pictures.at(1).size, (Size{129, 49}));
             before = pictures[0].size;
         }
+    }
+
+    void aCropShowsTheWholeChangeWhereItLiesInEachImage()
+    {
+        const Painter page = noise(1);
+        const Painter edited = [&](Index x, Index y, int c) {
+            return y < 30 || contains({100, 200, 680, 410}, {x, y}) ? 255 : page(x, y - 30, c);
+        };
+        const std::vector pictures =
+            picturesOf(paint({1000, 900}, 3, page), paint({1000, 930}, 3, edited));
+        const Pictures& crop = pictures.at(1);
+        QCOMPARE(crop.area, (Rect{36, 176, 808, 458}));
+        QCOMPARE(crop.size, crop.area.size());
+        QCOMPARE(samplesOf(opened(crop.reference))(5, 5, 0), samplesOf(opened(crop.test))(5, 5, 0));
+        // What only moved is pale, although all of it differs in place.
+        QVERIFY(samplesOf(opened(pictures[0].difference))(900, 800, 2) >= 140);
+    }
+
+    void lightBeyondWhiteKeepsItsDetail()
+    {
+        const Painter ramp = [](Index x, Index, int) { return static_cast<double>(x); };
+        const std::vector pictures =
+            picturesOf(paint({64, 8}, 3, ramp, SampleType::Float),
+                       paint({64, 8}, 3, except(ramp, {1, 1}, 0, 9), SampleType::Float));
+        const Painter shown = samplesOf(opened(pictures[0].reference));
+        QVERIFY(pictures[0].toneMapped);
+        QVERIFY(shown(4, 0, 0) < shown(16, 0, 0) && shown(16, 0, 0) < shown(48, 0, 0) &&
+                shown(48, 0, 0) < shown(63, 0, 0));
     }
 
     void jpegLaysAlphaOverWhite()

@@ -218,6 +218,14 @@ void checkBackendsAgree(double white)
         request.stretch = random() % 2 == 0 ? 0 : 777;
         request.markOutliers = random() % 2 == 0;
         request.underlay = {0.2F, 0.9F, 0.4F, 0.1F, 0.8F};
+        for (auto& table : request.tone.tables) {
+            const auto domain =
+                request.tone.linear ? DisplayTable::Domain::Light : DisplayTable::Domain::Encoded;
+            std::vector<DisplayTable::Rgb> colours = DisplayTable::inputs(domain);
+            std::ranges::shuffle(colours, random);
+            if (random() % 3 == 0)
+                table = std::make_shared<DisplayTable>(domain, colours);
+        }
 
         CpuContext host;
         const Pixels expected = scene.render(host, request, {131, 45});

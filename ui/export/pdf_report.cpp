@@ -115,34 +115,41 @@ void drawPicture(PdfPages& pages, const std::string& bytes, const std::string& c
     pages.label({box.x(), box.bottom() + 1, 160, 10}, caption, smallDim);
 }
 
-/// Those of the three that there are, side by side. Returns the box of the last.
+/// Those of the three that there are, side by side unless they are wide crops. Returns the box of
+/// the last.
 QRectF drawRow(PdfPages& pages, const core::Pictures& pictures, double tallest, bool exact)
 {
     constexpr double gap = 6;
-    const double column = (pages.width() - 2 * gap) / 3;
+    const bool stacked = exact && core::isWide(pictures);
+    const double column = stacked ? pages.width() : (pages.width() - 2 * gap) / 3;
     const QSizeF size = QSizeF(pictures.area.width, pictures.area.height)
                             .scaled(column, tallest, Qt::KeepAspectRatio);
-    QRectF box(pages.take(size.height() + 16).topLeft() - QPointF(column + gap, 0), size);
+    const QPointF step = stacked ? QPointF(0, size.height() + 14) : QPointF(column + gap, 0);
+    QRectF box(pages.take(size.height() + 16 + 2 * step.y()).topLeft() - step, size);
     for (const auto& [bytes, caption] : {std::pair{&pictures.reference, "Reference"},
                                          {&pictures.test, "Test"},
                                          {&pictures.difference, "Difference"}}) {
         if (!bytes->empty()) {
-            box.translate(column + gap, 0);
+            box.translate(step);
             drawPicture(pages, *bytes, caption, box, exact);
         }
     }
     return box;
 }
 
-void drawColourKey(PdfPages& pages)
+void drawColourKey(PdfPages& pages, bool moves)
 {
-    const std::vector<std::pair<kernels::Colour, std::string>> key{
+    std::vector<std::pair<kernels::Colour, std::string>> key{
         {kernels::sequentialMap().front(), "Small error"},
         {kernels::sequentialMap().back(), "Large error"},
         {kernels::outlierColour, "Far above the rest"},
         {kernels::excusedColour, "Excused"},
         {kernels::nonFiniteColour, "NaN or Inf"},
         {kernels::unpairedColour, "In one image only"}};
+    if (moves) {
+        key[2] = {kernels::movedColour, "Only moved"};
+        key[3] = {kernels::removedColour, "Removed here"};
+    }
     QRectF cell = pages.take(12);
     cell.setWidth(cell.width() / static_cast<double>(key.size()));
     for (const auto& [colour, meaning] : key) {
@@ -170,18 +177,22 @@ void drawPictures(PdfPages& pages, const PairResult& result)
     const QRectF box = drawRow(pages, overview, 200, false);
     const double scale = box.width() / overview.area.width;
     pages.painter().setPen(QPen(colourOf(Verdict::New), 0.5));
-    for (const auto& region : result.image().regions) {
-        const QRectF area(QPointF(region.box.x, region.box.y) * scale + box.topLeft(),
-                          QSizeF(region.box.width, region.box.height) * scale);
-        if (region.page == overview.page)
-            pages.painter().drawRect(area.adjusted(-1, -1, 1, 1));
+    for (const auto& [number, place] : core::numberedBoxes(result, overview.page)) {
+        const QRectF area(QPointF(place.x, place.y) * scale + box.topLeft(),
+                          QSizeF(place.width, place.height) * scale);
+        pages.painter().drawRect(area.adjusted(-1, -1, 1, 1));
     }
+    if (const std::string caveat = core::picturesCaveat(overview); !caveat.empty())
+        pages.text("Pictures: " + caveat, smallDim);
     if (!overview.difference.empty())
-        drawColourKey(pages);
+        drawColourKey(pages, core::hasMoves(result.image().changes));
     for (std::size_t i = 1; i < std::min(mostPictures, result.image().pictures.size()); ++i) {
+        const core::Pictures& crop = result.image().pictures[i];
+        const std::string caveat = core::picturesCaveat(crop);
         pages.keepRoom(120);
-        pages.text(core::cropCaption(result, i), {.size = 7.5, .bold = true});
-        drawRow(pages, result.image().pictures[i], 90, true);
+        pages.text(core::cropCaption(result, crop) + (caveat.empty() ? "" : " (" + caveat + ')'),
+                   {.size = 7.5, .bold = true});
+        drawRow(pages, crop, 90, true);
     }
 }
 
@@ -194,8 +205,8 @@ void drawPair(PdfPages& pages, const PairResult& result)
                {result.name, 0.71, {11, true}},
                decisionCell(result, 0.16, 11)});
     pages.text(core::gistOf(result), {.colour = colourOf(result.verdict)});
-    if (result.diagnosis)
-        pages.text(result.diagnosis->sentence, {});
+    if (const std::string what = core::whatChangedText(result); !what.empty())
+        pages.text(what, {});
     if (!result.review.comment.empty())
         pages.text("Comment: " + result.review.comment, {});
     for (const std::string& note : result.notes)

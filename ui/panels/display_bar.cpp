@@ -1,5 +1,6 @@
 #include "ui/panels/display_bar.h"
 
+#include "ui/session/colour_views.h"
 #include "ui/session/text.h"
 #include "ui/style/widgets.h"
 
@@ -165,11 +166,15 @@ void DisplayBar::addToneControls()
                          [this] { return makeNumber(&Display::exposure, -64, 64, 0.5); });
     m_slots.emplace_back(tr("Offset"), tr("Offset"), picture,
                          [this] { return makeNumber(&Display::offset, -99, 99, 0.1); });
-    m_slots.emplace_back(
-        tr("Show linear samples through the sRGB curve"), QString(), picture, [this] {
-            return makeCheck(tr("sRGB"), &Display::srgb,
-                             [](const State& state) { return state.request.tone.linear; });
-        });
+    m_slots.emplace_back(tr("The samples are linear light"), QString(), picture, [this] {
+        return makeCheck(tr("Linear"), &Display::srgb,
+                         [](const State& state) { return state.request.tone.linear; });
+    });
+    const auto showsColour = [picture](const State& state) {
+        return picture(state) && colourViewFor(state.display, state.shown, state.request);
+    };
+    m_slots.emplace_back(tr("How colours are shown"), tr("Display"), showsColour,
+                         [this] { return makeColourChoice(); });
     const auto ranges = [](const State&) {
         return QStringList{tr("Most errors"), tr("Largest error"), tr("Full scale")};
     };
@@ -183,6 +188,30 @@ void DisplayBar::addToneControls()
     });
     m_slots.emplace_back(tr("Gain"), tr("Gain"), heatMap,
                          [this] { return makeNumber(&Display::gain, 0.01, 65536, 1); });
+}
+
+DisplayBar::Control DisplayBar::makeColourChoice()
+{
+    // A picture that is made for a screen has only the first view, which is then sRGB, and the
+    // last.
+    const auto hasAllViews = [this](const State& state) {
+        const core::AlignedPair& pair = *m_controller.pair();
+        return core::holdsLight(pair.reference.colourTags, state.request.tone.linear) ||
+               core::holdsLight(pair.test.colourTags, state.request.tone.linear);
+    };
+    auto* box = new QComboBox;
+    connect(box, &QComboBox::activated, this, [this, box](int index) {
+        m_display.set(&Display::colourView,
+                      index + 1 == box->count() ? colourViews().views.size() - 1 : index);
+    });
+    return {box, [=](const State& state) {
+                const std::size_t chosen = state.display.colourView;
+                if (hasAllViews(state))
+                    setChoices(*box, namesOf(colourViews().views), static_cast<qsizetype>(chosen));
+                else
+                    setChoices(*box, {tr("sRGB"), tr("False colour")},
+                               chosen > 0 && chosen + 1 == colourViews().views.size() ? 1 : 0);
+            }};
 }
 
 DisplayBar::Control DisplayBar::makeShare(double Display::* member)

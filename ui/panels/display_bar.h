@@ -49,6 +49,7 @@ private:
     Control makeCheck(const QString& text, Value Display::* member, const Condition& checked = {});
     Control makeNumber(double Display::* member, double least, double most, double step);
 
+    Control makeColourChoice();
     Control makeShare(double Display::* member);
     void fill(std::size_t index);
     void addChoosers();

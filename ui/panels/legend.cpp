@@ -1,14 +1,34 @@
 #include "ui/panels/legend.h"
 
 #include "core/image/explain/layer_look.h"
+#include "ui/session/colour_views.h"
 #include "ui/session/text.h"
 #include "ui/viewer/display.h"
 
 #include <QPainter>
+#include <QTextDocument>
 
 namespace deltascope::ui {
 
 using kernels::FrameView;
+
+namespace {
+
+const kernels::ColourMap& falseColourMap()
+{
+    static const kernels::ColourMap map = [] {
+        kernels::ColourMap colours{};
+        for (std::size_t i = 0; i < colours.size(); ++i) {
+            const auto [red, green, blue] =
+                core::falseColourAt((2.0 * i / (colours.size() - 1) - 1) * core::falseColourStops);
+            colours[i] = QColor::fromRgbF(red, green, blue).rgb();
+        }
+        return colours;
+    }();
+    return map;
+}
+
+} // namespace
 
 Legend::Legend()
 {
@@ -80,6 +100,15 @@ void Legend::describe(const Frame& frame, const core::AlignedPage& page, const c
         else
             m_swatches = {{Qt::black, rounded(look.black)}, {Qt::white, rounded(look.white)}};
     }
+    if (const std::size_t view = frame.order.colourView.value_or(0);
+        view > 0 && colourViews().views.at(view).kind == core::DisplayView::Kind::FalseColour) {
+        m_title = tr("Stops from middle grey");
+        m_map = &falseColourMap();
+        m_ticks = {"−" + figure(core::falseColourStops), "0", "+" + figure(core::falseColourStops)};
+    }
+    if (!frame.problem.empty())
+        m_title = tr("Shown as sRGB: point here for the reason");
+    setToolTip(frame.problem.empty() ? QString() : Qt::convertFromPlainText(toQt(frame.problem)));
     const core::Size overlap = page.overlap();
     if (metric && std::min(overlap.width, overlap.height) < metric->smallestSide) {
         m_title =

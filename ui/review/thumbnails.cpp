@@ -37,6 +37,7 @@ QImage pictureOf(const core::LoadedPair& pair, const core::PairResult& listed)
     viewport.setPaneSize(pixels);
     FrameOrder order{
         shown.pageIndex, 0, requestFor(display, shown, {}), {pixels.width(), pixels.height()}};
+    order.colourView = colourViewFor(display, shown, order.request);
     order.request.placement = viewport.placement();
     order.request.background = backdrop;
     order.request.underlay = sceneUnderlay(outcome.result);

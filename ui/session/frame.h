@@ -16,6 +16,8 @@ struct FrameOrder {
     const core::Metric* metric = nullptr; ///< If set, its map is drawn in place of the errors.
     kernels::ChannelSet mapChannels{};    ///< Those that the map covers.
     bool autoRange = false; ///< The request's range is then a share of that map's largest value.
+    /// An index into colourViews(). Nothing where the samples are not shown as colour.
+    std::optional<std::size_t> colourView{};
     friend bool operator==(const FrameOrder&, const FrameOrder&) = default;
 };
 
@@ -26,7 +28,8 @@ struct Frame {
     std::shared_ptr<const kernels::DeviceBuffer<kernels::Colour>> device;
     kernels::Memory renderedOn = kernels::Memory::Host;
     double milliseconds = 0;
-    double range = 1; ///< The value at the end of the colour map, as it was drawn.
+    double range = 1;      ///< The value at the end of the colour map, as it was drawn.
+    std::string problem{}; ///< Why its colours are not the ones that were asked for.
 
     [[nodiscard]] bool empty() const { return !host && !device; }
 

@@ -2,6 +2,7 @@
 
 #include "core/engine/comparison.h"
 #include "deltascope/kernels/extremes.h"
+#include "ui/session/colour_views.h"
 #include "ui/session/mask_canvas.h"
 #include "ui/session/recycler.h"
 
@@ -69,12 +70,13 @@ public:
         pixels->reshape(order.size);
         kernels::FrameRenderer<M>& renderer = rendererFor(order);
         kernels::FrameRequest request = order.request;
+        const std::string problem = addDisplayTables(m_images.pair(), order, request);
 
         if (order.metric && order.autoRange && m_mapLargest > 0)
             request.range *= m_mapLargest;
         renderer.render(request, pixels->view());
 
-        Frame frame{order, {}, {}, M, 0, request.range};
+        Frame frame{order, {}, {}, M, 0, request.range, problem};
         if constexpr (M == Memory::Host) {
             frame.host = pixels;
         } else if (order.stayOnDevice) {

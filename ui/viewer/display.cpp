@@ -128,6 +128,7 @@ Display Display::untuned() const
             .page = page,
             .layer = layer,
             .channel = channel,
+            .colourView = colourView,
             .outlines = outlines,
             .overlay = overlay};
 }
@@ -213,6 +214,20 @@ kernels::FrameRequest requestFor(const Display& display, const ShownLayer& shown
     request.scale = display.scale.value_or(
         std::max(1 - static_cast<int>(std::ceil(std::log2(layer.white))), -kernels::maxScale));
     return request;
+}
+
+std::optional<std::size_t> colourViewFor(const Display& display, const ShownLayer& shown,
+                                         const kernels::FrameRequest& request)
+{
+    const core::Layer& layer = shown.layer;
+    const bool isOneOfSeveral = request.tone.route[0] == request.tone.route[1] &&
+                                layer.channels.size() > 1 && request.channels.count() == 1;
+    // Floats whose sRGB curve is switched off are shown as they are.
+    if (isOneOfSeveral || (!layer.integer && !request.tone.linear) ||
+        core::lookOf(layer, shown.page.extent()).kind != core::LayerLook::Kind::Colour)
+        return std::nullopt;
+    // Under the colours of errors, false colour would be taken for more errors.
+    return isHeatMap(request.view) || request.view == FrameView::Highlight ? 0 : display.colourView;
 }
 
 kernels::Underlay sceneUnderlay(const core::PairResult& result)

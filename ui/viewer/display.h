@@ -63,6 +63,7 @@ struct Display {
     double exposure = 0; ///< In stops.
     double offset = 0;
     std::optional<bool> srgb{}; ///< By default, for float samples only.
+    std::size_t colourView = 0; ///< An index into colourViews().
 
     HeatRange range = HeatRange::Fitted;
     std::optional<bool> logarithmic{}; ///< By default, where errors span decades.
@@ -125,6 +126,11 @@ struct ShownLayer {
 /// All of a frame request but its placement and its look on the screen.
 [[nodiscard]] kernels::FrameRequest requestFor(const Display& display, const ShownLayer& shown,
                                                const Outcome& outcome);
+
+/// FrameOrder::colourView for a request that requestFor() gave.
+[[nodiscard]] std::optional<std::size_t> colourViewFor(const Display& display,
+                                                       const ShownLayer& shown,
+                                                       const kernels::FrameRequest& request);
 
 /// For small pictures: the scene in its own colours, with marks that leave it recognisable.
 [[nodiscard]] kernels::Underlay sceneUnderlay(const core::PairResult& result);

@@ -124,6 +124,7 @@ void ImageViewer::refresh()
     FrameOrder order{shown.pageIndex, shown.layerIndex,
                      requestFor(display, shown, m_controller.outcome()), size,
                      onDevice && m_presenter->takesDeviceFrames()};
+    order.colourView = colourViewFor(display, shown, order.request);
     if (const core::Metric* metric = infoOf(display.view).metric;
         metric && isHeatMap(order.request.view)) {
         order.metric = metric;

@@ -171,9 +171,9 @@ Names notesOn(const AlignedPair& pair)
         for (const std::string& note : image->notes)
             addOnce(notes, fmt::format("{}: {}", image->name, note));
     }
-    if (pair.reference.colourTags != pair.test.colourTags) {
+    if (pair.reference.colourTags.words != pair.test.colourTags.words) {
         const auto tags = [](const Image& image) {
-            return image.colourTags.empty() ? "none" : image.colourTags;
+            return image.colourTags.words.empty() ? "none" : image.colourTags.words;
         };
         notes.push_back(
             fmt::format("Colour tags differ ({} against {}). Samples are compared as stored.",

@@ -248,12 +248,14 @@ void ImageComparer<M>::explain(PairResult& result, const Extras& extras, const T
     if (extras.parts.contains(Extra::Suggestion) && failed)
         result.suggestion = suggestionFor(result, passes, stop);
     if (extras.parts.contains(Extra::Pictures) && (failed || !unequal.empty()))
-        details.pictures = picturesOf({m_pair, m_evidenceOf, result.maxError}, worstPage(result),
-                                      regionsOf(result, stop), extras.pictureBytes, stop);
+        details.pictures =
+            picturesOf({m_pair, m_evidenceOf, result.maxError, changesOf(result, stop)},
+                       worstPage(result), regionsOf(result, stop), extras.pictureBytes, stop);
     if (extras.parts.contains(Extra::Difference)) {
         const Evidence& evidence = m_pages.at(worstPage(result)).evidence();
         details.difference =
-            differencePicture(evidence, {evidence.page->extent()}, result.maxError);
+            differencePicture(evidence, {evidence.page->extent()}, result.maxError,
+                              changesOn(worstPage(result), changesOf(result, stop)));
     }
 }
 

@@ -64,7 +64,7 @@ Finding layoutChange(const AlignedPair& pair, std::span<const Change> changes)
         return std::nullopt;
     const auto move = std::ranges::find(changes, Change::Kind::Moved, &Change::kind);
     const std::size_t page = move == changes.end() ? changes.front().page : move->page;
-    const std::span onePage = std::ranges::equal_range(changes, page, {}, &Change::page);
+    const std::span onePage = changesOn(page, changes);
 
     // One insertion or removal of rows, and nothing else, has a kind of its own.
     const auto isCause = [](const Change& change) {

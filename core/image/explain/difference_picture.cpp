@@ -2,6 +2,7 @@
 
 #include "core/base/machine.h"
 #include "core/image/explain/heat_scale.h"
+#include "core/image/layout/matcher.h"
 #include "core/image/write/write_image.h"
 #include "kernels/shapes.h"
 
@@ -14,10 +15,14 @@ namespace {
 /// Palette indices, ordered so that the largest in a block is the one that matters most.
 namespace ink {
 constexpr int fadedLevels = 16; // From 0 for white.
-constexpr int ignored = fadedLevels;
+constexpr int firstMoved = fadedLevels;
+constexpr int ignored = firstMoved + fadedLevels;
 constexpr int outside = ignored + 1;
 constexpr int excused = outside + 1;
-constexpr int firstHeat = excused + 1;
+constexpr int firstInserted = excused + 1;
+constexpr int removed = firstInserted + fadedLevels;
+constexpr int outline = removed + 1;
+constexpr int firstHeat = outline + 1;
 constexpr int heatLevels = 32;
 constexpr int shadesOfHeat = 4; // Each level lies over this many greys of the picture.
 constexpr int outlier = firstHeat + heatLevels * shadesOfHeat;
@@ -50,8 +55,15 @@ std::vector<Rgb> palette(const kernels::Underlay& underlay)
         return mix({255, 255, 255}, {140, 140, 140}, darkness);
     };
     std::vector<Rgb> colours(ink::nonFinite + 1);
-    for (int i = 0; i < ink::fadedLevels; ++i)
-        colours[i] = grey(i / (ink::fadedLevels - 1.0));
+    for (int i = 0; i < ink::fadedLevels; ++i) {
+        const double darkness = i / (ink::fadedLevels - 1.0);
+        colours[i] = grey(darkness);
+        colours[ink::firstMoved + i] = mix(colours[i], rgbOf(kernels::movedColour), 0.18);
+        colours[ink::firstInserted + i] =
+            mix(mix({255, 255, 255}, {0, 0, 0}, darkness), rgbOf(kernels::unpairedColour), 0.55);
+    }
+    colours[ink::removed] = rgbOf(kernels::removedColour);
+    colours[ink::outline] = rgbOf(kernels::differingColour);
     colours[ink::ignored] = {176, 184, 196};
     colours[ink::outside] = rgbOf(kernels::unpairedColour);
     colours[ink::excused] = rgbOf(kernels::excusedColour);
@@ -173,19 +185,74 @@ void inkRow(const Evidence& evidence, Index y, const Heat& heat, std::span<std::
     });
 }
 
-/// One row of the picture.
-void inkStrip(const Evidence& evidence, const Framing& framing, Index y, const Heat& heat,
+/// Draws changes over the faded test: moves quietly, and the rest loudly.
+class ChangeInker {
+public:
+    ChangeInker(const Evidence& evidence, std::span<const Change> changes)
+        : m_matcher(evidence), m_changes(changes)
+    {
+        const double largest = std::ranges::max(changes, {}, &Change::maxError).maxError;
+        m_heat.scale.range = std::isfinite(largest) && largest > 0 ? largest : 1;
+    }
+
+    void inkRow(Index y, std::span<std::uint8_t> inks) const
+    {
+        std::ranges::fill(inks, 0);
+        const Layer& layer = m_matcher.evidence().page->layers.front();
+        const Rect row{0, y, std::ssize(inks), 1};
+        if (meet(row, m_matcher.test().bounds()))
+            std::visit([&](auto view) { fadeRow(layer, view, y, inks.data()); }, layer.test.view());
+        const auto along = [&](Rect box) {
+            const Rect part = intersection(box, row);
+            return inks.subspan(part.x, part.width);
+        };
+        for (const Change& change : m_changes) {
+            const int first = change.kind == Change::Kind::Moved      ? ink::firstMoved
+                              : change.kind == Change::Kind::Inserted ? ink::firstInserted
+                                                                      : 0;
+            for (std::uint8_t& ink : along(change.test))
+                ink += ink < ink::fadedLevels ? first : 0;
+        }
+        for (const Change& change : m_changes) {
+            if (change.kind == Change::Kind::Removed)
+                std::ranges::fill(along(grown(change.test, 2)), ink::removed);
+            if (change.kind != Change::Kind::Changed)
+                continue;
+            // An outline makes even one pixel easy to find.
+            const Rect inside = grown(change.test, 3);
+            for (const layout::Edge edge : layout::allEdges) {
+                if (!change.faint)
+                    std::ranges::fill(along(beyond(extended(grown(inside, 2), edge, -2), edge, 2)),
+                                      ink::outline);
+            }
+            if (meet(row, change.test))
+                m_matcher.forMismatches({change.test, change.shift()}, y, [&](Point at) {
+                    const double error = m_matcher.errorAt(at, change.shift());
+                    inks[at.x] =
+                        inkOf(std::isfinite(error) ? PixelState::Differs : PixelState::NonFinite,
+                              error, m_heat, inks[at.x] % ink::fadedLevels);
+                });
+        }
+    }
+
+private:
+    layout::Matcher m_matcher;
+    std::span<const Change> m_changes;
+    Heat m_heat;
+};
+
+/// One row of the picture. `drawRow` draws a whole row of a page that is `width` wide.
+void inkStrip(const RowPainter& drawRow, Index width, const Framing& framing, Index y,
               std::span<std::uint8_t> to)
 {
     const Rect strip = framing.stripAt(y);
-    const Index width = evidence.page->extent().width;
     if (strip.height == 1 && std::ssize(to) == width)
-        return inkRow(evidence, strip.y, heat, to);
+        return drawRow(strip.y, to);
 
     std::vector<std::uint8_t> inks(width);
     std::vector<std::uint8_t> columns(strip.width);
     for (Index row = strip.y; row < strip.y + strip.height; ++row) {
-        inkRow(evidence, row, heat, inks);
+        drawRow(row, inks);
         const std::uint8_t* from = &inks[strip.x];
         std::uint8_t* worst = columns.data();
 #pragma omp simd
@@ -201,13 +268,20 @@ void inkStrip(const Evidence& evidence, const Framing& framing, Index y, const H
 
 } // namespace
 
-std::string differencePicture(const Evidence& evidence, const Framing& framing, double maxError)
+std::string differencePicture(const Evidence& evidence, const Framing& framing, double maxError,
+                              std::span<const Change> changes)
 {
-    const Heat heat = heatOf(evidence, maxError);
-    const RowPainter paint = [&](Index y, std::span<std::uint8_t> inks) {
-        inkStrip(evidence, framing, y, heat, inks);
+    const auto encoded = [&](const RowPainter& drawRow, const kernels::Underlay& underlay) {
+        const RowPainter paint = [&](Index y, std::span<std::uint8_t> inks) {
+            inkStrip(drawRow, evidence.page->extent().width, framing, y, inks);
+        };
+        return encodePng(framing.size(), paint, palette(underlay));
     };
-    return encodePng(framing.size(), paint, palette(heat.underlay));
+    if (hasMoves(changes))
+        return encoded(std::bind_front(&ChangeInker::inkRow, ChangeInker(evidence, changes)), {});
+    const Heat heat = heatOf(evidence, maxError);
+    return encoded([&](Index y, std::span<std::uint8_t> inks) { inkRow(evidence, y, heat, inks); },
+                   heat.underlay);
 }
 
 } // namespace deltascope::core

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/image/explain/evidence.h"
+#include "core/model/change.h"
 
 namespace deltascope::core {
 
@@ -29,8 +30,9 @@ struct Framing {
 
 /// A PNG file: differing pixels by their error and excused ones in blue, over the faded reference.
 /// A block shows its worst pixel. `maxError` is the reported error at the top of the colour scale.
+/// If the page's `changes` include moves, it is drawn over the test and shows them instead.
 [[nodiscard]] std::string differencePicture(const Evidence& evidence, const Framing& framing,
-                                            double maxError);
+                                            double maxError, std::span<const Change> changes);
 
 enum class Packing { Png, Jpeg };
 

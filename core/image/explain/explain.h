@@ -36,10 +36,11 @@ struct PictureSubject {
     const AlignedPair& pair;
     EvidenceOf evidenceOf;
     double maxError = 0; ///< The reported error at the top of the colour scale.
+    std::span<const Change> changes;
 };
 
-/// An overview of `page`, then crops of the first regions at full resolution. Where room is short
-/// the later crops go, and the overview becomes JPEG and then smaller. Throws Cancelled.
+/// An overview of `page`, then crops of the gravest changes or the first regions. Where room is
+/// short the later crops go, and the overview becomes JPEG and then smaller. Throws Cancelled.
 [[nodiscard]] std::vector<Pictures> picturesOf(const PictureSubject& subject, std::size_t page,
                                                std::span<const Region> regions, Index bytes,
                                                const std::stop_token& stop);

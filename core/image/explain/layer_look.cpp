@@ -112,4 +112,16 @@ LayerLook lookOf(const Layer& layer, Rect area, std::optional<int> wanted)
     return look;
 }
 
+std::optional<double> gainForHighRange(const Layer& layer)
+{
+    const Rect area = boundingBox(rectOf(layer.reference.size()), rectOf(layer.test.size()));
+    if (layer.integer || lookOf(layer, area).kind != LayerLook::Kind::Colour)
+        return std::nullopt;
+    const std::vector<double> samples = gridOfSamples(layer, area, {});
+    // A lone firefly is no reason to change the whole picture.
+    if (samples.empty() || samples[samples.size() * 199 / 200] <= layer.white)
+        return std::nullopt;
+    return layer.white / std::max(layer.white, samples[samples.size() * 9 / 10]);
+}
+
 } // namespace deltascope::core

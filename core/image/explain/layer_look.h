@@ -25,4 +25,8 @@ struct LayerLook {
 /// shown, or else the first that differs in the middle of the area.
 [[nodiscard]] LayerLook lookOf(const Layer& layer, Rect area, std::optional<int> wanted = {});
 
+/// For colour that goes beyond white, the gain of 1 or less that leaves most of it below. Reports
+/// apply it and then roll off the highlights.
+[[nodiscard]] std::optional<double> gainForHighRange(const Layer& layer);
+
 } // namespace deltascope::core

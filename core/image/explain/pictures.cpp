@@ -2,6 +2,7 @@
 
 #include "core/base/machine.h"
 #include "core/image/explain/drawing.h"
+#include "core/image/explain/layer_look.h"
 #include "core/image/read/png/packed_rows.h"
 
 namespace deltascope::core {
@@ -63,20 +64,24 @@ Pictures overviewWithin(Index bytes, Rect area, std::initializer_list<const Imag
     }
 }
 
+/// The reference's picture is taken from where the content lay before it moved by `shift`.
 Pictures drawPair(const PictureSubject& subject, std::size_t page, const Layer& layer,
-                  const Framing& framing, Packing packing)
+                  const Framing& framing, Packing packing, Point shift = {})
 {
     const Evidence& evidence = subject.evidenceOf(page);
     const AlignedPair& pair = subject.pair;
     Pictures pictures{page, framing.area, framing.size(), {}, {}, {}};
+    pictures.layer = pair.pages[page].layers.size() > 1 ? layer.name : "";
+    pictures.toneMapped = gainForHighRange(layer).has_value();
+    const Framing before{moved(framing.area, opposite(shift)), framing.block};
     parallelFor(3, [&](Index which) {
         if (which == 0)
-            pictures.reference =
-                pictureOf(pair.reference, layer, layer.reference, framing, packing);
+            pictures.reference = pictureOf(pair.reference, layer, layer.reference, before, packing);
         else if (which == 1)
             pictures.test = pictureOf(pair.test, layer, layer.test, framing, packing);
         else
-            pictures.difference = differencePicture(evidence, framing, subject.maxError);
+            pictures.difference = differencePicture(evidence, framing, subject.maxError,
+                                                    changesOn(page, subject.changes));
     });
     return pictures;
 }
@@ -95,19 +100,69 @@ const Layer& layerToShow(const AlignedPage& page, Point at)
     return found == page.layers.end() ? page.layers.front() : *found;
 }
 
-/// The surroundings of a region, or of its worst pixel if it is large.
-Pictures cropOf(const PictureSubject& subject, const Region& region, Packing packing)
+/// What a crop shows.
+struct CropSubject {
+    std::size_t number = 0; ///< See Pictures::number.
+    std::size_t page = 0;
+    Rect box;      ///< In the test.
+    Point shift{}; ///< From the reference's place.
+    const Layer* layer = nullptr;
+};
+
+/// Edits come before insertions and removals, which the overview shows well enough. Then come
+/// moves, and last what is faint or merely follows from the others.
+std::vector<CropSubject> cropSubjects(const PictureSubject& subject,
+                                      std::span<const Region> regions)
 {
-    constexpr Index margin = 16;
-    constexpr Size largest{360, 240};
-    const AlignedPage& page = subject.pair.pages[region.page];
-    const Rect around = intersection(grown(region.box, margin), rectOf(page.overlap()));
-    const Size size{std::min(around.width, largest.width), std::min(around.height, largest.height)};
-    const Rect area{
-        std::clamp(region.at.x - size.width / 2, around.x, around.x + around.width - size.width),
-        std::clamp(region.at.y - size.height / 2, around.y, around.y + around.height - size.height),
-        size.width, size.height};
-    return drawPair(subject, region.page, layerToShow(page, region.at), {area}, packing);
+    std::vector<CropSubject> crops;
+    if (!changesLayout(subject.changes)) {
+        for (const Region& region : regions)
+            crops.push_back({crops.size() + 1,
+                             region.page,
+                             region.box,
+                             {},
+                             &layerToShow(subject.pair.pages[region.page], region.at)});
+        return crops;
+    }
+    const std::vector<Change> listed = withMovesJoined(subject.changes);
+    const bool pushesPage = std::ranges::any_of(listed, &Change::pushed);
+    for (std::size_t number = 0; const Change& change : listed) {
+        const Rect box{change.test.x, change.test.y, change.box().width, change.box().height};
+        ++number;
+        if (change.kind != Change::Kind::Moved || !pushesPage)
+            crops.push_back({number, change.page, box,
+                             change.kind == Change::Kind::Moved ? Point() : change.shift(),
+                             &subject.pair.pages[change.page].layers.front()});
+        if (change.kind == Change::Kind::Moved && !pushesPage)
+            crops.back().box = boundingBox(box, change.reference);
+    }
+    std::ranges::stable_sort(crops, {}, [&](const CropSubject& crop) {
+        const Change& change = listed[crop.number - 1];
+        return std::tuple(change.faint || change.pushed, change.kind == Change::Kind::Moved,
+                          change.kind != Change::Kind::Changed, -change.differing);
+    });
+    return crops;
+}
+
+/// All of the box, with a word or two around it. It is reduced only if it is larger than a screen.
+Pictures cropOf(const PictureSubject& subject, const CropSubject& crop, Packing packing)
+{
+    constexpr Size margin{64, 24};
+    constexpr Index mostPixels = 1'000'000;
+    const Rect extent = subject.pair.pages[crop.page].extent();
+    const Rect around{crop.box.x - margin.width, crop.box.y - margin.height,
+                      crop.box.width + 2 * margin.width, crop.box.height + 2 * margin.height};
+    // The reference's picture may end early, but cannot start before the page does.
+    Framing framing{intersection(intersection(around, extent),
+                                 moved({0, 0, 2 * extent.width, 2 * extent.height}, crop.shift))};
+    if (isEmpty(framing.area))
+        framing.area = extent;
+    while (framing.size().area() > mostPixels)
+        ++framing.block;
+    Pictures pictures = drawPair(subject, crop.page, *crop.layer, framing, packing,
+                                 framing.area == extent ? Point() : crop.shift);
+    pictures.number = crop.number;
+    return pictures;
 }
 
 } // namespace
@@ -120,24 +175,27 @@ std::vector<Pictures> picturesOf(const PictureSubject& subject, std::size_t page
     std::vector<Pictures> pictures(1);
     // The crops may take half. The first stays in any case.
     Index used = 0;
-    for (const Region& region : regions.first(std::min(regions.size(), mostCrops))) {
+    const std::vector<CropSubject> crops = cropSubjects(subject, regions);
+    for (const CropSubject& wanted : std::span(crops).first(std::min(crops.size(), mostCrops))) {
         throwIfStopped(stop);
-        Pictures crop = cropOf(subject, region, Packing::Png);
+        Pictures crop = cropOf(subject, wanted, Packing::Png);
         if (used + bytesOf(crop) > bytes / 2) {
             if (used > 0)
                 break;
-            crop = cropOf(subject, region, Packing::Jpeg);
+            crop = cropOf(subject, wanted, Packing::Jpeg);
         }
         used += bytesOf(crop);
         pictures.push_back(std::move(crop));
     }
     const AlignedPair& pair = subject.pair;
-    pictures.front() = overviewWithin(
-        bytes - used, pair.pages[page].extent(), {&pair.reference, &pair.test},
-        [&](const Framing& framing, Packing packing) {
-            throwIfStopped(stop);
-            return drawPair(subject, page, pair.pages[page].layers.front(), framing, packing);
-        });
+    const auto worst = std::ranges::find(crops, page, &CropSubject::page);
+    const Layer& layer = worst == crops.end() ? pair.pages[page].layers.front() : *worst->layer;
+    pictures.front() =
+        overviewWithin(bytes - used, pair.pages[page].extent(), {&pair.reference, &pair.test},
+                       [&](const Framing& framing, Packing packing) {
+                           throwIfStopped(stop);
+                           return drawPair(subject, page, layer, framing, packing);
+                       });
     return pictures;
 }
 
@@ -147,6 +205,7 @@ Pictures lonePicture(const AlignedPair& pair, std::string Pictures::* side, Inde
     return overviewWithin(bytes, rectOf(layer.reference.size()), {&pair.reference},
                           [&](const Framing& framing, Packing packing) {
                               Pictures pictures{0, framing.area, framing.size(), {}, {}, {}};
+                              pictures.toneMapped = gainForHighRange(layer).has_value();
                               pictures.*side = pictureOf(pair.reference, layer, layer.reference,
                                                          framing, packing);
                               return pictures;

@@ -41,6 +41,24 @@ std::vector<float> columnSums(kernels::HostView<const T> strip, const LayerLook&
     return sums;
 }
 
+/// The same for light beyond white. Above a knee it is compressed, so that highlights keep detail.
+template <class T>
+std::vector<float> toneMappedSums(kernels::HostView<const T> strip, std::optional<int> alpha,
+                                  double gain)
+{
+    constexpr double knee = 0.6;
+    std::vector<float> sums(strip.rowSamples());
+    for (Index y = 0; y < strip.height; ++y) {
+        for (Index i = 0; i < strip.rowSamples(); ++i) {
+            const double light = strip.row(y)[i] * gain;
+            const double shown =
+                light > knee ? 1 - (1 - knee) * (1 - knee) / (light + 1 - 2 * knee) : light;
+            sums[i] += shareOfWhite(i % strip.channels == alpha ? strip.row(y)[i] : shown, 1);
+        }
+    }
+    return sums;
+}
+
 /// The layer's first channels as colour, and its alpha or else 1.
 Quad asRgba(const Layer& layer, const LayerLook& look, Quad samples)
 {
@@ -57,11 +75,12 @@ Quad asRgba(const Layer& layer, const LayerLook& look, Quad samples)
 
 /// One row of the picture, from a strip of the layer.
 template <int Channels, class T>
-void drawStrip(const Layer& layer, const LayerLook& look, kernels::HostView<const T> strip,
-               Index block, std::uint8_t* to)
+void drawStrip(const Layer& layer, const LayerLook& look, std::optional<double> gain,
+               kernels::HostView<const T> strip, Index block, std::uint8_t* to)
 {
     const bool isRgba = std::is_unsigned_v<T> && Channels == 4 && layer.alpha == 3;
-    const std::vector<float> sums = columnSums(strip, look);
+    const std::vector<float> sums =
+        gain ? toneMappedSums(strip, layer.alpha, *gain) : columnSums(strip, look);
     for (Index left = 0; left < strip.width; left += block, to += 4) {
         const Index width = std::min(block, strip.width - left);
         Quad mean{};
@@ -86,12 +105,13 @@ kernels::HostBuffer<std::uint8_t> drawn(const Layer& layer, kernels::HostView<co
 {
     kernels::HostBuffer<std::uint8_t> picture(framing.size(), 4);
     const LayerLook look = lookOf(layer, framing.area);
+    const std::optional<double> gain = gainForHighRange(layer);
     parallelRows({framing.area.width * framing.block, picture.size().height}, [&](Index y) {
         const Rect strip = intersection(framing.stripAt(y), rectOf(side.size()));
         if (isEmpty(strip))
             return;
         kernels::withChannels(side.channels, [&]<int Channels>(kernels::ChannelCount<Channels>) {
-            drawStrip<Channels>(layer, look, side.region(strip), framing.block,
+            drawStrip<Channels>(layer, look, gain, side.region(strip), framing.block,
                                 picture.view().row(y));
         });
     });

@@ -147,7 +147,7 @@ public:
         image.attributes = {{"faces", std::to_string(faces())}, {"layers", std::to_string(layers)}};
         constexpr std::array srgbFormats{29, 72, 75, 78, 91, 93, 99};
         if (isDx10() && std::ranges::count(srgbFormats, field(DxgiFormat)) > 0)
-            image.colourTags = "sRGB";
+            image.colourTags.words = "sRGB";
         return image;
     }
 

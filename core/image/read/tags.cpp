@@ -32,33 +32,46 @@ bool isPrintableUtf8(std::string_view text)
 
 } // namespace
 
-std::string profileTag(Bytes profile)
+ColourTags profileTag(Bytes profile)
 {
     // The header holds the date and the maker, which change no colour.
     constexpr std::size_t headerBytes = 128;
     if (profile.empty())
         return {};
-    return "ICC profile " +
-           shortHash(profile.size() > headerBytes ? profile.subspan(headerBytes) : profile);
+    return {"ICC profile " +
+                shortHash(profile.size() > headerBytes ? profile.subspan(headerBytes) : profile),
+            std::string(asText(profile))};
 }
 
-std::string codePointTag(int primaries, int transfer)
+ColourTags codePointTag(int primaries, int transfer)
 {
     constexpr int unspecified = 2;
     if (primaries == unspecified && transfer == unspecified)
         return {};
     if (primaries == 1 && transfer == 13)
-        return "sRGB";
-    return fmt::format("cICP primaries {} and transfer {}", primaries, transfer);
+        return {"sRGB"};
+    using Gamut = std::pair<int, ColourTags::Chromaticities>;
+    constexpr auto gamuts = std::to_array<Gamut>({
+        {5, {0.64, 0.33, 0.29, 0.6, 0.15, 0.06, 0.3127, 0.329}},       // PAL
+        {6, {0.63, 0.34, 0.31, 0.595, 0.155, 0.07, 0.3127, 0.329}},    // NTSC
+        {9, {0.708, 0.292, 0.17, 0.797, 0.131, 0.046, 0.3127, 0.329}}, // Rec. 2020
+        {11, {0.68, 0.32, 0.265, 0.69, 0.15, 0.06, 0.314, 0.351}},     // DCI-P3
+        {12, {0.68, 0.32, 0.265, 0.69, 0.15, 0.06, 0.3127, 0.329}},    // Display P3
+    });
+    const auto* gamut = std::ranges::find(gamuts, primaries, &Gamut::first);
+    return {fmt::format("cICP primaries {} and transfer {}", primaries, transfer),
+            {},
+            gamut == gamuts.end() ? ColourTags::ofSrgb : gamut->second,
+            transfer};
 }
 
-std::string chromaticityTag(std::span<const double, 8> coordinates)
+ColourTags chromaticityTag(const ColourTags::Chromaticities& coordinates)
 {
-    constexpr std::array srgb{0.64, 0.33, 0.3, 0.6, 0.15, 0.06, 0.3127, 0.329};
+
     const auto close = [](double a, double b) { return std::abs(a - b) < 1e-4; };
-    if (std::ranges::equal(coordinates, srgb, close))
+    if (std::ranges::equal(coordinates, ColourTags::ofSrgb, close))
         return {};
-    return fmt::format("chromaticities {:.4f}", fmt::join(coordinates, " "));
+    return {fmt::format("chromaticities {:.4f}", fmt::join(coordinates, " ")), {}, coordinates};
 }
 
 std::string attributeText(Bytes value)

@@ -6,14 +6,14 @@
 /// Turns what headers state into text, in the same words for every format.
 namespace deltascope::core {
 
-/// Words for Image::colourTags that tell one ICC profile from another. Empty for no bytes.
-[[nodiscard]] std::string profileTag(Bytes profile);
+/// The tags for an ICC profile. Empty for no bytes.
+[[nodiscard]] ColourTags profileTag(Bytes profile);
 
 /// The same for the code points of ITU-T H.273, which PNG's cICP, AVIF, HEIF and JPEG XL share.
-[[nodiscard]] std::string codePointTag(int primaries, int transfer);
+[[nodiscard]] ColourTags codePointTag(int primaries, int transfer);
 
 /// The same for the x and y of red, green, blue and white. Empty for those of sRGB.
-[[nodiscard]] std::string chromaticityTag(std::span<const double, 8> coordinates);
+[[nodiscard]] ColourTags chromaticityTag(const ColourTags::Chromaticities& coordinates);
 
 /// A value for an Attribute: the bytes if they are a short text, and else their count and hash.
 [[nodiscard]] std::string attributeText(Bytes value);

@@ -255,7 +255,7 @@ void addPage(File& file, const Level& level, DecodeBudget& budget, Image& image)
 
     if (level.isFirst())
         page.attributes = exrAttributes(header);
-    if (image.colourTags.empty())
+    if (image.colourTags.words.empty())
         image.colourTags = exrColourTags(header);
     if (file.parts.parts() > 1)
         page.name = pageName(header, level);

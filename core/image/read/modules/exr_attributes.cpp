@@ -68,7 +68,7 @@ std::vector<Attribute> exrAttributes(const Imf::Header& header)
     return attributes;
 }
 
-std::string exrColourTags(const Imf::Header& header)
+ColourTags exrColourTags(const Imf::Header& header)
 {
     const auto* found = header.findTypedAttribute<Imf::ChromaticitiesAttribute>("chromaticities");
     if (!found)

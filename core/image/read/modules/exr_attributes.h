@@ -11,6 +11,6 @@ namespace deltascope::core {
 [[nodiscard]] std::vector<Attribute> exrAttributes(const Imf::Header& header);
 
 /// See Image::colourTags.
-[[nodiscard]] std::string exrColourTags(const Imf::Header& header);
+[[nodiscard]] ColourTags exrColourTags(const Imf::Header& header);
 
 } // namespace deltascope::core

@@ -122,7 +122,7 @@ private:
                 {"loop count", std::to_string(m_info.animation.num_loops)});
     }
 
-    [[nodiscard]] std::string colourTags() const
+    [[nodiscard]] ColourTags colourTags() const
     {
         JxlColorEncoding codes{};
         if (JxlDecoderGetColorAsEncodedProfile(DELTASCOPE_PROFILE_OF(decoder()), &codes) ==

@@ -76,11 +76,13 @@ std::string chunkText(const Chunk& chunk)
 
 } // namespace
 
-std::string colourTags(const File& file)
+ColourTags colourTags(const File& file)
 {
-    if (const Chunk* codes = file.find("cICP"); codes && codes->data.size() == 4)
-        return codePointTag(codes->data[0], codes->data[1]) +
-               (codes->data[3] == 0 ? " in narrow range" : "");
+    if (const Chunk* codes = file.find("cICP"); codes && codes->data.size() == 4) {
+        ColourTags tags = codePointTag(codes->data[0], codes->data[1]);
+        tags.words += codes->data[3] == 0 ? " in narrow range" : "";
+        return tags;
+    }
     if (const Chunk* profile = file.find("iCCP")) {
         std::string_view rest = asText(profile->data);
         takeField(rest); // The profile's name.
@@ -88,7 +90,7 @@ std::string colourTags(const File& file)
         return profileTag(asBytes(inflated(after(rest, 1), room)));
     }
     if (file.find("sRGB"))
-        return "sRGB";
+        return {"sRGB"};
 
     constexpr double unit = 1e5;
     std::vector<std::string> tags;
@@ -99,10 +101,10 @@ std::string colourTags(const File& file)
         std::array<double, 8> coordinates{};
         for (int i = 0; i < 8; ++i)
             coordinates[i] = bigEndian(points->data, (i + 2) % 8 * 4, 4) / unit;
-        tags.push_back(chromaticityTag(coordinates));
+        tags.push_back(chromaticityTag(coordinates).words);
     }
     std::erase(tags, "");
-    return joined(tags);
+    return {joined(tags)};
 }
 
 std::vector<Attribute> attributesOf(const File& file)

@@ -25,6 +25,9 @@ inline constexpr Colour differingColour = 0xffff5a1f;
 inline constexpr Colour excusedColour = 0xff3d7bff;
 inline constexpr Colour unpairedColour = 0xff3fa34d; ///< Covered by one image only.
 
+inline constexpr Colour movedColour = 0xff9d8cf0;   ///< Shown faintly: content that only moved.
+inline constexpr Colour removedColour = 0xffd61f45; ///< The line at which content was removed.
+
 /// The sRGB transfer curve, from and to 0..1.
 [[nodiscard]] double encodeSrgb(double linear);
 

@@ -4,6 +4,7 @@
 #include "deltascope/kernels/buffer.h"
 #include "deltascope/kernels/colour_maps.h"
 #include "deltascope/kernels/compare.h"
+#include "deltascope/kernels/display_table.h"
 #include "deltascope/kernels/pixel_state.h"
 
 #include <memory>
@@ -50,6 +51,8 @@ struct Tone {
     double offset = 0;   ///< Added after the exposure, as a share of white.
     bool linear = false; ///< Samples are linear light, and go through the sRGB curve.
     bool hashed = false; ///< Samples are identifiers: each value of the red one gets a colour.
+    /// For the reference and the test. One that is set takes the place of the sRGB curve.
+    std::array<std::shared_ptr<const DisplayTable>, 2> tables{};
     friend bool operator==(const Tone&, const Tone&) = default;
 };
 
