@@ -170,7 +170,7 @@ struct ColourTags {
     using Chromaticities = std::array<double, 8>;
     static constexpr Chromaticities ofSrgb{0.64, 0.33, 0.3, 0.6, 0.15, 0.06, 0.3127, 0.329};
 
-    std::string words;     ///< The same for the same meaning, in any format. Empty for no tags.
+    std::string words{};   ///< The same for the same meaning, in any format. Empty for no tags.
     std::string profile{}; ///< The bytes of an ICC profile.
     Chromaticities chromaticities = ofSrgb;
     std::optional<int> transfer{}; ///< A code of ITU-T H.273.
@@ -180,8 +180,8 @@ struct Image {
     std::string name;   ///< The path as the user gave it, for messages.
     std::string format; ///< Such as "PNG".
     std::vector<Page> pages;
-    ColourTags colourTags;
-    std::vector<std::string> notes;
+    ColourTags colourTags{};
+    std::vector<std::string> notes{};
     /// The file's own compressed rows, where a report can embed them in place of a new picture.
     std::shared_ptr<const png::PackedRows> packedRows{};
     std::vector<Attribute> attributes{}; ///< Those of the whole file. Pages have their own.

@@ -25,7 +25,7 @@ Image paint(Size size, int channels, const Painter& painter, SampleType type)
 {
     const Pixels pixels =
         withHeldType(type, [&]<class T>(T) { return paintAs<T>(size, channels, painter); });
-    return {"painted", "", {pageOf(pixels, type)}, "", {}};
+    return {"painted", "", {pageOf(pixels, type)}};
 }
 
 Painter samplesOf(const Image& image)

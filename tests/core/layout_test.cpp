@@ -41,7 +41,7 @@ struct Canvas {
             for (const int bits : {16, 8, 0})
                 *sample++ = static_cast<std::uint8_t>(colour >> bits);
         }
-        return {"canvas", "PNG", {pageOf(Pixels(std::move(buffer)), SampleType::UInt8)}, {}, {}};
+        return {"canvas", "PNG", {pageOf(Pixels(std::move(buffer)), SampleType::UInt8)}};
     }
 };
 

@@ -55,7 +55,7 @@ Image render(unsigned seed, const Grain& grain = {}, const Painter& gain = const
                 static_cast<float>(light * (1 - 0.2 * c) * gain(x, y, c) * sum /
                                    (grain.filterWidth * grain.filterWidth));
     }
-    return {"render", "PFM", {pageOf(Pixels(std::move(pixels)), SampleType::Float)}, {}, {}};
+    return {"render", "PFM", {pageOf(Pixels(std::move(pixels)), SampleType::Float)}};
 }
 
 Painter gainWithin(Rect box, double gain)

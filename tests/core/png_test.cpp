@@ -59,7 +59,7 @@ QString errorOfFile(const std::string& file)
 
 Image imageOf(const Pixels& pixels, int depth)
 {
-    return {"", "", {pageOf(pixels, depth == 8 ? SampleType::UInt8 : SampleType::UInt16)}, "", {}};
+    return {"", "", {pageOf(pixels, depth == 8 ? SampleType::UInt8 : SampleType::UInt16)}};
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/bytes.h"
 #include "core/base/process.h"
 #include "core/image/image.h"
 #include "deltascope/kernels/display_table.h"

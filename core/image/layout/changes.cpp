@@ -118,10 +118,11 @@ public:
         for (const Region& hole : holes)
             subtract(part.area, hole.box);
         for (const Rect box : fewBoxesOver(part.area, std::not_fn(isNeedless))) {
-            const Rect tight = pushed ? box : trimmedByStrips(box, allEdges, isNeedless);
+            const bool isObject = !pushed && holes.empty();
+            const Rect tight = isObject ? trimmedByStrips(box, allEdges, isNeedless) : box;
             if (isEmpty(tight))
                 continue;
-            const Block block{pushed || !holes.empty() ? tight : objectIn(tight), part.shift};
+            const Block block{isObject ? objectIn(tight) : tight, part.shift};
             Change& move =
                 changes.emplace_back(Change{Change::Kind::Moved, block.source(), block.box});
             move.pushed = pushed;

@@ -176,20 +176,34 @@ private:
         });
     }
 
-    bool takeBest()
+    /// The greater, the better.
+    using Fit = std::tuple<Index, bool, Index, Index>;
+
+    /// Large blocks that nearly match come first. Of those that do not, one that `fillsBoth` its
+    /// gaps is a single change, where any other would leave an insertion and a removal too.
+    [[nodiscard]] Fit fitOf(const Block& block, bool fillsBoth) const
     {
         // One wrong pixel outweighs this many that merely agree in being blank.
         constexpr Index mismatchWeight = 50;
+        constexpr Index shareSteps = 16;
+        const Index area = block.box.size().area();
+        const Index mismatches = m_matcher.estimateMismatches(block);
+        return {std::max<Index>(0, area - mismatchWeight * mismatches), fillsBoth,
+                -shareSteps * mismatches / area, area};
+    }
+
+    bool takeBest()
+    {
+
         coalesce(m_tiling.onlyInTest);
         coalesce(m_tiling.onlyInReference);
-        std::multimap<Index, Block, std::greater<>> offers;
+        std::multimap<Fit, Block, std::greater<>> offers;
         for (const Rect gap : m_tiling.onlyInTest) {
             for (const Point shift : shiftsAround(gap)) {
                 for (const Rect other : m_tiling.onlyInReference) {
                     if (const Block block{intersection(gap, moved(other, shift)), shift};
                         !isEmpty(block.box))
-                        offers.emplace(block.box.size().area() -
-                                           mismatchWeight * m_matcher.estimateMismatches(block),
+                        offers.emplace(fitOf(block, block.box == gap && block.source() == other),
                                        block);
                 }
             }
