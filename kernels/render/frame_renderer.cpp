@@ -112,7 +112,9 @@ public:
         if (request.view == FrameView::SideBySide) {
             const Index middle = frame.width / 2;
             drawPane(picturePane(request, m_reference), part(0, middle));
-            drawPane(picturePane(request, m_test), part(middle, frame.width));
+            FrameRequest beside = request;
+            beside.placement = request.testPlacement.value_or(request.placement);
+            drawPane(picturePane(beside, m_test), part(middle, frame.width));
         } else if (request.view == FrameView::Wipe) {
             const Index split =
                 std::clamp<Index>(std::llround(request.split * frame.width), 0, frame.width);

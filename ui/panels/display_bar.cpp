@@ -241,6 +241,15 @@ void DisplayBar::addViewControls()
     m_slots.emplace_back(tr("Blink twice a second"), QString(), shows(View::Flip),
                          [this] { return makeCheck(tr("Timed"), &Display::flipTimed); });
 
+    const auto hasMoves = [this](const State& state) {
+        return m_controller.outcome().realigned && state.display.view != View::Reference &&
+               state.display.view != View::Test;
+    };
+    m_slots.emplace_back(
+        tr("Show the test in step with the reference, so that only true changes stand out"),
+        QString(), hasMoves,
+        [this] { return makeCheck(tr("Follow moves"), &Display::followMoves); });
+
     const auto paints = [this](const State&) { return m_tool.paints(); };
     m_slots.push_back(
         {tr("Brush size"), tr("Brush"), paints, [this] {

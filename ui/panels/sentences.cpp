@@ -84,11 +84,18 @@ QString whatChanged(const Outcome& outcome)
                    ? QObject::tr("Nothing changed.")
                    : QObject::tr("Nothing changed in what is compared.");
     QStringList sentences;
-    if (result.diagnosis)
-        sentences << toQt(result.diagnosis->sentence);
+    // Changes in place are told only where they are few, and plain colours.
+    const std::vector<core::Change>& changes = result.image().changes;
+    const auto isRecolouring = [](const core::Change& change) {
+        return change.description.starts_with("a colour") && change.differing > 16;
+    };
+    const bool told = core::showsChanges(result) ||
+                      (changes.size() <= 2 && std::ranges::any_of(changes, isRecolouring));
+    if (result.diagnosis || told)
+        sentences << toQt(core::whatChangedText(result));
     // A diagnosis of NaN says nothing about the other pixels.
     const bool explained =
-        result.diagnosis && result.diagnosis->kind != core::Diagnosis::Kind::NonFinite;
+        result.diagnosis ? result.diagnosis->kind != core::Diagnosis::Kind::NonFinite : told;
     if (result.verdict == core::Verdict::Pass)
         sentences << QObject::tr("All changes are within tolerance.");
     else if (!explained && result.differing > result.nonFinite)

@@ -18,6 +18,7 @@ struct FrameOrder {
     bool autoRange = false; ///< The request's range is then a share of that map's largest value.
     /// An index into colourViews(). Nothing where the samples are not shown as colour.
     std::optional<std::size_t> colourView{};
+    bool realigned = false; ///< The test is drawn with its moves undone.
     friend bool operator==(const FrameOrder&, const FrameOrder&) = default;
 };
 

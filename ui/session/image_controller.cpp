@@ -1,6 +1,7 @@
 #include "ui/session/image_controller.h"
 
 #include "core/base/error.h"
+#include "core/image/layout/realign.h"
 
 #include <QElapsedTimer>
 
@@ -64,6 +65,7 @@ struct ImageController::PairCache {
 
     std::shared_ptr<const core::Survey> survey{};
     std::shared_ptr<Inspection> second{};
+    std::optional<Outcome::Realigned> realigned{};
 
     /// For comparing other channels, which would otherwise undo what `inspection` has cached.
     Inspection& aside()
@@ -145,6 +147,8 @@ void ImageController::evaluate(const Task& task, const Lane::Job& job)
             cache.survey = std::make_shared<core::Survey>(
                 cache.inspection->survey(outcome.result, job.stop()));
         outcome.survey = cache.survey;
+        if (outcome.result.verdict == core::Verdict::Fail)
+            outcome.realigned = cache.realigned;
     } catch (const core::Error& error) {
         outcome = failedOutcome(error.what());
         cache.inspection->hideMarks();
@@ -172,9 +176,14 @@ void ImageController::explain(const Task& task, Outcome outcome, const Lane::Job
         outcome.whole = wholePairOf(
             [&] { return cache.aside().compare(task.criteria.withChannels({}), job.stop()); });
     }
+    realign(task, outcome, job.stop());
     outcome.findings = findingsOf(outcome);
     outcome.stage = Outcome::Stage::Regions;
-    job.reply([this, outcome] { publish(outcome); });
+    job.reply([this, outcome] {
+        publish(outcome);
+        if (outcome.realigned)
+            emit marksChanged();
+    });
 
     core::Extras rest{{Extra::Diagnosis, Extra::Suggestion, Extra::Norms}};
     // Those that cover only colour are slow, and for a large pair are measured only on request.
@@ -192,6 +201,24 @@ void ImageController::explain(const Task& task, Outcome outcome, const Lane::Job
     }
     outcome.stage = Outcome::Stage::Complete;
     job.reply([this, outcome] { publish(outcome); });
+}
+
+void ImageController::realign(const Task& task, Outcome& outcome, const std::stop_token& stop) const
+{
+    PairCache& cache = *task.cache;
+    const std::vector<core::Change>& changes = outcome.result.image().changes;
+    outcome.realigned = cache.realigned = {};
+    if (!core::hasMoves(changes))
+        return;
+    core::LoadedPair pair = cache.inspection->pair();
+    pair.content = core::layout::withMovesUndone(*pair.images(), changes);
+    const std::shared_ptr<Inspection> inspection = m_factory(std::move(pair), task.backend);
+    Criteria criteria = task.criteria;
+    criteria.options.allowMoves = false;
+    const auto remaining = std::make_shared<Outcome>();
+    remaining->result = inspection->compare(criteria, stop);
+    inspection->showMarks(task.page);
+    outcome.realigned = cache.realigned = {inspection, remaining};
 }
 
 void ImageController::show(const std::shared_ptr<Inspection>& inspection, Outcome outcome)
@@ -217,7 +244,8 @@ void ImageController::draw(const FrameOrder& order, const std::optional<FrameOrd
 {
     if (!m_shown)
         return;
-    m_frameLane.run([this, inspection = m_shown, order, overview](const Lane::Job& job) {
+    m_frameLane.run([this, inspection = inspectionFor(order), order,
+                     overview](const Lane::Job& job) {
         job.reply([this, frame = inspection->render(order)] { emit frameReady(frame); });
         if (overview)
             job.reply([this, frame = inspection->render(*overview)] { emit overviewReady(frame); });

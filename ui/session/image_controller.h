@@ -28,6 +28,11 @@ public:
     {
         return m_shown ? m_shown->pair().images() : nullptr;
     }
+    /// The pair whose samples such a frame shows. There must be one on show.
+    [[nodiscard]] const core::AlignedPair& pairIn(const FrameOrder& order) const
+    {
+        return *inspectionFor(order)->pair().images();
+    }
     /// Where the pair on show is. There must be one.
     [[nodiscard]] kernels::Memory backend() const { return m_shown->backend(); }
 
@@ -47,6 +52,11 @@ private:
     struct PairCache;
     struct Task;
 
+    [[nodiscard]] const std::shared_ptr<Inspection>& inspectionFor(const FrameOrder& order) const
+    {
+        return order.realigned && outcome().realigned ? outcome().realigned->inspection : m_shown;
+    }
+    void realign(const Task& task, Outcome& outcome, const std::stop_token& stop) const;
     void evaluate(const Task& task, const Lane::Job& job);
     void explain(const Task& task, Outcome outcome, const Lane::Job& job);
     void show(const std::shared_ptr<Inspection>& inspection, Outcome outcome);

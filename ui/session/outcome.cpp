@@ -5,6 +5,8 @@
 #include "core/report/wording.h"
 #include "ui/session/text.h"
 
+#include <QRegularExpression>
+
 namespace deltascope::ui {
 
 namespace {
@@ -25,6 +27,16 @@ ChannelFacts factsOfSignal(const core::ChannelResult& signal, const core::Option
     return {{},
             std::max({options.abs.percent ? 0 : options.abs.value,
                       options.relInf * signal.maxReference, options.rangeTol * range})};
+}
+
+/// A few words for a narrow list. The picture shows where it is.
+QString briefly(const core::Change& change)
+{
+    if (change.kind == core::Change::Kind::Moved)
+        return toQt(core::shiftText(change.shift()));
+    static const QRegularExpression filler(
+        R"(^a colour, from | (were|was) (inserted|removed)| \(. = .*|,? in an? .*)");
+    return toQt(change.description).remove(filler);
 }
 
 /// Collects the findings of images, named by their page and layer where there are several.
@@ -63,6 +75,31 @@ struct FindingCollector {
                            .arg(pixels,
                                 toQt(core::toText(core::Point{region.box.x, region.box.y}))),
                  region.page, layer, region.box, region.at});
+        }
+    }
+
+    void addChanges(std::span<const core::Change> changes)
+    {
+        using enum Finding::Kind;
+        // In the order of core::Change::Kind.
+        const std::array<std::pair<Finding::Kind, QString>, 4> kinds{
+            {{Inserted, QObject::tr("Inserted")},
+             {Removed, QObject::tr("Removed")},
+             {Moved, QObject::tr("Moved")},
+             {Changed, QObject::tr("Changed")}}};
+        for (std::size_t number = 0; const core::Change& change : core::withMovesJoined(changes)) {
+            const auto& [kind, title] = kinds.at(static_cast<std::size_t>(change.kind));
+            const core::Rect named = kind == Moved ? change.reference : change.box();
+            ++number;
+            add({kind,
+                 number,
+                 QString("%1  %2").arg(number).arg(title),
+                 briefly(change),
+                 change.page,
+                 {},
+                 change.test,
+                 {named.x, named.y},
+                 change.reference});
         }
     }
 
@@ -119,6 +156,10 @@ std::vector<Finding> findingsOf(const Outcome& outcome)
     FindingCollector list{outcome};
     if (outcome.survey && result.verdict == core::Verdict::Fail)
         list.addMarkers(*outcome.survey);
+    if (core::showsChanges(result)) {
+        list.addChanges(result.image().changes);
+        return list.findings;
+    }
     if (outcome.layers.empty())
         list.addRegions(Finding::Kind::Region, result.image().regions, {});
     for (const LayerVerdict& layer : outcome.layers)

@@ -7,9 +7,11 @@
 
 namespace deltascope::ui {
 
+class Inspection;
+
 /// A place that is worth a look: a row of the result panel, and a mark on the picture.
 struct Finding {
-    enum class Kind { NonFinite, Firefly, Region, Interval };
+    enum class Kind { NonFinite, Firefly, Region, Interval, Inserted, Removed, Moved, Changed };
 
     Kind kind = Kind::Region;
     std::size_t number = 0; ///< From 1, among those of its kind and layer.
@@ -19,6 +21,14 @@ struct Finding {
     std::optional<std::size_t> layer{}; ///< Nothing if it is about all layers.
     core::Rect box{};
     core::Point at{};
+    /// For a change, where it lies in the reference. `box` is then in the test. The side that lacks
+    /// the content has a line.
+    std::optional<core::Rect> inReference{};
+
+    [[nodiscard]] core::Rect boxIn(bool reference) const
+    {
+        return reference ? inReference.value_or(box) : box;
+    }
 
     friend bool operator==(const Finding&, const Finding&) = default;
 };
@@ -62,6 +72,14 @@ struct Outcome {
     std::vector<Finding> findings{};
     std::optional<WholePair> whole{};
 
+    /// The pair with its moves undone, and what still differs then.
+    struct Realigned {
+        std::shared_ptr<Inspection> inspection;
+        std::shared_ptr<const Outcome> outcome;
+    };
+    /// Where content moved. Like the survey, it may be from before the last edit.
+    std::optional<Realigned> realigned{};
+
     /// Null for a layer with no error, and before there is a survey.
     [[nodiscard]] const core::LayerSurvey* surveyed(std::size_t page, std::size_t layer) const
     {
@@ -85,7 +103,8 @@ struct Outcome {
 [[nodiscard]] std::vector<ChannelFacts> factsOf(const core::PairResult& result,
                                                 const core::AlignedPair* images);
 
-/// NaN first, then fireflies, then regions or intervals, each kind worst first.
+/// NaN first, then fireflies, then regions or intervals, each kind worst first. Where content
+/// moved, came or went, the changes in reading order take the place of the regions.
 [[nodiscard]] std::vector<Finding> findingsOf(const Outcome& outcome);
 
 } // namespace deltascope::ui

@@ -2,6 +2,7 @@
 
 #include "ui/session/text.h"
 #include "ui/style/theme.h"
+#include "ui/viewer/change_bands.h"
 #include "ui/viewer/pixel_values.h"
 
 #include <QPainter>
@@ -166,21 +167,45 @@ void drawRing(QPainter& painter, const QRectF& box, const QColor& colour)
     }
 }
 
-void drawFindings(QPainter& painter, const PaneMapping& pane, const Annotations& scene)
+QString labelOf(const Finding& finding, bool isLine)
+{
+    if (finding.kind == Finding::Kind::Firefly || finding.kind == Finding::Kind::NonFinite)
+        return finding.kind == Finding::Kind::Firefly ? QObject::tr("Firefly")
+                                                      : QObject::tr("NaN, Inf");
+    return isLine ? finding.title : QString::number(finding.number);
+}
+
+std::vector<const Finding*> findingsOnShow(const Annotations& scene)
+{
+    std::vector<const Finding*> shown;
+    for (const Finding& finding : scene.findings) {
+        if (finding.page == scene.shown.pageIndex &&
+            finding.layer.value_or(scene.shown.layerIndex) == scene.shown.layerIndex)
+            shown.push_back(&finding);
+    }
+    return shown;
+}
+
+/// `inReference` says whose places the pane shows.
+void drawFindings(QPainter& painter, const PaneMapping& pane, bool inReference,
+                  const Annotations& scene)
 {
     constexpr double leastSide = 20; // Makes one pixel obvious at any zoom.
     constexpr std::size_t labelledRegions = 20;
     constexpr std::size_t labelledMarkers = 3;
     std::vector<const Finding*> shown;
     std::vector<QRectF> taken;
-    for (const Finding& finding : scene.findings) {
-        const QRectF tight = pane.toWidget(toQt(finding.box));
-        const double across = std::max(4.0, (leastSide - tight.width()) / 2);
-        const double down = std::max(4.0, (leastSide - tight.height()) / 2);
-        const QRectF box = tight.adjusted(-across, -down, across, down);
-        if (finding.page == scene.shown.pageIndex && box.intersects(pane.area) &&
-            finding.layer.value_or(scene.shown.layerIndex) == scene.shown.layerIndex) {
-            shown.push_back(&finding);
+    for (const Finding* finding : findingsOnShow(scene)) {
+        const QRectF tight = pane.toWidget(toQt(finding->boxIn(inReference)));
+        const auto margin = [&](double side) {
+            return side == 0 ? 1 : tight.isEmpty() ? 0 : std::max(4.0, (leastSide - side) / 2);
+        };
+        const QRectF box = tight.adjusted(-margin(tight.width()), -margin(tight.height()),
+                                          margin(tight.width()), margin(tight.height()));
+        // Moves stay quiet until one is picked.
+        if (box.intersects(pane.area) &&
+            (finding->kind != Finding::Kind::Moved || *finding == scene.current)) {
+            shown.push_back(finding);
             taken.push_back(box);
         }
     }
@@ -190,19 +215,22 @@ void drawFindings(QPainter& painter, const PaneMapping& pane, const Annotations&
         const Finding& finding = *shown[i];
         const QRectF box = taken[i];
         const bool current = finding == scene.current;
-        const bool region = finding.kind == Finding::Kind::Region;
+        const bool region = finding.kind >= Finding::Kind::Region;
+        const bool isLine = core::isEmpty(finding.boxIn(inReference));
         const QColor colour = colourOf(finding.kind);
         painter.setRenderHint(QPainter::Antialiasing, !region);
         if (region)
-            drawOutline(painter, box, linePen(colour, current ? 3 : 1), {255, 255, 255, 130});
+            drawOutline(painter, box,
+                        linePen(colour, current               ? 3
+                                        : finding.inReference ? 2
+                                                              : 1),
+                        {255, 255, 255, 130});
         else
             drawRing(painter, box, colour);
         painter.setRenderHint(QPainter::Antialiasing);
-        const QString text = region ? QString::number(finding.number)
-                             : finding.kind == Finding::Kind::Firefly ? QObject::tr("Firefly")
-                                                                      : QObject::tr("NaN, Inf");
+
         if (current || finding.number <= (region ? labelledRegions : labelledMarkers))
-            drawLabel(painter, text, colour, box, pane.area, taken);
+            drawLabel(painter, labelOf(finding, isLine), colour, box, pane.area, taken);
     }
     painter.restore();
 }
@@ -261,9 +289,22 @@ void drawDivider(QPainter& painter, double x, double height, bool handle)
 
 QColor colourOf(Finding::Kind kind)
 {
-    return {kind == Finding::Kind::NonFinite ? kernels::nonFiniteColour
-            : kind == Finding::Kind::Firefly ? kernels::outlierColour
-                                             : 0xffe0245eU};
+    switch (kind) {
+    case Finding::Kind::NonFinite:
+        return kernels::nonFiniteColour;
+    case Finding::Kind::Firefly:
+        return kernels::outlierColour;
+    case Finding::Kind::Inserted:
+        return kernels::unpairedColour;
+    case Finding::Kind::Removed:
+        return kernels::removedColour;
+    case Finding::Kind::Moved:
+        return kernels::movedColour;
+    case Finding::Kind::Changed:
+        return kernels::differingColour;
+    default:
+        return 0xffe0245eU;
+    }
 }
 
 int captionRoom(const QFontMetrics& font)
@@ -289,7 +330,9 @@ void Annotations::paint(QPainter& painter) const
         if (pane.scale() >= valueScale)
             drawValues(painter, pane, visiblePixels(pane, shown.extent()), shown.layer, picture,
                        viewAt);
-        drawFindings(painter, pane, *this);
+        drawFindings(painter, pane,
+                     realigned || request.view == FrameView::Reference || &pane != &panes.back(),
+                     *this);
         drawBoxes(painter, pane, *this);
         if (cursor)
             drawCursor(painter, pane, *cursor, brushSize);
@@ -298,6 +341,9 @@ void Annotations::paint(QPainter& painter) const
 
     if (divided) {
         drawDivider(painter, std::round(divider), panes.front().area.height(), wipe);
+        if (!wipe)
+            drawChangeBands(painter, panes.front(), panes.back(), shown.page.referenceSize.width,
+                            findingsOnShow(*this));
     } else if (request.view == FrameView::Reference || request.view == FrameView::Test) {
         drawChip(painter,
                  request.view == FrameView::Test ? QObject::tr("Test") : QObject::tr("Reference"),

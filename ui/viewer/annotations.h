@@ -20,6 +20,7 @@ struct Annotations {
     std::vector<PaneMapping> panes;
     const core::Options& options;
     std::span<const Finding> findings;
+    bool realigned = false; ///< The test's moves are undone, so all is at the reference's places.
     std::optional<Finding> current;
     std::optional<core::Rect> selectedBox;
     std::optional<core::Point> cursor;

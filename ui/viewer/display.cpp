@@ -129,6 +129,7 @@ Display Display::untuned() const
             .layer = layer,
             .channel = channel,
             .colourView = colourView,
+            .followMoves = followMoves,
             .outlines = outlines,
             .overlay = overlay};
 }

@@ -73,6 +73,7 @@ struct Display {
     kernels::Rounding rounding = kernels::Rounding::NearestEven;
     std::optional<int> scale{}; ///< By default a ratio of 1 is the middle of the type's range.
 
+    bool followMoves = true; ///< Where content moved, the test is shown in step with the reference.
     bool outlines = true;
     bool overlay = false;
 
@@ -82,6 +83,12 @@ struct Display {
     [[nodiscard]] Display fittedTo(double least, double greatest, const core::Layer& shown,
                                    int shownChannel) const;
     [[nodiscard]] kernels::FrameView drawn() const;
+    /// Whether the view lays the test over the reference, and so would undo its moves.
+    [[nodiscard]] bool realigns() const
+    {
+        return followMoves && view != View::Reference && view != View::Test &&
+               view != View::SideBySide;
+    }
     friend bool operator==(const Display&, const Display&) = default;
 };
 

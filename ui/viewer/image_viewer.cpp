@@ -3,6 +3,7 @@
 #include "ui/session/text.h"
 #include "ui/style/theme.h"
 #include "ui/viewer/annotations.h"
+#include "ui/viewer/change_bands.h"
 #include "ui/viewer/minimap.h"
 
 #include <QEvent>
@@ -109,7 +110,10 @@ void ImageViewer::refresh()
     if (!m_controller.pair() || !testAttribute(Qt::WA_Resized))
         return;
     const Display& display = m_display.current();
+    const Outcome& outcome = m_controller.outcome();
     const ShownLayer shown(*m_controller.pair(), display);
+    const std::span changes = core::changesOn(shown.pageIndex, outcome.result.image().changes);
+    const bool realigned = display.realigns() && outcome.realigned;
     const kernels::Size size = frameSize();
     m_viewport.setImageSize(shown.extent());
     m_viewport.setPaneSize(
@@ -122,8 +126,8 @@ void ImageViewer::refresh()
 
     const bool onDevice = m_controller.backend() == kernels::Memory::Device;
     FrameOrder order{shown.pageIndex, shown.layerIndex,
-                     requestFor(display, shown, m_controller.outcome()), size,
-                     onDevice && m_presenter->takesDeviceFrames()};
+                     requestFor(display, shown, realigned ? *outcome.realigned->outcome : outcome),
+                     size, onDevice && m_presenter->takesDeviceFrames()};
     order.colourView = colourViewFor(display, shown, order.request);
     if (const core::Metric* metric = infoOf(display.view).metric;
         metric && isHeatMap(order.request.view)) {
@@ -131,7 +135,10 @@ void ImageViewer::refresh()
         order.mapChannels = std::exchange(order.request.channels, kernels::allChannels);
         order.autoRange = display.range != HeatRange::FullScale;
     }
+    order.realigned = realigned;
     order.request.placement = m_viewport.placement();
+    if (display.followMoves && display.view == View::SideBySide && core::hasMoves(changes))
+        order.request.testPlacement = placementInStep(m_viewport, changes);
     order.request.background = palette().dark().color().rgb();
     if (currentTheme() == Theme::Dark) {
         order.request.underlay.black = 0.2F;
@@ -175,7 +182,7 @@ void ImageViewer::annotate(QPainter& painter)
                                   Qt::QueuedConnection);
     if (m_ordered && m_ordered->size != frameSize()) // The window is on a screen of another scale.
         QMetaObject::invokeMethod(this, &ImageViewer::refresh, Qt::QueuedConnection);
-    const ShownLayer shown(*m_controller.pair(), m_display.current());
+    const ShownLayer shown(m_controller.pairIn(m_frame.order), m_display.current());
     const std::span findings(m_controller.outcome().findings);
     const Annotations annotations{
         .shown = shown,
@@ -184,6 +191,7 @@ void ImageViewer::annotate(QPainter& painter)
         .panes = panesOf(m_frame.order.request, m_frame.order.size, devicePixelRatioF()),
         .options = m_criteria.options(),
         .findings = findings.first(m_display.current().outlines ? findings.size() : 0),
+        .realigned = m_frame.order.realigned,
         .current = m_currentFinding,
         .selectedBox = m_tool.selectedBox(),
         .cursor = m_cursor,

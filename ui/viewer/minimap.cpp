@@ -36,8 +36,10 @@ FrameOrder Minimap::orderFor(FrameOrder shown, const kernels::Underlay& underlay
     request.tone = shown.request.tone;
     request.patternSize = 2;
     request.underlay = underlay;
-    return {
+    FrameOrder order{
         shown.page, shown.layer, request, {qCeil(fitted.width()), qCeil(fitted.height())}, false};
+    order.realigned = shown.realigned;
+    return order;
 }
 
 void Minimap::setFrame(const Frame& frame)

@@ -90,9 +90,11 @@ std::vector<PaneMapping> panesOf(const kernels::FrameRequest& request, kernels::
         return PaneMapping{
             {area.topLeft() / pixelRatio, area.size() / pixelRatio}, request.placement, pixelRatio};
     };
-    if (request.view == kernels::FrameView::SideBySide)
-        return {pane(0, size.width / 2), pane(size.width / 2, size.width)};
-    return {pane(0, size.width)};
+    if (request.view != kernels::FrameView::SideBySide)
+        return {pane(0, size.width)};
+    std::vector panes{pane(0, size.width / 2), pane(size.width / 2, size.width)};
+    panes.back().placement = request.testPlacement.value_or(request.placement);
+    return panes;
 }
 
 QRectF toQt(kernels::Rect box)

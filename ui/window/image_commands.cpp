@@ -37,6 +37,11 @@ void ImageScreen::addViewCommands(QToolBar& views)
     menu.addSeparator();
     m_needPair << addToggle(menu, tr("Outlines and markers"), Qt::Key_L, true,
                             [this](bool on) { m_display.set(&Display::outlines, on); });
+    QAction* follow = addToggle(menu, tr("Follow moved content"), Qt::ALT | Qt::Key_A, true,
+                                [this](bool on) { m_display.set(&Display::followMoves, on); });
+    connect(&m_display, &DisplayModel::changed, follow,
+            [this, follow] { follow->setChecked(m_display.current().followMoves); });
+    m_needPair << follow;
     addToggle(menu, tr("Timing overlay"), Qt::Key_F3, false, [this](bool on) {
         m_display.set(&Display::overlay, on);
     })->setEnabled(DELTASCOPE_HAS_IMGUI && m_viewer->presenter().kind() == PresenterKind::OpenGl);

@@ -83,10 +83,18 @@ void ImageScreen::goToFinding(const Finding& finding)
 {
     m_display.set(&Display::page, finding.page);
     m_display.set(&Display::layer, finding.layer.value_or(m_display.current().layer));
-    m_viewer->steer(
-        [&](Viewport& viewport) { viewport.frame(toQt(finding.box), 16 * devicePixelRatioF()); });
+    const Display& display = m_display.current();
+    const bool inReference =
+        display.view == View::Reference ||
+        (display.followMoves && display.view != View::Test && m_controller.outcome().realigned);
+    const core::Rect box = finding.boxIn(inReference);
+    // A change is shown with the words around it, and a region as closely as its pixels need.
+    const QRectF area = toQt(finding.inReference ? core::grown(box, 24) : box);
+    m_viewer->steer([&](Viewport& viewport) {
+        viewport.frame(area, (finding.inReference ? 4 : 16) * devicePixelRatioF());
+    });
     m_viewer->setCurrentFinding(finding);
-    m_viewer->setCursorPixel(finding.at);
+    m_viewer->setCursorPixel(finding.inReference ? std::nullopt : std::optional(finding.at));
 }
 
 void ImageScreen::goToChannel(std::size_t /*index*/, const core::ChannelResult& channel)
@@ -100,6 +108,13 @@ void ImageScreen::goToChannel(std::size_t /*index*/, const core::ChannelResult& 
 /// A sentence gives no page or layer, so they are those of what is known to lie at that pixel.
 void ImageScreen::goToPlace(core::Point place)
 {
+    const std::vector<Finding> findings = m_controller.outcome().findings;
+    const auto change = std::ranges::find_if(findings, [&](const Finding& each) {
+        return each.inReference && each.at.y == place.y &&
+               (place.x < 0 ? each.kind < Finding::Kind::Moved : each.at.x == place.x);
+    });
+    if (change != findings.end())
+        return goToFinding(*change);
     if (place.x < 0) {
         m_viewer->steer([&](Viewport& viewport) {
             viewport.frame(QRectF(0, static_cast<double>(place.y), viewport.imageSize().width(), 1),
@@ -107,7 +122,6 @@ void ImageScreen::goToPlace(core::Point place)
         });
         return;
     }
-    const std::vector<Finding> findings = m_controller.outcome().findings;
     const std::vector<core::ChannelResult> channels = m_controller.outcome().finiteChannels();
     const auto channel = std::ranges::find_if(
         channels, [&](const auto& each) { return each.maxError > 0 && each.at == place; });
@@ -256,7 +270,7 @@ void ImageScreen::updateFooter()
 {
     if (!m_controller.pair())
         return;
-    const ShownLayer shown(*m_controller.pair(), m_display.current());
+    const ShownLayer shown(m_controller.pairIn(m_viewer->frame().order), m_display.current());
     m_probe->showPixel(shown.layer, m_viewer->cursorPixel());
     m_legend->describe(m_viewer->frame(), shown.page, shown.layer);
     emit layerShown(shown.pageIndex, shown.layerIndex);

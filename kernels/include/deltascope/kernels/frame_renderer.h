@@ -8,6 +8,7 @@
 #include "deltascope/kernels/pixel_state.h"
 
 #include <memory>
+#include <optional>
 
 namespace deltascope::kernels {
 
@@ -84,6 +85,8 @@ struct FrameRequest {
     double stretch = 0;
     bool markOutliers = false; ///< Values beyond the range get outlierColour.
     Underlay underlay{};
+    /// Side by side, the test's pane may show another part of its image. The zoom must be the same.
+    std::optional<Placement> testPlacement{};
     friend bool operator==(const FrameRequest&, const FrameRequest&) = default;
 };
 
