@@ -6,6 +6,7 @@
 #include <QBuffer>
 #include <QClipboard>
 #include <QDockWidget>
+#include <QFileDialog>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>

@@ -6,9 +6,12 @@
 #include <QApplication>
 #include <QContextMenuEvent>
 #include <QJsonDocument>
+#include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
 #include <QScrollBar>
 #include <QSlider>
+#include <QTreeWidget>
 
 using namespace deltascope;
 

@@ -81,7 +81,7 @@ void ResultPanel::showOutcome(const Outcome& outcome)
     m_scope->setText(verdictScope(outcome));
     // Only a pass of the whole pair is green.
     const bool partial = result.verdict == core::Verdict::Pass && !m_scope->text().isEmpty() &&
-                         !(outcome.whole && outcome.whole->verdict == core::Verdict::Pass);
+                         outcome.whole.value_or(WholePair()).verdict != core::Verdict::Pass;
     m_colour = partial ? std::nullopt : std::optional(result.verdict);
     colourBadge();
 
