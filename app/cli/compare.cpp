@@ -4,7 +4,6 @@
 #include "app/cli/result_text.h"
 #include "app/cli/terminal.h"
 #include "core/model/input.h"
-#include "core/suite/candidates.h"
 #include "core/suite/stored_results.h"
 
 #include <map>
@@ -23,8 +22,7 @@ struct CompareArguments {
     core::RunSettings settings;
     Outputs outputs;
     path difference;
-    std::optional<SortKey> sort;
-
+    const core::Figure* sort = nullptr;
     std::optional<core::Shard> shard;
 };
 
@@ -108,8 +106,7 @@ int runCompare(CompareArguments& request)
     if (!search.outputs.empty())
         core::finishWritesOnSignals();
 
-    const bool candidates = core::namesCandidates(search.paths);
-    core::Suite suite = candidates ? core::discoverCandidates(search) : core::discover(search);
+    core::Suite suite = core::discover(search);
     if (!search.outputs.empty())
         checkOutputs(request, suite, single);
     if (!request.difference.empty()) {
@@ -129,7 +126,7 @@ int runCompare(CompareArguments& request)
     if (isStandardOutput(request.outputs.json))
         return code;
     if (!single || run.pairs.empty())
-        print(describeInputs(suite) + summarise(run, candidates || request.sort
+        print(describeInputs(suite) + summarise(run, suite.isOfCandidates() || request.sort
                                                          ? figureTable(run.pairs, request.sort)
                                                          : ""));
     else if (run.pairs.front().verdict != core::Verdict::Error)
@@ -168,7 +165,7 @@ Command compareCommand()
 
          {"--sort", "FIGURE",
           "List the pairs from the best to the worst by a figure, such as flip_mean",
-          [request](const std::string& text) { request->sort = parseSortKey(text); }},
+          [request](const std::string& text) { request->sort = &parseSortKey(text); }},
          {"--shard", "I/N", "Compare only part I of N, for `deltascope merge`",
           [request](const std::string& text) { request->shard = core::parseShard(text); }}},
         [request] { return runCompare(*request); }};

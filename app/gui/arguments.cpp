@@ -33,7 +33,8 @@ void describeOptions(QCommandLineParser& parser)
 {
     parser.setApplicationDescription("Shows where and by how much two files differ.");
     parser.addPositionalArgument(
-        "PATH", "The reference, then the test: files or folders. Or one folder, or a JSON result.",
+        "PATH",
+        "The reference, then one or more tests: files or folders. Or one folder, or a JSON result.",
         "[PATH...]");
     parser.addOptions(
         {{{"h", "help"}, "Print this text."},

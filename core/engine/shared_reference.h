@@ -6,8 +6,9 @@
 
 namespace deltascope::core {
 
-/// One reference for several tests. It is read, hashed and decoded once, on first need, and all
-/// comparisons on the device share one upload of it. Safe on any thread.
+/// One reference for several tests. It is read, hashed and decoded once, on first need, and
+/// again if the file changes. All comparisons on the device share one upload of it. Safe on any
+/// thread.
 class SharedReference {
 public:
     explicit SharedReference(std::filesystem::path path) : m_path(std::move(path)) {}
@@ -19,6 +20,7 @@ public:
 private:
     std::filesystem::path m_path;
     std::mutex m_mutex;
+    std::filesystem::file_time_type m_written; ///< When the file that was read was written.
     std::optional<Input> m_input;
     std::string m_hash;
     std::optional<Image> m_image;

@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/engine/compare_bytes.h"
 #include "core/engine/kinds.h"
+#include "core/suite/candidates.h"
 #include "core/suite/listing.h"
 #include "core/suite/output_guard.h"
 
@@ -286,9 +287,11 @@ bool namesTwoFiles(std::span<const fs::path> paths)
 Suite discover(const Search& search, const std::stop_token& stop)
 {
     const std::vector<fs::path>& paths = search.paths;
-    if (paths.empty() || paths.size() > 2)
-        throw Error("the paths", "there are " + countText(std::ssize(paths)),
+    if (paths.empty())
+        throw Error("the paths", "there are none",
                     "Name two folders, two files, or one folder of a test framework's results");
+    if (namesCandidates(paths))
+        return discoverCandidates(search, stop);
     Finder finder(search);
     return namesTwoFiles(paths) ? finder.ofFiles(paths[0], paths[1])
                                 : finder.ofFolders(paths.front(), paths.back(), stop);

@@ -43,8 +43,8 @@ struct Entry {
 }
 
 struct Search {
-    /// Two folders; one folder in a test framework's layout; or two files, one of which may be
-    /// empty.
+    /// Two folders; one folder in a test framework's layout; two files, one of which may be empty;
+    /// or a reference and its candidates.
     std::vector<std::filesystem::path> paths;
     std::filesystem::path config{}; ///< Empty for the nearest to each reference.
     bool ignoreConfigs = false;
@@ -58,6 +58,8 @@ struct Suite {
     RunInfo info;
     std::vector<std::string> skipped;           ///< The files that are part of no pair.
     std::vector<std::filesystem::path> configs; ///< Those that were read.
+
+    [[nodiscard]] bool isOfCandidates() const { return !entries.empty() && entries.front().shared; }
 };
 
 /// Whether the paths are a single pair rather than folders.

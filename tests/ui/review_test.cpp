@@ -85,7 +85,7 @@ private slots:
         arrivals[1].second.metrics = {{"ssim", 0.9}};
         arrivals[2].second.metrics = {{"ssim", 0.5}};
         model.add(arrivals);
-        model.setOrder(ui::SuiteModel::Order::WorstFirst, &core::allMetrics().front());
+        model.setOrder(ui::SuiteModel::Order::WorstFirst, core::figureNamed("ssim"));
         QCOMPARE((std::array{model.itemAt(0), model.itemAt(1), model.itemAt(2)}),
                  (std::array<std::size_t, 3>{2, 1, 0}));
     }
@@ -153,7 +153,7 @@ private slots:
         auto& order = find<QComboBox>("Order");
         QTest::keyClick(&order, Qt::Key_Down);
         QCOMPARE(names().first(2), (QStringList{"added.png", "big.png"}));
-        QTest::keyClick(&order, Qt::Key_End);
+        QTest::keyClick(&order, Qt::Key_Down);
         QCOMPARE(names().first(2), (QStringList{"deep/logo-1.png", "logo-2.png"}));
         QTest::keyClick(&find<QComboBox>("Pairs to show"), Qt::Key_End);
         QCOMPARE(names(), QStringList{"same.png"});

@@ -49,6 +49,13 @@ ReviewPanel::ReviewPanel(SuiteReview& review)
         if (!m_review.running())
             selectWorst();
     });
+    connect(&review, &SuiteReview::finished, this, &ReviewPanel::measureForOrder);
+}
+
+void ReviewPanel::measureForOrder()
+{
+    if (const core::Figure* figure = m_model.orderingFigure())
+        m_review.measure(*figure, m_model.arrived());
 }
 
 void ReviewPanel::begin()
@@ -65,16 +72,25 @@ QLayout* ReviewPanel::makeFilters()
     m_search->setPlaceholderText(tr("Filter by name or comment"));
     m_show->addItems({tr("All"), tr("Not passing"), tr("Undecided"), tr("Approved"), tr("Rejected"),
                       tr("Failing"), tr("New"), tr("Missing"), tr("Errors"), tr("Passing")});
-    m_order->addItems({tr("Worst first"), tr("By name"), tr("By max error"), tr("Same change")});
+    m_order->addItems({tr("Worst first"), tr("By name"), tr("Same change"), tr("Best first")});
+    for (const core::Figure& figure : core::allFigures())
+        m_order->addItem(tr("By %1").arg(toQt(figure.label)), toQt(figure.name));
     connect(m_search, &QLineEdit::textChanged, this, &ReviewPanel::applyFilter);
     connect(m_search, &QLineEdit::returnPressed, this, &ReviewPanel::typingEnded);
     connect(m_show, &QComboBox::currentIndexChanged, this, &ReviewPanel::applyFilter);
     connect(m_order, &QComboBox::currentIndexChanged, this, [this](int index) {
-        if (const QVariant row = m_order->itemData(index); row.isValid())
-            m_model.setOrder(SuiteModel::Order::WorstFirst, &core::allMetrics()[row.toInt()]);
-        else
-            m_model.setOrder(static_cast<SuiteModel::Order>(index));
+        const core::Figure* figure =
+            core::figureNamed(m_order->itemData(index).toString().toStdString());
+        m_model.setOrder(
+            figure ? SuiteModel::Order::WorstFirst : static_cast<SuiteModel::Order>(index), figure);
+    });
+    connect(&m_model, &SuiteModel::orderChanged, this, [this] {
+        const core::Figure* figure = m_model.orderingFigure();
+        const QSignalBlocker blocker(m_order);
+        m_order->setCurrentIndex(figure ? m_order->findData(toQt(figure->name))
+                                        : static_cast<int>(m_model.order()));
         m_list->scrollToTop();
+        measureForOrder();
     });
     auto* grid = new QGridLayout;
     grid->setContentsMargins(8, 8, 8, 0);
@@ -134,6 +150,8 @@ void ReviewPanel::setUpList()
 
 std::optional<ReviewPanel::Item> ReviewPanel::following() const
 {
+    if (m_following && m_model.has(*m_following))
+        return m_following;
     const int row = m_list->currentIndex().row() + 1;
     return row < m_model.rowCount() ? std::optional(m_model.itemAt(row)) : std::nullopt;
 }
@@ -178,6 +196,19 @@ void ReviewPanel::step(int by)
         keepCurrent();
         select(std::clamp(row, 0, last));
     }
+}
+
+void ReviewPanel::goTo(Item item, std::optional<Item> following)
+{
+    if (!m_model.has(item))
+        return;
+    if (!m_model.indexOf(item).isValid()) {
+        m_search->clear();
+        m_show->setCurrentIndex(0);
+    }
+    keepCurrent();
+    const QScopedValueRollback next(m_following, following);
+    select(m_model.indexOf(item).row());
 }
 
 void ReviewPanel::select(int row)
@@ -241,12 +272,7 @@ void ReviewPanel::showSummary()
     for (const Item item : items) {
         const core::PairResult& pair = m_model.result(item);
         ++counts[pair.verdict];
-        // A metric is offered as an order once some pair has a figure of it.
-        for (const auto& [metric, value] : core::listed(pair.metrics)) {
-            if (const int row = static_cast<int>(metric - core::allMetrics().data());
-                m_order->findData(row) < 0)
-                m_order->addItem(tr("By %1").arg(toQt(metric->label)), row);
-        }
+
         undecided += isUndecided(pair) ? 1 : 0;
     }
     QStringList verdicts;

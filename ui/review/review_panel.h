@@ -33,6 +33,8 @@ public:
     /// The one that the user is likely to want after it.
     [[nodiscard]] std::optional<Item> following() const;
     [[nodiscard]] std::vector<Item> selection() const;
+    /// Selects it alone, and clears a filter that hides it. `following` is read ahead.
+    void goTo(Item item, std::optional<Item> following = {});
     /// The user is working on the current pair, so the selection no longer moves by itself.
     void keepCurrent();
 
@@ -49,6 +51,7 @@ private:
     void addCommands();
     void setUpList();
     void applyFilter();
+    void measureForOrder();
     void follow(const QModelIndex& index);
     void step(int by);
     void select(int row);
@@ -62,6 +65,7 @@ private:
     SuiteModel& m_model;
     Thumbnails m_thumbnails;
     std::optional<Item> m_current;
+    std::optional<Item> m_following; ///< Set inside goTo().
     bool m_kept = false;      ///< The selection is final: the run has ended, or the user chose it.
     bool m_selecting = false; ///< Inside selectWorst().
     bool m_currentWasInView = false;

@@ -96,13 +96,14 @@ void SuiteModel::setReview(Item item, const core::Review& review)
         emit dataChanged(changed, changed);
 }
 
-void SuiteModel::setOrder(Order order, const core::Metric* metric)
+void SuiteModel::setOrder(Order order, const core::Figure* figure)
 {
     m_order = order;
-    m_metric = metric;
+    m_figure = figure;
     for (const Item item : m_sorted)
         m_items[item].misplaced = true;
     reorder();
+    emit orderChanged();
 }
 
 void SuiteModel::setFilter(Show show, const QString& text)
@@ -192,19 +193,17 @@ bool SuiteModel::groupBefore(Item a, Item b) const
 
 bool SuiteModel::before(Item a, Item b) const
 {
-    if (m_metric) {
-        const auto figureOf = [&](Item item) {
-            const auto found = result(item).metrics.find(m_metric->name);
-            return found == result(item).metrics.end() ? std::nullopt
-                                                       : std::optional(found->second);
-        };
-        if (const auto first = figureOf(a), second = figureOf(b); first != second)
-            return first && (!second || m_metric->isWorse(*first, *second));
+    if (m_figure) {
+        const auto order =
+            core::orderBy(*m_figure, m_order == Order::BestFirst, result(a), result(b));
+        if (order != 0)
+            return order < 0;
     }
+    if (m_order == Order::BestFirst)
+        return core::isWorse(result(b), result(a));
     if (m_order == Order::Name)
         return result(a).name < result(b).name;
-    if (m_order == Order::MaxError && result(a).maxError != result(b).maxError)
-        return result(a).maxError > result(b).maxError;
+
     if (m_order == Order::SameChange && (groupBefore(a, b) || groupBefore(b, a)))
         return groupBefore(a, b);
     return core::isWorse(result(a), result(b));

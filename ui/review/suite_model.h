@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/result.h"
+#include "core/report/figure.h"
 
 #include <QAbstractListModel>
 #include <QFontMetrics>
@@ -18,7 +18,7 @@ public:
     using Item = std::size_t;
     using Arrivals = std::vector<std::pair<Item, core::PairResult>>;
 
-    enum class Order { WorstFirst, Name, MaxError, SameChange };
+    enum class Order { WorstFirst, Name, SameChange, BestFirst };
     enum class Show {
         All,
         NotPassing,
@@ -37,8 +37,10 @@ public:
     void add(Arrivals arrivals);
     void setReview(Item item, const core::Review& review);
 
-    /// With a metric, the pairs that have a figure of it come first, the worst at the top.
-    void setOrder(Order order, const core::Metric* metric = nullptr);
+    /// With a figure, the pairs that have it come first, from the worst or from the best.
+    void setOrder(Order order, const core::Figure* figure = nullptr);
+    [[nodiscard]] Order order() const { return m_order; }
+    [[nodiscard]] const core::Figure* orderingFigure() const { return m_figure; }
     /// `text` is looked for in names and comments.
     void setFilter(Show show, const QString& text);
 
@@ -64,6 +66,7 @@ public:
 
 signals:
     void resultsChanged();
+    void orderChanged();
 
 private:
     /// A core::changeSignature(), and how many pairs have it.
@@ -89,7 +92,7 @@ private:
     std::unordered_map<std::string, std::size_t> m_groups;
     QHash<QString, int> m_nameWords; ///< How many names have each word.
     Order m_order = Order::WorstFirst;
-    const core::Metric* m_metric = nullptr;
+    const core::Figure* m_figure = nullptr;
     Show m_show = Show::All;
     QString m_text;
 };

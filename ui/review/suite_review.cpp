@@ -30,6 +30,19 @@ core::Suite suiteOf(const core::RunResult& run)
     return suite;
 }
 
+/// Candidates are there to be weighed against each other, so they get every figure.
+core::RunSettings settingsFor(const core::Suite& suite,
+                              const std::set<const core::Metric*>& metrics)
+{
+    core::RunSettings settings{.backend = core::Backend::Cpu};
+    for (const core::Figure& figure : core::allFigures()) {
+        if (figure.metric && figure.leads() &&
+            (suite.isOfCandidates() || metrics.contains(figure.metric)))
+            settings.extras.metrics.push_back(figure.metric);
+    }
+    return settings;
+}
+
 /// Gives the entry the pixels of what is painted, which need the size of its reference.
 void addPainting(core::Entry& entry, const Criteria& criteria, core::Size size)
 {
@@ -86,7 +99,8 @@ void SuiteReview::open(const core::Search& search)
 void SuiteReview::run(const core::Search& search, bool again)
 {
     m_runLane.run(
-        [this, search, again, tunings = again ? m_tunings : Tunings()](const Lane::Job& job) {
+        [this, search, again, tunings = again ? m_tunings : Tunings(),
+         metrics = again ? m_metrics : std::set<const core::Metric*>()](const Lane::Job& job) {
             std::optional<core::RunResult> stored;
             if (search.paths.size() == 1 && !is_directory(search.paths.front()))
                 stored = core::readResult(search.paths.front());
@@ -102,6 +116,7 @@ void SuiteReview::run(const core::Search& search, bool again)
             job.reply([this, suite, search, again] {
                 if (!again) {
                     m_tunings.clear();
+                    m_metrics.clear();
                     m_history = std::make_shared<DecisionHistory>(suite->info);
                 }
                 begin(suite, search);
@@ -112,7 +127,7 @@ void SuiteReview::run(const core::Search& search, bool again)
                 feed->push(item, std::move(result), job);
             };
             if (!stored)
-                core::runSuite(entries, {.backend = core::Backend::Cpu}, deliver, job.stop());
+                core::runSuite(entries, settingsFor(*suite, metrics), deliver, job.stop());
             for (Item item = 0; stored && item < stored->pairs.size(); ++item)
                 deliver(item, std::move(stored->pairs[item]));
             // Some rows lack what was tuned: paintings, stored results, and edits made meanwhile.
@@ -125,6 +140,7 @@ void SuiteReview::run(const core::Search& search, bool again)
                         names.push_back(name);
                 }
                 refreshNamed(names);
+                emit finished();
             });
         });
 }
@@ -162,19 +178,39 @@ void SuiteReview::refresh(const std::vector<Item>& items)
             paintings[entries.size()] = {criteria, pages.front().referenceSize};
         entries.push_back(entry(item));
     }
-    m_refreshLane.run([this, stale, entries, paintings,
+    m_refreshLane.run([this, stale, entries, paintings, settings = settingsFor(*m_suite, m_metrics),
                        folder = info().referenceFolder](const Lane::Job& job) mutable {
         for (const auto& [index, painting] : paintings)
             addPainting(entries[index], painting.first, painting.second);
         const auto feed = std::make_shared<Feed>(m_model, folder);
         core::runSuite(
-            entries, {.backend = core::Backend::Cpu},
+            entries, settings,
             [&](std::size_t index, core::PairResult result) {
                 feed->push(stale[index], std::move(result), job);
             },
             job.stop());
         job.reply([this] { m_stale.clear(); });
     });
+}
+
+void SuiteReview::measure(const core::Figure& figure, std::vector<Item> items)
+{
+    if (!figure.metric)
+        return;
+    const core::Metric* family = figure.metric->relatives().data();
+    m_metrics.insert(family);
+    std::erase_if(items, [&](Item item) {
+        if (!m_model.has(item))
+            return true;
+        // The files of a stored result may be elsewhere, and its rows must then stay as they are.
+        const core::PairResult& pair = m_model.result(item);
+        std::error_code absent;
+        return pair.kind != core::PairKind::Image || pair.pages.empty() || figure.of(pair) ||
+               !m_measured.emplace(family, item).second ||
+               !std::filesystem::exists(pair.test, absent);
+    });
+    if (!items.empty())
+        refresh(items);
 }
 
 bool SuiteReview::tune(Item item, const Criteria& criteria)
@@ -212,6 +248,7 @@ void SuiteReview::begin(std::shared_ptr<const core::Suite> suite, const core::Se
     m_refreshLane.cancel();
     m_checkLane.cancel();
     m_stale.clear();
+    m_measured.clear();
     m_suite = std::move(suite);
     m_search = search;
     m_model.reset(m_suite ? m_suite->entries.size() : 0);
@@ -379,7 +416,9 @@ void SuiteReview::report(const QString& message, const core::Changes& changes, b
     // Their references may have changed, and a row must say what opening it would.
     for (const Item item : m_model.arrived()) {
         const core::PairResult& pair = m_model.result(item);
-        if (touched.contains(pair.name) && (pair.verdict != core::Verdict::Missing || !approved))
+        const bool affected =
+            touched.contains(pair.name) || (m_suite->isOfCandidates() && !touched.empty());
+        if (affected && (pair.verdict != core::Verdict::Missing || !approved))
             m_stale.insert(item);
     }
     if (changes.refused.empty())

@@ -26,6 +26,8 @@ public:
     void runAgain();
     /// Compares these pairs again, under their criteria.
     void refresh(const std::vector<Item>& items);
+    /// The same for those of them that lack this figure. From now on every pair gets it.
+    void measure(const core::Figure& figure, std::vector<Item> items);
 
     /// From now on the pair is judged by these criteria, also when the suite runs again. Returns
     /// whether they are new to it, so that it needs a refresh().
@@ -62,9 +64,10 @@ public:
     [[nodiscard]] const QString& undoable() const { return m_undoable; }
 
 signals:
-    void closing(); ///< Items are about to lose their meaning.
-    void decided(); ///< Reviews or undoable() have changed.
-    void opened();  ///< Also when it has been closed.
+    void closing();  ///< Items are about to lose their meaning.
+    void decided();  ///< Reviews or undoable() have changed.
+    void opened();   ///< Also when it has been closed.
+    void finished(); ///< Every pair of the run has arrived.
     void done(const QString& message);
     void failed(const QString& message);
     void busyChanged();
@@ -89,6 +92,9 @@ private:
     std::shared_ptr<const core::Suite> m_suite;
     SuiteModel m_model;
     Tunings m_tunings;
+    std::set<const core::Metric*> m_metrics; ///< Beyond those that the options ask for.
+    /// What measure() has tried, since some pairs never get a figure.
+    std::set<std::pair<const core::Metric*, Item>> m_measured;
     std::set<Item> m_stale; ///< Those that the running refresh has yet to deliver.
     std::shared_ptr<DecisionHistory> m_history; ///< Used on the lane of decisions only.
     QString m_undoable;

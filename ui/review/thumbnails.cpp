@@ -17,13 +17,36 @@ namespace {
 constexpr QSize pixels = Thumbnails::size * 2; // Sharp on a dense screen too.
 constexpr QRgb backdrop = 0xffc9cdd4;
 
+/// Moves are pale and come first, so that no other change is hidden, however small it is.
+void markChanges(QImage& picture, std::span<const core::Change> changes, const PaneMapping& pane)
+{
+    using enum core::Change::Kind;
+    QPainter painter(&picture);
+    for (const auto& [kind, colour] : {std::pair(Moved, kernels::movedColour),
+                                       {Inserted, kernels::unpairedColour},
+                                       {Removed, kernels::removedColour},
+                                       {Changed, kernels::differingColour}}) {
+        QColor tint(colour);
+        tint.setAlpha(kind == Moved ? 50 : 110);
+        painter.setBrush(tint);
+        painter.setPen(kind == Moved ? QPen(Qt::NoPen) : QPen(QColor(colour), 3));
+        for (const core::Change& change : changes) {
+            if (change.kind == kind && !change.faint && (kind == Moved || !change.pushed))
+                painter.drawRect(pane.toWidget(toQt(change.test)));
+        }
+    }
+}
+
 QImage pictureOf(const core::LoadedPair& pair, const core::PairResult& listed)
 {
     const auto inspection = Inspection::create(pair, kernels::Memory::Host);
     Display display;
     display.view = View::Test;
     Outcome outcome;
-    if (listed.verdict == core::Verdict::Fail) {
+    const bool byChanges = listed.verdict == core::Verdict::Fail && core::showsChanges(listed);
+    if (byChanges) {
+        display.page = core::worstPage(listed);
+    } else if (listed.verdict == core::Verdict::Fail) {
         display.view = View::Highlight;
         Criteria criteria{listed.options, {}};
         criteria.options.alsoAccept.clear();
@@ -41,7 +64,11 @@ QImage pictureOf(const core::LoadedPair& pair, const core::PairResult& listed)
     order.request.placement = viewport.placement();
     order.request.background = backdrop;
     order.request.underlay = sceneUnderlay(outcome.result);
-    return inspection->render(order).image().copy();
+    QImage picture = inspection->render(order).image().copy();
+    if (byChanges)
+        markChanges(picture, core::changesOn(display.page, listed.image().changes),
+                    {picture.rect(), order.request.placement});
+    return picture;
 }
 
 QImage sketchOf(const core::LoadedPair& pair, const core::PairResult& listed)

@@ -13,6 +13,8 @@ public:
     [[nodiscard]] const Outcome& outcome() const { return m_outcome; }
     [[nodiscard]] bool comparing() const { return m_compareLane.busy(); }
     [[nodiscard]] bool drawing() const { return m_frameLane.busy(); }
+    /// Whether outcome() is from before the last change.
+    [[nodiscard]] bool awaitsFigures() const { return m_outdated; }
 
     /// Does nothing while no pair is open.
     virtual void compare() = 0;

@@ -90,6 +90,7 @@ struct ImageController::Task {
     Criteria criteria;
     kernels::Memory backend;
     std::size_t page;
+    const core::Metric* extraMetric;
     std::shared_ptr<std::binary_semaphore> frameDrawn = std::make_shared<std::binary_semaphore>(0);
 };
 
@@ -115,7 +116,26 @@ void ImageController::setPair(std::shared_ptr<const core::LoadedPair> pair)
 
 void ImageController::setPage(std::size_t page)
 {
-    if (std::exchange(m_page, page) != page)
+    if (std::exchange(m_page, page) == page || !m_cache)
+        return;
+    if (awaitsFigures() || outcome().stage != Outcome::Stage::Complete ||
+        outcome().result.pages.size() <= page)
+        return compare();
+    // The outcome covers all pages, so only the marks change.
+    m_compareLane.run([this, cache = m_cache, criteria = criteria(), page](const Lane::Job& job) {
+        std::ignore = cache->inspection->compare(criteria, job.stop());
+        cache->inspection->showMarks(page);
+        if (cache->realigned)
+            cache->realigned->inspection->showMarks(page);
+        job.reply([this] { emit marksChanged(); });
+    });
+}
+
+void ImageController::setExtraMetric(const core::Metric* metric)
+{
+    const core::Metric* family = metric ? metric->relatives().data() : nullptr;
+    if (std::exchange(m_extraMetric, family) != family && family &&
+        !outcome().result.metrics.contains(family->name))
         compare();
 }
 
@@ -125,7 +145,7 @@ void ImageController::compare()
         return;
 
     const Task task{m_cache, criteria(), chosenBackend(),
-                    std::min(m_page, m_cache->loaded->images()->pages.size() - 1)};
+                    std::min(m_page, m_cache->loaded->images()->pages.size() - 1), m_extraMetric};
     startComparison([this, task](const Lane::Job& job) { evaluate(task, job); });
 }
 
@@ -189,7 +209,8 @@ void ImageController::explain(const Task& task, Outcome outcome, const Lane::Job
     // Those that cover only colour are slow, and for a large pair are measured only on request.
     const bool quick = isSmall(*cache.loaded->images());
     for (const core::Metric& metric : core::allMetrics()) {
-        if (!metric.view.empty() && (quick || metric.covers == core::Metric::Covers::AllChannels))
+        if (!metric.view.empty() && (quick || &metric == task.extraMetric ||
+                                     metric.covers == core::Metric::Covers::AllChannels))
             rest.metrics.push_back(&metric);
     }
     cache.inspection->explain(outcome.result, rest, job.stop());

@@ -22,6 +22,8 @@ public:
     void setPair(std::shared_ptr<const core::LoadedPair> pair);
     /// The page whose marks frames show.
     void setPage(std::size_t page);
+    /// One that is measured however large the pair is. May be null.
+    void setExtraMetric(const core::Metric* metric);
 
     /// The pair on show, or null.
     [[nodiscard]] const core::AlignedPair* pair() const
@@ -65,6 +67,7 @@ private:
     std::shared_ptr<PairCache> m_cache;
     std::shared_ptr<Inspection> m_shown;
     std::size_t m_page = 0;
+    const core::Metric* m_extraMetric = nullptr;
     std::shared_ptr<std::binary_semaphore> m_frameDrawn; ///< The latest comparison's.
 };
 

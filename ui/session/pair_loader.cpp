@@ -1,5 +1,6 @@
 #include "ui/session/pair_loader.h"
 
+#include "core/engine/shared_reference.h"
 #include "ui/session/text.h"
 
 namespace deltascope::ui {
@@ -21,8 +22,11 @@ OpenPair loadEntry(const core::Entry& entry)
         throw core::Error(entry.name, "it is compared by its bytes, so there is nothing to show",
                           "Look at it in another program");
     const PairPaths paths = pathsOf(entry);
-    return {paths, std::make_shared<core::LoadedPair>(loadFiles(paths, entry.options)), entry, true,
-            true};
+    core::Options options = entry.options;
+    options.alsoAccept.clear();
+    core::LoadedPair files = entry.shared ? entry.shared->pairWith(core::Input(entry.test), options)
+                                          : loadFiles(paths, options);
+    return {paths, std::make_shared<core::LoadedPair>(std::move(files)), entry, true, true};
 }
 
 core::Entry entryFor(const PairPaths& paths, core::Search search)

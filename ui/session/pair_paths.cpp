@@ -48,6 +48,17 @@ PairPaths guessSides(const QString& first, const QString& second)
                                                                               : given;
 }
 
+QString referenceAmong(const QStringList& paths)
+{
+    const auto likeness = [](const QString& path) {
+        return referenceLikeness(path.section('/', -1));
+    };
+    const auto likest = std::ranges::max_element(paths, {}, likeness);
+    const bool standsOut =
+        likest != paths.end() && std::ranges::count(paths, likeness(*likest), likeness) == 1;
+    return standsOut ? *likest : QString();
+}
+
 PairPaths shortNames(const PairPaths& paths)
 {
     const auto ending = [&](qsizetype parts) {

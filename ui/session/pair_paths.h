@@ -32,6 +32,9 @@ struct PairPaths {
 /// decide which is the reference, and failing those it is the first.
 [[nodiscard]] PairPaths guessSides(const QString& first, const QString& second);
 
+/// Among more files, the one whose name alone sounds like a reference. Empty if there is none.
+[[nodiscard]] QString referenceAmong(const QStringList& paths);
+
 /// The shortest endings that tell the two apart, such as "old/a.png" and "new/a.png".
 [[nodiscard]] PairPaths shortNames(const PairPaths& paths);
 

@@ -57,6 +57,14 @@ std::vector<Line> linesOf(Glyph glyph)
                 {{13, 7}, {16, 5}, {16, 15}},
                 {{10, 8}, {10, 9}},
                 {{10, 12}, {10, 13}}};
+    case Glyph::Play:
+        return {{{6, 4}, {16, 10}, {6, 16}, {6, 4}}};
+    case Glyph::Pause:
+        return {{{7, 4}, {7, 16}}, {{13, 4}, {13, 16}}};
+    case Glyph::StepBack:
+        return {{{13, 4}, {7, 10}, {13, 16}}};
+    case Glyph::StepOn:
+        return {{{7, 4}, {13, 10}, {7, 16}}};
     case Glyph::Previous:
         return {{{4, 13}, {10, 7}, {16, 13}}};
     case Glyph::Next:

@@ -19,6 +19,10 @@ enum class Glyph {
     ActualSize,
     Previous,
     Next,
+    Play,
+    Pause,
+    StepBack,
+    StepOn,
 };
 
 /// Drawn on demand, so it is sharp at any scale and follows the theme.

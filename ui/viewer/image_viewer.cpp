@@ -7,6 +7,7 @@
 #include "ui/viewer/minimap.h"
 
 #include <QEvent>
+#include <QTimer>
 
 namespace deltascope::ui {
 
@@ -34,7 +35,12 @@ ImageViewer::ImageViewer(ImageController& controller, const CriteriaModel& crite
         m_overviewStale = false;
         m_minimap->setFrame(frame);
     });
-    connect(&controller, &ImageController::pairChanged, this, [this] {
+    // From one pair of a suite to the next, the picture must not flash.
+    auto* blanking = new QTimer(this);
+    blanking->setSingleShot(true);
+    blanking->setInterval(200);
+    connect(&controller, &ImageController::pairChanged, blanking, qOverload<>(&QTimer::start));
+    connect(blanking, &QTimer::timeout, this, [this] {
         if (!m_controller.pair())
             present({});
     });

@@ -10,10 +10,12 @@
 #include "ui/panels/status_bar.h"
 #include "ui/panels/tolerance_panel.h"
 #include "ui/panels/welcome_screen.h"
+#include "ui/review/candidate_table.h"
 #include "ui/review/review_panel.h"
 #include "ui/session/dropped_files.h"
 #include "ui/session/text.h"
 #include "ui/style/widgets.h"
+#include "ui/window/frame_strip.h"
 #include "ui/window/image_screen.h"
 #include "ui/window/trace_screen.h"
 
@@ -51,7 +53,9 @@ MainWindow::MainWindow(const WindowOptions& options)
     setCentralWidget(new QWidget);
     stack(*centralWidget(), {m_banner, m_splitter}, m_splitter);
     m_splitter->setChildrenCollapsible(false);
-    m_splitter->addWidget(m_stack);
+    m_middle = new QWidget;
+    stack(*m_middle, {m_stack}, m_stack);
+    m_splitter->addWidget(m_middle);
     m_stack->addWidget(m_blank);
     setStatusBar(m_status);
 
@@ -64,6 +68,10 @@ MainWindow::MainWindow(const WindowOptions& options)
     addEditCommands();
     addWindowCommands();
     addScreen(m_imageScreen);
+    auto* frames = new FrameStrip(m_workspace, *m_imageScreen, *m_imageScreen->menus().back());
+    m_middle->layout()->addWidget(frames);
+    connect(frames, &FrameStrip::itemPicked, this,
+            [this](auto item, auto following) { reviewPanel().goTo(item, following); });
     connectParts();
 
     connectResultPanel();
@@ -135,8 +143,14 @@ ReviewPanel& MainWindow::reviewPanel()
     m_splitter->setStretchFactor(1, 1);
     m_splitter->setSizes({300, 700});
     menuBar()->insertMenu(m_windowMenu, &m_review->menu());
-    connect(m_review, &ReviewPanel::currentChanged, this,
-            [this] { m_workspace.openItem(*m_review->current(), m_review->following()); });
+    m_middle->layout()->addWidget(m_candidates = new CandidateTable(m_workspace.review().model()));
+    connect(m_candidates, &CandidateTable::picked, m_review,
+            [this](auto item) { m_review->goTo(item); });
+    connect(m_candidates, &CandidateTable::busyChanged, this, &MainWindow::showActivity);
+    connect(m_review, &ReviewPanel::currentChanged, this, [this] {
+        m_candidates->setCurrent(m_review->current());
+        m_workspace.openItem(*m_review->current(), m_review->following());
+    });
     connect(m_review, &ReviewPanel::selectionChanged, this,
             [this] { m_workspace.tuning().setSelection(m_review->selection()); });
     connect(&criteria().history(), &QUndoStack::cleanChanged, m_review, [this](bool clean) {
@@ -246,8 +260,8 @@ void MainWindow::showProblem(const QString& message)
 
 bool MainWindow::idle() const
 {
-    return !m_workspace.busy() && !(m_review && m_review->busy()) && !m_exporter.busy() &&
-           !m_backend.starting() &&
+    return !m_workspace.busy() && !(m_review && (m_review->busy() || m_candidates->busy())) &&
+           !m_exporter.busy() && !m_backend.starting() &&
            !(m_screen && (m_screen->controller().comparing() || m_screen->controller().drawing()));
 }
 
@@ -294,6 +308,7 @@ void MainWindow::showScreen(PairScreen* screen)
     if (inSuite || m_review) {
         reviewPanel().setVisible(inSuite);
         m_review->menu().menuAction()->setVisible(inSuite);
+        m_candidates->setVisible(inSuite && m_workspace.review().suite()->isOfCandidates());
     }
     m_dock->setVisible(m_dockWanted && (screen || inSuite));
     for (PairScreen* each : findChildren<PairScreen*>()) {

@@ -17,6 +17,7 @@ class QStackedWidget;
 namespace deltascope::ui {
 
 class Banner;
+class CandidateTable;
 class FileBar;
 class ImageScreen;
 class PairScreen;
@@ -98,9 +99,11 @@ private:
     StatusBar* m_status;
     QStackedWidget* m_stack;
     QSplitter* m_splitter;
+    QWidget* m_middle = nullptr; ///< m_stack, and below it the frames or the candidates.
     WelcomeScreen* m_welcome = nullptr;
     QWidget* m_blank; ///< In its place while a suite is open.
     ReviewPanel* m_review = nullptr;
+    CandidateTable* m_candidates = nullptr; ///< Made with m_review.
     ImageScreen* m_imageScreen;
     TraceScreen* m_traceScreen = nullptr;
     PairScreen* m_screen = nullptr; ///< Null while no pair is open.

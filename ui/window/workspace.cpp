@@ -15,7 +15,7 @@ bool isFolder(const QString& path)
 
 bool isSuite(const QStringList& paths)
 {
-    return std::ranges::any_of(paths, isFolder) ||
+    return paths.size() > 2 || std::ranges::any_of(paths, isFolder) ||
            (paths.size() == 1 && QFileInfo(paths.front()).isFile() &&
             core::isResultFile(toPath(paths.front())));
 }
@@ -47,17 +47,7 @@ Workspace::Workspace(core::Search rules, const QStringList& firstPaths)
 
 void Workspace::open(const QStringList& paths)
 {
-    if (paths.size() > 2) {
-        // Like every other failure it comes later, when the window is there to show it.
-        QMetaObject::invokeMethod(
-            this,
-            [this, count = paths.size()] {
-                emit failed(
-                    tr("That is %1 files. Give two, a reference and a test, or their folders.")
-                        .arg(count));
-            },
-            Qt::QueuedConnection);
-    } else if (isSuite(paths))
+    if (isSuite(paths))
         openSuite(paths);
     else if (!paths.empty())
         m_loader.open({paths.front(), paths.value(1)});
@@ -65,16 +55,34 @@ void Workspace::open(const QStringList& paths)
 
 void Workspace::receive(const QStringList& paths, Side side)
 {
-    if (paths.size() == 2) {
+    const bool folders = std::ranges::any_of(paths, isFolder);
+    const bool waitsForTest =
+        m_loader.wanted().test.isEmpty() && m_loader.wanted().onlySide() == Side::Reference;
+    if (paths.size() > 2 || (paths.size() == 2 && isFolder(paths[0]) != isFolder(paths[1]))) {
+        openCandidates(paths, waitsForTest);
+    } else if (paths.size() == 1 && folders && waitsForTest && side == Side::Test) {
+        open({m_loader.wanted().reference, paths.front()});
+    } else if (paths.size() == 2) {
         const PairPaths sides = guessSides(paths[0], paths[1]);
         open({sides.reference, sides.test});
-    } else if (paths.size() == 1 && isFolder(paths.front())) {
+    } else if (paths.size() == 1 && folders) {
         receiveFolder(paths.front(), side);
     } else if (paths.size() == 1 && !isSuite(paths)) {
         m_loader.open(side, paths.front());
     } else {
         open(paths);
     }
+}
+
+/// The reference is the file that is named like one, or else one that is open alone, or the first.
+void Workspace::openCandidates(QStringList paths, bool referenceIsOpen)
+{
+    const auto files = std::ranges::stable_partition(paths, std::not_fn(isFolder)).begin();
+    QString reference = referenceAmong(paths.first(files - paths.begin()));
+    if (reference.isEmpty())
+        reference = referenceIsOpen ? m_loader.wanted().reference : paths.front();
+    paths.removeAll(reference);
+    open(QStringList{reference} + paths);
 }
 
 /// With no folder on the other side, it is searched for a test framework's pairs.
@@ -87,7 +95,8 @@ void Workspace::receiveFolder(const QString& folder, Side side)
 
 void Workspace::openSuite(const QStringList& paths)
 {
-    m_folders = paths.size() == 2 ? PairPaths{paths[0], paths[1]} : PairPaths();
+    m_folders =
+        paths.size() == 2 && isFolder(paths[0]) ? PairPaths{paths[0], paths[1]} : PairPaths();
     core::Search search = m_rules;
     std::ranges::transform(paths, std::back_inserter(search.paths), toPath);
     m_review.open(search);

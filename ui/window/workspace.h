@@ -15,7 +15,8 @@ public:
     /// `rules` has no paths. It says which configs apply, and what overrides them.
     Workspace(core::Search rules, const QStringList& firstPaths);
 
-    /// A reference and a test, as files or as folders; or one folder, result JSON or reference.
+    /// A reference and a test, as files or as folders; a reference and its candidates; or one
+    /// folder, result JSON or reference.
     void open(const QStringList& paths);
     /// The same for paths in no particular order. `side` is for one that comes alone.
     void receive(const QStringList& paths, Side side);
@@ -53,6 +54,7 @@ signals:
 
 private:
     void openSuite(const QStringList& paths);
+    void openCandidates(QStringList paths, bool referenceIsOpen);
     void receiveFolder(const QString& folder, Side side);
     void adopt(const PairPaths& previous);
     void remember(const PairPaths& paths);
