@@ -162,6 +162,7 @@ struct UnprovenPart {
 struct LumaChroma {
     std::string layout; ///< Hashes can be compared only if their layouts are the same.
     std::string hash;
+    bool isCoded = false; ///< The hash is of the compressed data, since the decoder gives only RGB.
 };
 
 /// What a file says its colours mean. It changes how they are shown, and never a figure.

@@ -306,7 +306,7 @@ private slots:
         QCOMPARE(qRed(colourAt({50, 50})), 137);
         press(QKeySequence("E, E"));
         QCOMPARE(qRed(colourAt({50, 50})), 188);
-        click(find<QCheckBox>("Show linear samples through the sRGB curve"), QPoint(20, 8));
+        click(find<QCheckBox>("The samples are linear light"), QPoint(20, 8));
         press(QKeySequence("Shift+E, Shift+E, O"));
         QCOMPARE(qRed(colourAt({50, 50})), 89);
         press(Qt::Key_R);

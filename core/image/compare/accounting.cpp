@@ -119,8 +119,11 @@ void addClippedChroma(AlignedPair& pair)
     const LumaChroma reference = lumaChromaOf(pair.reference);
     const LumaChroma test = lumaChromaOf(pair.test);
     if (reference.layout == test.layout && reference.hash != test.hash)
-        pair.unseenFaults.emplace_back("The stored YCbCr samples differ, although they are rounded "
-                                       "or clipped to the same RGB.");
+        pair.unseenFaults.emplace_back(
+            reference.isCoded ? "The pictures are coded differently. They give the same RGB, but "
+                                "that hides whether the stored YCbCr samples differ."
+                              : "The stored YCbCr samples differ, although they are rounded or "
+                                "clipped to the same RGB.");
 }
 
 bool differsInUnprovenParts(const AlignedPair& pair)

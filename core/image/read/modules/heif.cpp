@@ -6,7 +6,6 @@
 #include "core/image/read/orientation.h"
 #include "core/image/read/tags.h"
 
-#include <fmt/core.h>
 #include <libheif/heif.h>
 
 namespace deltascope::core {
@@ -18,6 +17,7 @@ struct Contents {
     bool animated = false;
     int pictures = 0; ///< Those coded in AV1, which include tiles, thumbnails and alpha planes.
     bool gainMap = false;
+    std::vector<Bytes> data; ///< Of all items.
 };
 
 /// Throws DecodeError if a box ends beyond `boxes`.
@@ -36,6 +36,8 @@ void addContents(Bytes boxes, Contents& contents, int depth = 0)
         };
         if (type == "moov") {
             contents.animated = true;
+        } else if (type == "mdat" || type == "idat") {
+            contents.data.push_back(after(stated == 1 ? 16 : 8));
         } else if (type == "meta" && depth == 0) {
             addContents(after(12), contents, 1);
         } else if (type == "iinf" && depth == 1) {
@@ -134,13 +136,14 @@ struct HeifPlane {
 
 using HeifImage = std::unique_ptr<heif_image, decltype(&heif_image_release)>;
 
-HeifImage decodePlanes(const heif_image_handle& handle, heif_colorspace colours, heif_chroma chroma)
+HeifImage decodePlanes(const heif_image_handle& handle)
 {
     const std::unique_ptr<heif_decoding_options, decltype(&heif_decoding_options_free)> options(
         heif_decoding_options_alloc(), heif_decoding_options_free);
     options->strict_decoding = 1;
     heif_image* image = nullptr;
-    checkHeif(heif_decode_image(&handle, &image, colours, chroma, options.get()));
+    checkHeif(
+        heif_decode_image(&handle, &image, heif_colorspace_RGB, heif_chroma_444, options.get()));
     return {image, heif_image_release};
 }
 
@@ -148,7 +151,7 @@ Page readPicture(const heif_image_handle& handle, DecodeBudget& budget)
 {
     DecodeBudget().claim(
         {heif_image_handle_get_width(&handle), heif_image_handle_get_height(&handle)}, 4, 2);
-    const HeifImage image = decodePlanes(handle, heif_colorspace_RGB, heif_chroma_444);
+    const HeifImage image = decodePlanes(handle);
     const Size size{heif_image_get_width(image.get(), heif_channel_R),
                     heif_image_get_height(image.get(), heif_channel_R)};
     std::vector<HeifPlane> planes;
@@ -183,6 +186,25 @@ Page readPicture(const heif_image_handle& handle, DecodeBudget& budget)
     return page;
 }
 
+/// Exif, XMP and the like, each with its type.
+std::vector<std::pair<std::string, std::vector<std::uint8_t>>>
+metadataOf(const heif_image_handle& handle)
+{
+    std::vector<heif_item_id> ids(
+        heif_image_handle_get_number_of_metadata_blocks(&handle, nullptr));
+    heif_image_handle_get_list_of_metadata_block_IDs(&handle, nullptr, ids.data(),
+                                                     static_cast<int>(ids.size()));
+    std::vector<std::pair<std::string, std::vector<std::uint8_t>>> blocks;
+    for (const heif_item_id id : ids) {
+        std::vector<std::uint8_t> data(heif_image_handle_get_metadata_size(&handle, id));
+        if (data.empty())
+            continue;
+        checkHeif(heif_image_handle_get_metadata(&handle, id, data.data()));
+        blocks.emplace_back(heif_image_handle_get_metadata_type(&handle, id), std::move(data));
+    }
+    return blocks;
+}
+
 void readTags(const heif_image_handle& handle, Image& image)
 {
     heif_color_profile_nclx* codes = nullptr;
@@ -195,50 +217,40 @@ void readTags(const heif_image_handle& handle, Image& image)
         heif_nclx_color_profile_free(codes);
     }
 
-    std::vector<heif_item_id> ids(
-        heif_image_handle_get_number_of_metadata_blocks(&handle, nullptr));
-    heif_image_handle_get_list_of_metadata_block_IDs(&handle, nullptr, ids.data(),
-                                                     static_cast<int>(ids.size()));
-    for (const heif_item_id id : ids) {
-        data.resize(heif_image_handle_get_metadata_size(&handle, id));
-        if (data.empty())
-            continue;
-        checkHeif(heif_image_handle_get_metadata(&handle, id, data.data()));
-        const std::string type = heif_image_handle_get_metadata_type(&handle, id);
+    for (const auto& [type, block] : metadataOf(handle)) {
         // Exif follows an offset of four bytes. libheif has already turned the picture upright.
-        if (type == "Exif" && data.size() > 4)
-            readExif(Bytes(data).subspan(4), image.attributes);
+        if (type == "Exif" && block.size() > 4)
+            readExif(Bytes(block).subspan(4), image.attributes);
         else
-            image.attributes.push_back({type == "mime" ? "XMP" : type, attributeText(data)});
+            image.attributes.push_back({type == "mime" ? "XMP" : type, attributeText(block)});
     }
 }
 
+/// libheif turns every picture into RGB before it hands it over, so the coded data stand for the
+/// samples.
 LumaChroma lumaChromaOfHeif(Bytes bytes)
 {
-    const HeifPictures pictures(bytes);
-    LumaChroma stored;
-    for (const HeifHandle& handle : pictures.handles()) {
-        const HeifImage image =
-            decodePlanes(*handle, heif_colorspace_undefined, heif_chroma_undefined);
+    Contents contents;
+    addContents(bytes, contents);
+    std::string coded;
+    for (const Bytes data : contents.data)
+        coded += asText(data);
+    LumaChroma stored{.layout = "HEIF", .hash = {}, .isCoded = true};
+    for (const HeifPictures pictures(bytes); const HeifHandle& handle : pictures.handles()) {
         heif_color_profile_nclx* codes = nullptr;
-        if (heif_image_get_nclx_color_profile(image.get(), &codes).code == heif_error_Ok) {
-            stored.layout +=
-                fmt::format("matrix {} range {} ", static_cast<int>(codes->matrix_coefficients),
-                            codes->full_range_flag);
+        if (heif_image_handle_get_nclx_color_profile(handle.get(), &codes).code == heif_error_Ok) {
+            const bool isRgb = codes->matrix_coefficients == heif_matrix_coefficients_RGB_GBR &&
+                               codes->full_range_flag != 0;
             heif_nclx_color_profile_free(codes);
+            if (isRgb && pictures.handles().size() == 1)
+                return {};
         }
-        for (const heif_channel channel : {heif_channel_Y, heif_channel_Cb, heif_channel_Cr}) {
-            if (!heif_image_has_channel(image.get(), channel))
-                continue;
-            const Index width = heif_image_get_width(image.get(), channel);
-            const int height = heif_image_get_height(image.get(), channel);
-            const int bits = heif_image_get_bits_per_pixel_range(image.get(), channel);
-            int step = 0;
-            const std::uint8_t* plane = heif_image_get_plane_readonly(image.get(), channel, &step);
-            stored.layout += fmt::format("HEIF {}x{} {} ", width, height, bits);
-            stored.hash += hashOfRows(plane, width * (bits > 8 ? 2 : 1), height, step);
+        for (const auto& [type, block] : metadataOf(*handle)) {
+            if (const std::size_t at = coded.rfind(asText(block)); at != std::string::npos)
+                coded.erase(at, block.size());
         }
     }
+    stored.hash = hashOf(asBytes(coded));
     return stored;
 }
 
