@@ -113,7 +113,7 @@ endfunction()
 # compiles as one file, so the names in its anonymous namespaces must not collide.
 function(deltascope_add_folder target folder)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
-    list(FILTER sources EXCLUDE REGEX "/read/modules/[^/]*$")
+    list(FILTER sources EXCLUDE REGEX "/modules/[^/]*$")
     target_sources(${target} PRIVATE ${sources})
     set_target_properties(${target} PROPERTIES UNITY_BUILD ${DELTASCOPE_UNITY} UNITY_BUILD_MODE GROUP)
     foreach(source ${sources})

@@ -31,11 +31,11 @@ set_property(TARGET deltascope_report deltascope_suite APPEND PROPERTY COMPILE_O
 set_source_files_properties(image/read/read_image.cpp image/tools.cpp PROPERTIES
     SKIP_UNITY_BUILD_INCLUSION ON)
 
-foreach(part html css js)
-    set(template ${PROJECT_SOURCE_DIR}/resources/report.${part})
+foreach(part report.html report.css report_viewer.js report_review.js report_list.js)
+    set(template ${PROJECT_SOURCE_DIR}/resources/${part})
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${template})
     file(READ ${template} text)
-    file(CONFIGURE OUTPUT generated/report_${part}.inc CONTENT [[R"text(@text@)text"]] @ONLY)
+    file(CONFIGURE OUTPUT generated/${part}.inc CONTENT [[R"text(@text@)text"]] @ONLY)
 endforeach()
 target_include_directories(deltascope_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
@@ -44,7 +44,8 @@ function(deltascope_add_module layer name)
     cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;PACKAGES")
     set(target deltascope_${name})
     pkg_check_modules(module_${name} REQUIRED IMPORTED_TARGET ${arg_PACKAGES})
-    list(TRANSFORM arg_SOURCES PREPEND ${layer}/read/modules/)
+    file(GLOB folder ${layer}/modules ${layer}/read/modules)
+    list(TRANSFORM arg_SOURCES PREPEND ${folder}/)
     add_library(${target} MODULE ${arg_SOURCES})
     set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
         UNITY_BUILD ${DELTASCOPE_UNITY} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${module_folder})
@@ -55,6 +56,8 @@ function(deltascope_add_module layer name)
     install(TARGETS ${target} LIBRARY DESTINATION ${module_folder})
 endfunction()
 
+deltascope_add_module(model git SOURCES git_files.cpp git_history.cpp repository.cpp
+    PACKAGES libgit2)
 deltascope_add_module(image codecs
     SOURCES codecs.cpp gif.cpp jpeg.cpp tiff.cpp tiff_file.cpp tiff_samples.cpp tiff_tags.cpp webp.cpp
     PACKAGES Imath libjpeg libtiff-4>=4.5 libwebp libwebpdemux)

@@ -1,10 +1,10 @@
-#include "app/cli/command.h"
-#include "app/cli/outputs.h"
-#include "app/cli/result_text.h"
+#include "app/cli/choice.h"
 #include "app/cli/terminal.h"
+#include "core/base/process.h"
 #include "core/model/input.h"
-#include "core/suite/approval.h"
 #include "core/suite/decisions.h"
+#include "core/suite/saved_review.h"
+#include "core/suite/stored_results.h"
 
 #include <fmt/core.h>
 
@@ -17,94 +17,23 @@ using core::PairResult;
 using core::Verdict;
 
 struct ApproveArguments {
-    std::vector<std::string> words; ///< The paths, and then the names.
-    core::Search search;
-    core::RunSettings settings;
+    Choice choice;
     bool all = false;
     bool undo = false;
-    std::optional<std::string> comment;
+    fs::path decisions;
 };
 
-/// Moves the leading paths to the search, and leaves the names.
-void takePaths(ApproveArguments& request)
+/// The folders need not hold pairs any more.
+core::RunInfo runToUndo(const std::vector<fs::path>& paths)
 {
-    std::vector<std::string>& words = request.words;
-    std::error_code absent;
-    const bool two = words.size() > 1 && !core::isResultFile(words[0]) &&
-                     (!fs::is_directory(words[0], absent) || fs::is_directory(words[1], absent));
-    std::transform(words.begin(), words.begin() + (two ? 2 : 1),
-                   std::back_inserter(request.search.paths), core::sideFromText);
-    words.erase(words.begin(), words.begin() + (two ? 2 : 1));
-}
-
-/// Keeps the pairs that the names choose. A name may also be the path of either file.
-template <class Pair>
-void keepNamed(std::vector<Pair>& pairs, std::span<const std::string> names)
-{
-    const auto isCalled = [](const Pair& pair, const fs::path& name) {
-        return std::ranges::count(std::array<fs::path, 3>{pair.name, pair.reference, pair.test},
-                                  name.lexically_normal(), &fs::path::lexically_normal) > 0;
+    if (core::isResultFile(paths.front()))
+        return core::readResult(paths.front()).info;
+    if (!core::namesTwoFiles(paths))
+        return {paths.front(), paths.back()};
+    const auto folderOf = [&](std::size_t side) {
+        return absolute(paths[paths[side].empty() ? 1 - side : side]).parent_path();
     };
-    for (const std::string& name : names) {
-        if (std::ranges::none_of(pairs, [&](const Pair& pair) { return isCalled(pair, name); }))
-            throw core::Error(name, "there is no pair or folder of this name",
-                              "Give names as `deltascope compare` prints them");
-    }
-    std::erase_if(pairs, [&](const Pair& pair) {
-        return !names.empty() &&
-               std::ranges::none_of(names, [&](auto& name) { return isCalled(pair, name); });
-    });
-}
-
-core::RunResult chosenPairs(ApproveArguments& request)
-{
-    const fs::path& first = request.search.paths.front();
-    if (core::isResultFile(first)) {
-        core::RunResult run = core::readResult(first);
-        keepNamed(run.pairs, request.words);
-        return run;
-    }
-    core::Suite suite = core::discover(request.search);
-    keepNamed(suite.entries, request.words);
-    request.settings.extras = {};
-    return runWithProgress(suite, request.settings);
-}
-
-/// `removed` names the pairs that lose their reference.
-int report(const core::Changes& changes, std::string_view verb,
-           const std::set<std::string>& removed = {})
-{
-    for (const core::Refusal& refusal : changes.refused)
-        printError(refusal.message);
-    std::string text;
-    for (const std::string& name : changes.done)
-        text += fmt::format("{}  {}\n",
-                            removed.contains(name) ? highlighted("REMOVED", Colour::Yellow)
-                                                   : highlighted(verb, Colour::Green),
-                            printable(name));
-    print(text);
-    return changes.refused.empty() ? 0 : exitError;
-}
-
-int undo(const ApproveArguments& request)
-{
-    const std::vector<fs::path>& paths = request.search.paths;
-    fs::path folder = paths.front();
-    if (core::isResultFile(folder))
-        folder = core::readResult(folder).info.referenceFolder;
-    else if (core::namesTwoFiles(paths))
-        folder = absolute(folder.empty() ? paths.back() : folder).parent_path();
-    return report(core::undoApproval(folder), "RESTORED");
-}
-
-/// Tests that have not run leave every pair missing, which must not cost all the references.
-void requireSomeTest(const core::RunResult& run)
-{
-    if (core::lacksAllTests(run.pairs))
-        throw core::Error(
-            run.info.testFolder.string(),
-            "it holds no test files for the references, so --all would remove them all",
-            "Run the tests first, or name the pairs whose references should go");
+    return {folderOf(0), folderOf(1)};
 }
 
 /// The paths as arguments that no command takes for options.
@@ -116,54 +45,89 @@ std::string pathsText(std::span<const fs::path> paths)
     return printable(core::shellLine(words));
 }
 
-int approve(ApproveArguments& request)
+int approvePairs(const Choice& choice, const core::RunInfo& run, std::span<const PairResult> pairs)
 {
-    core::RunResult run = chosenPairs(request);
-    if (request.all && !core::namesTwoFiles(request.search.paths))
-        requireSomeTest(run);
-    const core::Decisions decisions(run.info.referenceFolder);
-    std::vector<PairResult> wanted;
-    int code = 0;
-    for (PairResult& pair : run.pairs) {
-        decisions.recall(pair);
-        pair.review.comment = request.comment.value_or(pair.review.comment);
-        if (request.all && pair.verdict == Verdict::Error) {
-            printError(core::joined(pair.reasons, " "));
-            code = exitError;
-        } else if (request.all && pair.review.decision == core::Decision::Rejected) {
-            print(fmt::format("{}  {} was rejected in review; name it to approve it anyway\n",
-                              highlighted("LEFT", Colour::Yellow), printable(pair.name)));
-        } else if (!request.all || pair.verdict != Verdict::Pass) {
-            wanted.push_back(std::move(pair));
-        }
-    }
-    if (wanted.empty()) {
+    if (pairs.empty()) {
         print("There is nothing to approve.\n");
-        return code;
+        return 0;
     }
     std::set<std::string> removed;
-    for (const PairResult& pair : wanted) {
+    for (const PairResult& pair : pairs) {
         if (pair.verdict == Verdict::Missing)
             removed.insert(pair.name);
     }
-    const core::Changes changes = core::approve(run.info, wanted);
-    code = std::max(code, report(changes, "APPROVED", removed));
+    const core::Changes changes = core::approve(run, pairs);
+    const int code = printChanges(changes, "APPROVED", removed);
     if (!changes.done.empty())
         print(fmt::format("Approved {}. `deltascope approve {} --undo` takes that back.\n",
                           core::countText(std::ssize(changes.done), "pair"),
-                          pathsText(request.search.paths)));
+                          pathsText(choice.search.paths)));
     return code;
+}
+
+/// Leaves the pairs that --all stands for, and returns the exit code so far.
+int keepApprovable(core::RunResult& run, bool isSuite)
+{
+    // Tests that have not run leave every pair missing, which must not cost all the references.
+    if (isSuite && core::lacksAllTests(run.pairs))
+        throw core::Error(
+            run.info.testFolder.string(),
+            "it holds no test files for the references, so --all would remove them all",
+            "Run the tests first, or name the pairs whose references should go");
+    int code = 0;
+    std::erase_if(run.pairs, [&](const PairResult& pair) {
+        const bool isRejected = pair.review.decision == core::Decision::Rejected;
+        if (pair.verdict == Verdict::Error) {
+            printError(core::joined(pair.reasons, " "));
+            code = exitError;
+        } else if (isRejected || (pair.flaky && pair.verdict != Verdict::Pass)) {
+            print(fmt::format("{}  {} {}; name it to approve it anyway\n",
+                              highlighted("LEFT", Colour::Yellow), printable(pair.name),
+                              isRejected ? "was rejected in review" : "is flaky"));
+        } else {
+            return pair.verdict == Verdict::Pass;
+        }
+        return true;
+    });
+    return code;
+}
+
+int applyDecisions(const ApproveArguments& request, const core::RunResult& run)
+{
+    const core::SavedReview saved = core::readSavedReview(request.decisions, run.pairs);
+    if (!saved.annotated.empty())
+        core::Decisions(run.info).record(saved.annotated);
+    core::Changes rejections{{}, saved.refused};
+    core::Changes comments;
+    for (const PairResult& pair : saved.annotated)
+        (pair.review.decision == core::Decision::Rejected ? rejections : comments)
+            .done.push_back(pair.name);
+    const int code =
+        std::max(printChanges(rejections, "REJECTED"), printChanges(comments, "COMMENT "));
+    return std::max(code, approvePairs(request.choice, run.info, saved.approved));
 }
 
 int runApprove(ApproveArguments& request)
 {
-    takePaths(request);
-    const int ways = request.all + request.undo + !request.words.empty();
-    if (ways > 1 || (ways == 0 && !core::namesTwoFiles(request.search.paths)))
+    Choice& choice = request.choice;
+    choice.takePaths();
+    const int ways =
+        request.all + request.undo + !choice.words.empty() + !request.decisions.empty();
+    if (ways > 1 || (ways == 0 && !choice.search.isOfOnePair()))
         throw core::Error("approve", "it is not clear which pairs are meant",
-                          "Give either their names, or --all, or --undo");
+                          "Give either their names, or --all, --decisions or --undo");
+    if (!request.decisions.empty() && (choice.comment || choice.reviewer))
+        throw core::Error("--decisions", "the file has its own comments and reviewer",
+                          "Leave --comment and --reviewer out");
     core::finishWritesOnSignals();
-    return request.undo ? undo(request) : approve(request);
+    if (request.undo)
+        return printChanges(core::undoApproval(runToUndo(choice.search.paths)), "RESTORED");
+    core::RunResult run = choice.pairs();
+    if (!request.decisions.empty())
+        return applyDecisions(request, run);
+    const int code = request.all ? keepApprovable(run, !choice.search.isOfOnePair()) : 0;
+    choice.decide(run.pairs, core::Decision::Approved, run.info);
+    return std::max(code, approvePairs(choice, run.info, run.pairs));
 }
 
 } // namespace
@@ -178,17 +142,17 @@ Command approveCommand()
         "  deltascope approve references/ results/ login/dark.png\n"
         "  deltascope approve references/ results/ --all\n"
         "  deltascope approve result.json --all --comment 'New logo'\n"
+        "  deltascope approve test-results/ --decisions decisions.json\n"
         "  deltascope approve references/ results/ --undo",
-        {{"PATH", "", "What `compare` takes, or a JSON result; then the names of pairs",
-          [request](const std::string& text) { request->words.push_back(text); }, Count::OneOrMore},
-         {"--all", "", "Approve every failing, new and missing pair that was not rejected",
+        {{"--all", "",
+          "Approve every failing, new and missing pair that is neither rejected nor flaky",
           [request](const std::string&) { request->all = true; }},
+         {"--decisions", "FILE", "Apply the decisions that an HTML report saved",
+          intoPath("--decisions", request->decisions)},
          {"--undo", "", "Take back the last approval",
-          [request](const std::string&) { request->undo = true; }},
-         {"--comment", "TEXT", "Say why, for the reports",
-          [request](const std::string& text) { request->comment = text; }}},
+          [request](const std::string&) { request->undo = true; }}},
         [request] { return runApprove(*request); }};
-    addSuiteArguments(command, request->search, request->settings);
+    request->choice.addArguments(command);
     return command;
 }
 

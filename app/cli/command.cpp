@@ -89,6 +89,13 @@ void addSuiteArguments(Command& command, core::Search& search, core::RunSettings
          intoPath("--config", search.config)},
         {"--no-config", "", "Look for no deltascope.toml",
          [&search](const std::string&) { search.ignoreConfigs = true; }},
+        {"--since", "REVISION",
+         "Compare one file or folder with its own state in this Git revision",
+         [&search](const std::string& text) {
+             if (text.empty())
+                 core::rejectValue("--since", text, "a branch, a tag or a commit");
+             search.since = text;
+         }},
         {"--all-files", "", "Compare logs and all other files too, by their bytes",
          [&search](const std::string&) { search.allFiles = true; }},
         {"-j,--jobs", "N", "Use this many cores; all by default",

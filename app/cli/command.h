@@ -37,6 +37,7 @@ struct Command {
 
 [[nodiscard]] Command compareCommand();
 [[nodiscard]] Command approveCommand();
+[[nodiscard]] Command rejectCommand();
 [[nodiscard]] Command mergeCommand();
 [[nodiscard]] Command statsCommand();
 [[nodiscard]] Command compositeCommand();

@@ -96,7 +96,7 @@ int runCompare(CompareArguments& request)
     search.outputs = request.outputs.files();
     if (!request.difference.empty())
         search.outputs.push_back(request.difference);
-    const bool single = core::namesTwoFiles(search.paths);
+    const bool single = search.isOfOnePair();
 
     core::RunSettings& settings = request.settings;
     settings.extras.parts = extrasFor(request.outputs, single);
@@ -150,7 +150,8 @@ Command compareCommand()
         "  deltascope compare golden.exr denoised/ --sort flip_mean\n"
         "  deltascope compare golden.csv capture.csv --range-tol 0.01 --time-tol 0.5%\n"
         "  deltascope compare references/ results/ --report report.html --report junit.xml\n"
-        "  deltascope compare test-results/",
+        "  deltascope compare test-results/\n"
+        "  deltascope compare screenshots/ --since main",
         {{"REFERENCE", "", "The expected file or folder, or one folder of a framework's results",
           intoPath("REFERENCE", request->reference), Count::Required},
          {"TEST", "", "The file or folder to judge; for one reference, any number of them",

@@ -23,7 +23,7 @@ namespace {
 
 int runProgram(int argc, char** argv)
 {
-    const std::array commands{compareCommand(), approveCommand(),   mergeCommand(),
+    const std::array commands{compareCommand(), approveCommand(),   rejectCommand(), mergeCommand(),
                               statsCommand(),   compositeCommand(), infoCommand()};
     const std::string first = argc > 1 ? argv[1] : "";
     const auto* named = std::ranges::find(commands, first, &Command::name);

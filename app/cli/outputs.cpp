@@ -57,7 +57,7 @@ int Outputs::write(core::RunResult& run, const core::RunSettings& limits) const
     };
     if (!files().empty()) {
         attempt([&] {
-            const core::Decisions decisions(run.info.referenceFolder);
+            const core::Decisions decisions(run.info);
             for (core::PairResult& pair : run.pairs)
                 decisions.recall(pair);
         });

@@ -2,6 +2,7 @@
 
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
+#include "core/model/git.h"
 #include "core/model/input.h"
 #include "core/report/wording.h"
 
@@ -21,7 +22,8 @@ std::string line(std::string_view sentence)
 std::string headline(const PairResult& result)
 {
     return fmt::format("{}  {} against {}\n", verdictLabel(result.verdict),
-                       printable(sideText(result.test)), printable(sideText(result.reference)));
+                       printable(sideText(result.test)),
+                       printable(withShortCommit(sideText(result.reference))));
 }
 
 /// The figures of one family, such as "FLIP is 0.05; median 0.09, max 0.43."

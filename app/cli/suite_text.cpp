@@ -62,9 +62,11 @@ private:
 std::string linesOf(const PairResult& result, const std::string& firstAlike)
 {
     const std::string indent(9, ' ');
-    std::string text =
-        fmt::format("{}{}{}\n", verdictLabel(result.verdict),
-                    indent.substr(nameOf(result.verdict).size()), printable(result.name));
+    std::string text = fmt::format(
+        "{}{}{}{}\n", verdictLabel(result.verdict), indent.substr(nameOf(result.verdict).size()),
+        printable(result.name), result.flaky ? highlighted("  FLAKY", Colour::Yellow) : "");
+    if (!result.label.empty())
+        text += indent + printable(result.label) + '\n';
     std::string notes;
     for (const std::string& note : result.notes)
         notes += fmt::format("{}Note: {}\n", indent, printable(note));
@@ -99,9 +101,12 @@ std::string describeInputs(const Suite& suite)
 {
     constexpr std::size_t longestList = 5;
     std::string text;
+    for (const std::string& notice : suite.notices)
+        text += printable(notice) + '\n';
     for (const std::filesystem::path& config : suite.configs)
         text += fmt::format("Rules: {}\n", printable(config.string()));
-    if (const std::size_t count = suite.skipped.size())
+    // A framework leaves its own difference pictures and notes by the dozen.
+    if (const std::size_t count = suite.info.disposable ? 0 : suite.skipped.size())
         text += fmt::format(
             "Skipped {}: {}{}\n", countText(std::ssize(suite.skipped), "file"),
             printable(joined(std::span(suite.skipped).first(std::min(count, longestList)))),
@@ -137,6 +142,8 @@ std::string summarise(const RunResult& run, const std::string& figures)
     if (!info.skippedDiffering.empty())
         text += fmt::format("Skipped, but different: {}. --all-files compares such files.\n",
                             printable(namesText(info.skippedDiffering, longestList)));
+    if (run.pairs.empty() && !info.shard)
+        return "The test run passed, and left nothing to review.\n";
     if (!figures.empty())
         text += (text.empty() ? "" : "\n") + figures;
     return fmt::format(

@@ -45,6 +45,8 @@ void describeOptions(QCommandLineParser& parser)
          {"config", "Use this deltascope.toml, not the nearest one.", "FILE"},
          {"no-config", "Use no deltascope.toml."},
          {"all-files", "In folders, compare logs and all other files too, by their bytes."},
+         {"since", "Compare one file or folder with its own state in this Git revision.",
+          "REVISION"},
          {"size", "The window's size, such as 1280x720.", "WxH"},
          {"screenshot", "Save the window as PNG once the result is drawn, and exit.", "FILE"}});
     for (const core::OptionSpec& spec : core::optionSpecs())
@@ -104,6 +106,10 @@ Arguments parseArguments(const QStringList& words)
     rules.config = ui::toPath(parser.value("config"));
     rules.ignoreConfigs = parser.isSet("no-config");
     rules.allFiles = parser.isSet("all-files");
+    rules.since = word("since");
+    if (parser.isSet("since") && (rules.since.empty() || arguments.window.paths.size() != 1))
+        throw core::Error("--since", "it compares one file or folder with its own past",
+                          "Name a revision, and one path");
     core::Options checked;
     for (const core::OptionSpec& spec : core::optionSpecs()) {
         const QString name = toQt(spec.name);

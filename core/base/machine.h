@@ -2,7 +2,9 @@
 
 #include "core/base/geometry.h"
 
+#include <filesystem>
 #include <functional>
+#include <optional>
 
 namespace deltascope::core {
 
@@ -17,6 +19,9 @@ void onTwoCores(const std::function<void(Index)>& work);
 
 /// The cores that this process may run on.
 [[nodiscard]] int usableCores();
+
+/// The least memory limit of this process's control groups, as the files below `root` give it.
+[[nodiscard]] std::optional<Index> groupMemoryLimit(const std::filesystem::path& root);
 
 /// The machine's memory in bytes, or the container's or the process's limit if that is less.
 [[nodiscard]] Index usableMemory();

@@ -56,8 +56,7 @@ try {
 
 bool haveSameBytes(const std::filesystem::path& first, const std::filesystem::path& second)
 try {
-    std::error_code absent;
-    if (!is_regular_file(first, absent) || !is_regular_file(second, absent))
+    if (!isStoredFile(first) || !isStoredFile(second))
         return false;
     const Input left(first);
     const Input right(second);

@@ -2,6 +2,7 @@
 
 #include "core/image/compare/accounting.h"
 #include "core/image/explain/explain.h"
+#include "core/model/verdict.h"
 #include "core/trace/trace_comparer.h"
 
 namespace deltascope::core {
@@ -38,6 +39,8 @@ PairResult Comparison::evaluate(const Options& options, const std::stop_token& s
         if (m_pair.images() && result->verdict == Verdict::Pass)
             requireProof(*m_pair.images());
     }
+    if (m_pair.flaky)
+        markFlaky(*result, options);
     result->referenceHash = m_pair.referenceHash;
     result->testHash = m_pair.testHash;
     return std::move(*result);

@@ -14,6 +14,7 @@ struct LoadedPair {
     std::string test{};      ///< Empty for a missing one.
     std::string referenceHash{};
     std::string testHash{};
+    bool flaky = false; ///< Only a test framework can tell.
 
     [[nodiscard]] PairKind kind() const { return traces() ? PairKind::Trace : PairKind::Image; }
     // Null for other content.

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/machine.h"
+#include "core/model/git.h"
 
 namespace deltascope::core {
 
@@ -19,6 +20,10 @@ Input::Input(const std::filesystem::path& path)
 try : m_name(path.string()) {
     if (path.empty())
         return;
+    if (const std::optional<GitFile> stored = gitFileOf(path)) {
+        *this = Input(m_name, asBytes(git().read(*stored)));
+        return;
+    }
     if (std::error_code absent; is_directory(path, absent))
         throw Error(path.string(), "this is a folder, not a file", "Name a file inside it");
     m_file = std::make_shared<Descriptor>(path);
@@ -112,18 +117,22 @@ std::string readFile(const std::filesystem::path& path)
     return input.text(0, input.size());
 }
 
+bool isStoredFile(const std::filesystem::path& path)
+{
+    std::error_code absent;
+    return gitFileOf(path) || is_regular_file(path, absent);
+}
+
 std::string hashOfFile(const std::filesystem::path& path)
 try {
-    std::error_code absent;
-    return is_regular_file(path, absent) ? Input(path).hash() : "";
+    return isStoredFile(path) ? Input(path).hash() : "";
 } catch (const Error&) {
     return {};
 }
 
 std::optional<std::string> startOfFile(const std::filesystem::path& path, Index count)
 try {
-    std::error_code absent;
-    return is_regular_file(path, absent) ? std::optional(Input(path).text(0, count)) : std::nullopt;
+    return isStoredFile(path) ? std::optional(Input(path).text(0, count)) : std::nullopt;
 } catch (const Error&) {
     return std::nullopt;
 }

@@ -12,8 +12,8 @@ public:
     using Buffer = kernels::HostBuffer<std::uint8_t>;
 
     Input() = default;
-    /// Opens a regular file, and reads anything else, such as a pipe, to its end. An empty path is
-    /// nothing. Throws Error.
+    /// Opens a regular file, and reads anything else, such as a pipe or a GitFile, to its end. An
+    /// empty path is nothing. Throws Error.
     explicit Input(const std::filesystem::path& path);
     /// A copy of `bytes`. `name` appears in messages.
     Input(std::string name, Bytes bytes);
@@ -45,6 +45,12 @@ private:
 
 /// All of a file or pipe. Throws Error.
 [[nodiscard]] std::string readFile(const std::filesystem::path& path);
+
+/// Whether it names a regular file or a GitFile, whose bytes can be read any number of times.
+[[nodiscard]] bool isStoredFile(const std::filesystem::path& path);
+
+/// A checkout that has not fetched its large files has a stand-in for each, which begins so.
+inline constexpr std::string_view lfsPointerStart = "version https://git-lfs";
 
 /// Up to `count` first bytes. Nothing unless it is a regular file that can be read: a named pipe is
 /// not tried, as that would wait for ever.

@@ -108,8 +108,8 @@ ChannelRule parseChannelRule(Text text, Text option)
         const OptionSpec* spec = optionNamed(rest.substr(0, rest.find('=')));
         if (!spec)
             continue;
-        constexpr std::array wholePair{"channel", "per-channel",  "size-slack", "also-accept",
-                                       "align",   "samples-only", "allow-moves"};
+        constexpr std::array wholePair{"channel", "per-channel",  "size-slack",  "also-accept",
+                                       "align",   "samples-only", "allow-moves", "allow-flaky"};
         if (spec->affectsReading || std::ranges::count(wholePair, spec->name) > 0)
             throw Error("--" + std::string(spec->name), "it cannot differ between channels",
                         "Give it for the whole pair");
@@ -267,6 +267,8 @@ const std::vector<OptionSpec> specs = [] {
             "Allow width and height to differ by N pixels", Images),
         row(&O::alsoAccept, "also-accept", "FILE", parseName,
             "Accept values between the reference and this file"),
+        row(&O::allowFlaky, "allow-flaky", "", flag,
+            "Pass a screenshot that failed and then passed on a retry"),
         row(&O::samplesOnly, "samples-only", "", flag,
             "Only note a change of scale, units, timing or the like, and leave overscan out"),
         row(&O::channelRules, "per-channel", "NAME:OPTION=VALUE", parseChannelRule,

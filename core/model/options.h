@@ -91,6 +91,7 @@ struct Options {
     kernels::ToneMapper toneMapper = kernels::ToneMapper::Aces;
     int shift = 0;
     bool allowMoves = false;
+    bool allowFlaky = false;
     Index sizeSlack = 0;
     std::vector<std::filesystem::path> alsoAccept;
 

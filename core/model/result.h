@@ -133,6 +133,7 @@ struct Pictures {
     std::size_t number = 0; ///< For a crop, that of its region or its listed change, from 1.
     std::string layer{};    ///< Its name, if the page has several.
     bool toneMapped = false;
+    Point shift{}; ///< How far the content of `reference` has moved to lie at `area`.
 };
 
 /// Whether three of them side by side would be too small to read, so that they go one below
@@ -140,6 +141,16 @@ struct Pictures {
 [[nodiscard]] inline bool isWide(const Pictures& crop)
 {
     return crop.area.width > 480 && crop.area.width > 3 * crop.area.height;
+}
+
+/// Reports list so many crops. Any more only sharpen a reduced overview.
+inline constexpr std::size_t listedCrops = 6;
+
+/// Whether the crop is of the overview's picture, and of most of it.
+[[nodiscard]] inline bool coversMost(const Pictures& crop, const Pictures& overview)
+{
+    return crop.page == overview.page && crop.layer == overview.layer &&
+           10 * crop.area.size().area() >= 7 * overview.area.size().area();
 }
 
 [[nodiscard]] inline bool isJpeg(std::string_view picture)
@@ -167,7 +178,16 @@ enum class Decision { Undecided, Approved, Rejected };
 struct Review {
     Decision decision = Decision::Undecided;
     std::string comment;
+    std::string reviewer{}; ///< Who decided. Empty if that is not known.
+    std::string time{};     ///< When, as timestamp() writes it.
+    /// On the equal files that an approval has left: the hash of the reference that it replaced,
+    /// which is empty if the pair was new.
+    std::optional<std::string> replaced{};
 
+    [[nodiscard]] bool isEmpty() const
+    {
+        return decision == Decision::Undecided && comment.empty();
+    }
     friend bool operator==(const Review&, const Review&) = default;
 };
 
@@ -218,6 +238,10 @@ struct PairResult {
     std::string baseline; ///< See Entry::baseline.
     Review review;
 
+    std::string label;          ///< The test and project that a framework made it in. May be empty.
+    bool flaky = false;         ///< It failed, and then passed on a retry.
+    std::vector<Rect> unsteady; ///< Where its retries differ from each other.
+
     Verdict verdict = Verdict::Error;
     std::vector<std::string> reasons; ///< Why it did not pass, in sentences.
     std::vector<std::string> notes;
@@ -258,6 +282,13 @@ struct Extras {
     std::vector<const Metric*> metrics{};
     Index pictureBytes = reportPictureBytes; ///< About how much Extra::Pictures may take.
 };
+
+/// Whether the pair passes because a change was approved.
+[[nodiscard]] inline bool isApprovedChange(const PairResult& result)
+{
+    return result.verdict == Verdict::Pass && result.review.decision == Decision::Approved &&
+           result.review.replaced;
+}
 
 /// 0 if all passed, 2 if any could not be compared, and 1 otherwise.
 [[nodiscard]] int exitCode(std::span<const PairResult> results);

@@ -188,4 +188,17 @@ std::vector<Options> groupsOfChannels(const Options& options,
     return groups;
 }
 
+void markFlaky(PairResult& result, const Options& options)
+{
+    result.flaky = true;
+    if (result.verdict != Verdict::Fail)
+        return;
+    if (options.allowFlaky) {
+        result.verdict = Verdict::Pass;
+        result.reasons.clear();
+    } else {
+        result.notes.emplace_back("It is flaky: it passed on a retry. --allow-flaky lets it pass.");
+    }
+}
+
 } // namespace deltascope::core

@@ -21,6 +21,9 @@ namespace deltascope::core {
 /// Adds the reasons that the figures give, and sets the verdict from all reasons.
 void judgeSamples(PairResult& result);
 
+/// For a pair that passed on a retry. Under Options::allowFlaky its failure becomes a pass.
+void markFlaky(PairResult& result, const Options& options);
+
 /// The values of --rel worth suggesting for a gain that changes samples by `share`, tightest first.
 /// None if so wide a limit would accept other changes too.
 [[nodiscard]] std::vector<double> sharesForGain(double share);

@@ -65,6 +65,8 @@ std::string csvRow(const PairResult& result, const std::string& skippedDiffering
                       cellOf(joined(metadataLines(result, mostMetadata), " ")),
                       cellOf(skippedDiffering)};
     std::ranges::transform(laterMetrics(), std::back_inserter(cells), metricCell);
+    cells.insert(cells.end(), {cellOf(result.label), result.flaky ? "true" : "false",
+                               cellOf(result.review.reviewer), cellOf(result.review.time)});
     return joined(cells, ",") + "\r\n";
 }
 
@@ -77,7 +79,7 @@ std::string csvReport(std::span<const PairResult> results, const RunInfo& info)
                        "reference,test,reference_hash,test_hash,notes,metadata,skipped_differing";
     for (const Metric& metric : laterMetrics())
         text += fmt::format(",{}", metric.name);
-    text += "\r\n";
+    text += ",label,flaky,reviewer,decided\r\n";
     // Every row is a pair, so what concerns the whole run goes into the first.
     for (const PairResult& result : results)
         text += csvRow(result, &result == results.data() ? joined(info.skippedDiffering) : "");

@@ -20,13 +20,16 @@ namespace mustache = kainjow::mustache;
 using Data = mustache::data;
 
 constexpr std::string_view pageTemplate =
-#include "report_html.inc"
+#include "report.html.inc"
     ;
 constexpr const char* style =
-#include "report_css.inc"
+#include "report.css.inc"
     ;
 constexpr const char* script =
-#include "report_js.inc"
+#include "core/report/json_value.h"
+#include "report_list.js.inc"
+#include "report_review.js.inc"
+#include "report_viewer.js.inc"
     ;
 
 /// The template's parts are rendered one by one, so that no tree of all pairs is ever built.
@@ -106,6 +109,15 @@ Data picturesData(const Pictures& pictures, const std::string& caption)
     return data;
 }
 
+Data boxData(Rect box, std::size_t number)
+{
+    return fields({{"number", std::to_string(number)},
+                   {"x", std::to_string(box.x)},
+                   {"y", std::to_string(box.y)},
+                   {"width", std::to_string(box.width)},
+                   {"height", std::to_string(box.height)}});
+}
+
 Data overviewData(const PairResult& result)
 {
     const Pictures& overview = result.image().pictures.front();
@@ -113,15 +125,49 @@ Data overviewData(const PairResult& result)
     data.set("both", !overview.difference.empty());
     Data boxes(Data::type::list);
     for (const auto& [number, box] : numberedBoxes(result, overview.page))
-        boxes.push_back(fields({{"number", std::to_string(number)},
-                                {"x", std::to_string(box.x)},
-                                {"y", std::to_string(box.y)},
-                                {"width", std::to_string(box.width)},
-                                {"height", std::to_string(box.height)}}));
+        boxes.push_back(boxData(box, number));
     data.set("boxes", boxes);
+    data.set("unsteady", listOf(result.unsteady, [](Rect box) { return boxData(box, 0); }));
+    data.set("steadiness", !result.unsteady.empty());
     data.set("moves", hasMoves(result.image().changes));
     data.set("place", showsChanges(result) ? "Change" : "Region");
     return data;
+}
+
+/// Where a crop is laid over an overview that is less exact than it: "x y dx dy".
+Data patchOf(const Pictures& crop, const Pictures& overview)
+{
+    const auto isExact = [](const Pictures& each) {
+        return each.size == each.area.size() && !isJpeg(each.reference) && !isJpeg(each.test);
+    };
+    if (isExact(overview) || !isExact(crop) || crop.page != overview.page ||
+        crop.layer != overview.layer)
+        return {false};
+    return fmt::format("{} {} {} {}", crop.area.x, crop.area.y, crop.shift.x, crop.shift.y);
+}
+
+/// What a saved decision names the pair by. Empty if there is nothing to decide.
+std::string decisionKeyText(const PairResult& result)
+{
+    if (result.verdict == Verdict::Pass || result.review.decision == Decision::Approved ||
+        (result.referenceHash + result.testHash).empty())
+        return {};
+    const Json key{{"name", result.name},
+                   {"reference_hash", result.referenceHash},
+                   {"test_hash", result.testHash}};
+    return key.dump(-1, ' ', true, Json::error_handler_t::replace);
+}
+
+/// For the filter. Of very many, only the worst.
+std::string signalNames(const PairResult& result)
+{
+    constexpr std::size_t longest = 2000;
+    std::string names;
+    if (result.kind == PairKind::Trace) {
+        for (const std::size_t index : signalsWorstFirst(result))
+            names += names.size() < longest ? result.channels[index].name + ' ' : "";
+    }
+    return names;
 }
 
 void addDetails(const PairResult& result, Data& data)
@@ -132,9 +178,14 @@ void addDetails(const PairResult& result, Data& data)
     data.set("places", tableData(placeTableOf(result, 20)));
     if (!result.image().pictures.empty()) {
         data.set("overview", overviewData(result));
-        data.set("crops",
-                 listOf(std::span(result.image().pictures).subspan(1), [&](const Pictures& crop) {
-                     return picturesData(crop, cropCaption(result, crop));
+        const std::span<const Pictures> pictures = result.image().pictures;
+        data.set("crops", listOf(pictures.subspan(1), [&](const Pictures& crop) {
+                     Data shown = picturesData(crop, cropCaption(result, crop));
+                     shown.set("number", std::to_string(crop.number));
+                     shown.set("unlisted", &crop > pictures.data() +
+                                                       std::min(listedCrops, pictures.size() - 1));
+                     shown.set("patch", patchOf(crop, pictures.front()));
+                     return shown;
                  }));
     }
     // As an image, a plot can run nothing, whatever a signal is called.
@@ -180,6 +231,16 @@ Data pairData(const PairResult& result, std::size_t rank, Index alike)
                 {"decision", decision == Decision::Undecided ? "" : std::string(nameOf(decision))},
                 {"noted", result.notes.empty() ? "" : countText(std::ssize(result.notes), "note")},
                 {"comment", result.review.comment},
+                {"decided", decisionText(result.review)},
+                {"time", result.review.time},
+                {"key", decisionKeyText(result)},
+                {"test", result.label},
+                {"signals", signalNames(result)},
+                {"mark", result.flaky               ? "flaky"
+                         : excuseOf(result).empty() ? ""
+                                                    : "by " + std::string(excuseOf(result))},
+                {"before", isApprovedChange(result) ? "Before" : "Reference"},
+                {"after", isApprovedChange(result) ? "After" : "Test"},
                 {"diagnosis", whatChangedText(result)},
                 {"suggestion", result.suggestion ? optionsText(*result.suggestion) : ""},
                 {"change", alike > 1 ? changeSignature(result) : ""},
@@ -187,7 +248,8 @@ Data pairData(const PairResult& result, std::size_t rank, Index alike)
     data.set("notes", listOf(result.notes, textData));
     data.set("files", listOf(fileFacts(result), factData));
     data.set("metadata", tableData(metadataTableOf(result, rank < mostDetailed ? 40 : 3)));
-    if (rank < mostDetailed && (!passed || result.maxError > 0 || rank == 0))
+    if (rank < mostDetailed &&
+        (!passed || result.maxError > 0 || isApprovedChange(result) || rank == 0))
         addDetails(result, data);
     return data;
 }
@@ -202,7 +264,7 @@ Data runData(std::span<const PairResult> results, const RunInfo& info)
     data.set("orders", ordersOf(results));
     data.set("sortable",
              std::ranges::any_of(results, [](auto& result) { return !result.metrics.empty(); }));
-    data.set("reviewed", !decisionCounts(results).empty());
+    data.set("approvable", info.since.empty());
     data.set("facts", listOf(runFacts(results, info), factData));
     data.set("summary", listOf(std::array{Error, Fail, Missing, New, Pass}, [&](Verdict verdict) {
                  const Index count = std::ranges::count(results, verdict, &PairResult::verdict);
@@ -227,14 +289,13 @@ std::string htmlReport(std::span<const PairResult> results, const RunInfo& info)
         changes[changeSignature(result)] += result.verdict == Verdict::Fail ? 1 : 0;
 
     // With more findings than a few, their list comes before any one of them.
-    const bool few =
-        std::ssize(results) - std::ranges::count(results, Verdict::Pass, &PairResult::verdict) <= 2;
+    const bool few = std::ranges::count_if(results, isFinding) <= 2;
     const Data run = runData(results, info);
     std::string page = part(0, start).render(run);
     mustache::mustache pair = part(start + pairStart.size(), end);
     for (std::size_t rank = 0; const PairResult* result : worstFirst(results)) {
         Data data = pairData(*result, rank++, changes[changeSignature(*result)]);
-        data.set("open", results.size() == 1 || (few && result->verdict != Verdict::Pass));
+        data.set("open", results.size() == 1 || (few && isFinding(*result)));
         page += pair.render(data);
     }
     page += part(end + pairEnd.size(), pageTemplate.size()).render(run);

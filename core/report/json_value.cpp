@@ -50,6 +50,17 @@ void readJsonFile(const std::filesystem::path& file, int format, std::string_vie
                 "Use a newer Deltascope");
 }
 
+bool readForeignJson(const std::filesystem::path& file,
+                     const std::function<void(const ParsedJson&)>& take)
+try {
+    if (!isStoredFile(file))
+        return false;
+    take(ParsedJson::parse(readFile(file)));
+    return true;
+} catch (const std::exception&) {
+    return false;
+}
+
 Index integerOf(const ParsedJson& json, Index low, Index high)
 {
     const auto value = json.get<long double>();
@@ -59,20 +70,36 @@ Index integerOf(const ParsedJson& json, Index low, Index high)
     return static_cast<Index>(value);
 }
 
+std::string checkedHash(std::string hash)
+{
+    if (hash.find_first_not_of("0123456789abcdef") != std::string::npos)
+        throw std::invalid_argument("a hash is not hexadecimal");
+    return hash;
+}
+
 void addReview(const Review& review, Json& json)
 {
-    if (review == Review{})
+    if (review.isEmpty())
         return;
     json["decision"] = nameOf(review.decision);
     json["comment"] = review.comment;
+    if (!review.reviewer.empty())
+        json["reviewer"] = review.reviewer;
+    if (!review.time.empty())
+        json["decided"] = review.time;
+    if (review.replaced)
+        json["replaced_hash"] = *review.replaced;
 }
 
 Review reviewOf(const ParsedJson& json)
 {
     using enum Decision;
-    return {
+    Review review{
         valueNamed(json.value("decision", "undecided"), std::array{Undecided, Approved, Rejected}),
-        json.value("comment", "")};
+        json.value("comment", ""), json.value("reviewer", ""), json.value("decided", "")};
+    if (json.contains("replaced_hash"))
+        review.replaced = checkedHash(json.at("replaced_hash"));
+    return review;
 }
 
 } // namespace deltascope::core

@@ -36,6 +36,10 @@ inline constexpr std::array diagnosisWords{
 void readJsonFile(const std::filesystem::path& file, int format, std::string_view noun,
                   const std::function<void(const ParsedJson&)>& take);
 
+/// For another program's file, which may be anything. Returns whether `take` ran to its end.
+bool readForeignJson(const std::filesystem::path& file,
+                     const std::function<void(const ParsedJson&)>& take);
+
 /// Throws std::invalid_argument unless it is a whole number from `low` to `high`.
 [[nodiscard]] Index integerOf(const ParsedJson& json, Index low, Index high);
 
@@ -50,7 +54,10 @@ template <class Enum, std::size_t N>
     throw std::invalid_argument("unknown word '" + word + "'");
 }
 
-/// As the members "decision" and "comment", where there is something to say.
+/// A hash may name a file. Throws std::invalid_argument unless it is hexadecimal.
+[[nodiscard]] std::string checkedHash(std::string hash);
+
+/// As the members "decision", "comment" and so on, where there is something to say.
 void addReview(const Review& review, Json& json);
 [[nodiscard]] Review reviewOf(const ParsedJson& json);
 

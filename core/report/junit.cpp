@@ -69,10 +69,11 @@ void addCase(pugi::xml_node suite, const PairResult& result)
         set(fault, "message", gistOf(result));
         fault.text() = readable(failureText(result)).c_str();
     }
-    std::string output = result.verdict == Verdict::Pass ? remarksOf(result) : "";
-    if (result.review != Review{})
-        output +=
-            fmt::format("Review: {}\n{}", nameOf(result.review.decision), result.review.comment);
+    std::string output = excuseOf(result).empty() ? "" : gistOf(result) + '\n';
+    output += result.verdict == Verdict::Pass ? remarksOf(result) : "";
+    if (!result.review.isEmpty())
+        output += fmt::format("Review: {}\n{}\n{}", nameOf(result.review.decision),
+                              result.review.comment, decisionText(result.review));
     if (!output.empty())
         test.append_child("system-out").text() = readable(output).c_str();
 }

@@ -3,14 +3,18 @@
 #include "core/report/wording.h"
 
 #include <fmt/core.h>
+#include <map>
 
 namespace deltascope::core {
 
 namespace {
 
+/// A pull request's comment is for a glance. The other reports have the rest.
+constexpr std::size_t mostChanges = 25;
+constexpr std::size_t mostNames = 5;
+constexpr std::size_t longestSentence = 400;
 /// GitHub takes comments of up to 65,536 characters.
-constexpr std::size_t longestList = 30'000;
-constexpr std::size_t longestText = 60'000;
+constexpr std::size_t longestText = 45'000;
 
 std::string escaped(std::string_view text)
 {
@@ -39,114 +43,112 @@ std::string code(std::string_view text)
     return simple ? '`' + readable(text) + '`' : "<code>" + escaped(text) + "</code>";
 }
 
-std::string rowOf(std::span<const std::string> cells)
+using Group = std::vector<const PairResult*>;
+
+std::string brief(const std::string& text)
 {
-    return "| " + joined(cells, " | ") + " |\n";
+    return escaped(text.size() > longestSentence ? text.substr(0, longestSentence) + "..." : text);
 }
 
-std::string tableOf(Table table)
+/// What changed, and the reasons too unless they only count that.
+std::string sentencesOf(const PairResult& result)
 {
-    std::string text;
-    for (std::vector<std::string>& row : table) {
-        std::ranges::transform(row, row.begin(), escaped);
-        text += rowOf(row);
-        if (&row == table.data())
-            text += "|:--" + rowOf(std::vector<std::string>(row.size() - 1, "--:"));
-    }
-    return text.empty() ? text : text + '\n';
-}
-
-std::string listRow(const PairResult& result, bool reviewed)
-{
-    const bool figures = !result.pages.empty();
     const std::string what = whatChangedText(result);
-    const bool plain = !what.empty() && result.reasons.size() == 1 && result.differing > 0;
-    std::vector<std::string> cells{
-        fmt::format("**{}**", nameOf(result.verdict)), code(result.name),
-        figures ? fmt::format("{} ({})", countText(result.differing),
-                              shareText(result.differing, result.compared))
-                : "",
-        figures ? figureText(result.maxError) : "", escaped(plain ? what : gistOf(result))};
-    for (const std::string& note : result.notes)
-        cells.back() += " Note: " + escaped(note);
-    if (reviewed)
-        cells.push_back(
-            std::string(nameOf(result.review.decision)) +
-            (result.review.comment.empty() ? "" : ": " + escaped(result.review.comment)));
-    return rowOf(cells);
+    const bool isExplained = !what.empty() && result.reasons.size() == 1 && result.differing > 0 &&
+                             result.options.limits.empty();
+    std::vector<std::string> parts{result.verdict == Verdict::Fail ? what : "",
+                                   isExplained ? "" : gistOf(result)};
+    if (result.kind == PairKind::Trace && result.verdict == Verdict::Fail && result.maxError > 0)
+        parts.push_back("The worst signal is " +
+                        result.channels[signalsWorstFirst(result).front()].name + '.');
+    for (const auto& [metric, figure] : listed(result.metrics)) {
+        if (metric == metric->relatives().data() && result.maxError > 0 && !result.diagnosis &&
+            result.options.limits.empty())
+            parts.push_back(fmt::format("{} is {}.", metric->label, metric->text(figure)));
+    }
+    if (result.suggestion)
+        parts.push_back("It would pass with " + optionsText(*result.suggestion) + '.');
+    std::erase(parts, "");
+    std::ranges::transform(parts, parts.begin(), brief);
+    return joined(parts, " ");
 }
 
-std::string detailsOf(const PairResult& result)
+/// The same for all pairs of a group.
+std::string remarksOf(const PairResult& result)
 {
-    std::string text = fmt::format("#### {}\n\n", code(result.name));
-    if (result.verdict != Verdict::Pass)
-        text += tableOf(channelTableOf(result, 8)) + tableOf(placeTableOf(result, 3));
-    std::vector<std::string> figures;
-    for (const auto& [metric, figure] : listed(result.metrics))
-        figures.push_back(fmt::format("{}: {}", metric->label, metric->text(figure)));
-    if (!figures.empty())
-        text += joined(figures, " · ") + "\n\n";
-    text += tableOf(metadataTableOf(result, 8));
-    if (const std::string options = optionsText(result.options); !options.empty())
-        text += fmt::format("Compared with {}.\n\n", code(options));
-    if (result.suggestion)
-        text += fmt::format("It would pass with {}.\n\n", code(optionsText(*result.suggestion)));
+    std::vector<std::string> remarks{decisionText(result.review)};
+    if (!result.review.comment.empty())
+        remarks.front() += (remarks.front().empty() ? "Comment: " : ": ") + result.review.comment;
+    // Those of passing pairs are listed apart.
+    const std::size_t notes =
+        result.verdict == Verdict::Pass ? 0 : std::min<std::size_t>(result.notes.size(), 4);
+    for (const std::string& note : std::span(result.notes).first(notes))
+        remarks.push_back("Note: " + note);
+    for (const std::string& line : metadataLines(result, 3))
+        remarks.push_back("Metadata: " + line);
+    std::string text;
+    for (const std::string& remark : remarks)
+        text += remark.empty() ? "" : "  - " + brief(remark) + '\n';
     return text;
 }
 
-std::string passingNotesText(std::span<const PairResult> results)
+/// Pairs with the same change, or else the same reasons, and with the same remarks.
+std::vector<Group> groupsOf(std::span<const PairResult> results)
 {
-    constexpr std::size_t longestNotes = 10'000;
-    std::string text;
-    for (const Fact& note : passingNotes(results, 30)) {
-        if (text.size() < longestNotes)
-            text += fmt::format("- {}: {}\n", code(note.label), escaped(note.value));
+    std::vector<Group> groups;
+    std::map<std::string, std::size_t> places;
+    for (const PairResult* result : worstFirst(results)) {
+        if (!isFinding(*result) && result->metadata.empty() && excuseOf(*result).empty())
+            continue;
+        const std::string what = result->verdict == Verdict::Fail ? changeSignature(*result)
+                                 : excuseOf(*result).empty()      ? gistOf(*result)
+                                                                  : std::string(excuseOf(*result));
+        const auto [place, isNew] =
+            places.emplace(fmt::format("{}{}{}", nameOf(result->verdict), what, remarksOf(*result)),
+                           groups.size());
+        (isNew ? groups.emplace_back() : groups[place->second]).push_back(result);
     }
-    return text.empty() ? text : "\nNotes on pairs that passed:\n\n" + text;
+    return groups;
+}
+
+std::string itemOf(const Group& group)
+{
+    std::vector<std::string> names;
+    for (const PairResult* result : group)
+        names.push_back(names.size() < mostNames ? code(result->name.substr(0, longestSentence))
+                                                 : "");
+    const PairResult& first = *group.front();
+    return fmt::format("- **{}** {}: {}\n{}", first.flaky ? "flaky" : nameOf(first.verdict),
+                       namesText(names, mostNames), sentencesOf(first), remarksOf(first));
 }
 
 } // namespace
 
 std::string markdownReport(std::span<const PairResult> results, const RunInfo& info)
 {
-    std::vector<const PairResult*> listed = worstFirst(results);
-    std::erase_if(listed, [](const PairResult* result) {
-        return result->verdict == Verdict::Pass && result->review == Review{};
-    });
-    const bool reviewed =
-        std::ranges::any_of(listed, [](auto* r) { return r->review != Review{}; });
-
-    std::string text =
-        fmt::format("### Deltascope: {}\n\n{}\n\n", outcomeText(results), verdictCounts(results));
-    if (!listed.empty())
-        text += fmt::format("| Verdict | Name | Differing | Largest error | What happened |{}\n"
-                            "|:--|:--|--:|--:|:--|{}\n",
-                            reviewed ? " Review |" : "", reviewed ? ":--|" : "");
-    std::size_t shown = 0;
-    for (; shown < listed.size() && text.size() < longestList; ++shown)
-        text += listRow(*listed[shown], reviewed);
-    if (shown < listed.size())
-        text += fmt::format("\nand {} more\n", countText(std::ssize(listed) - shown));
-
-    text += passingNotesText(results);
+    std::string text = fmt::format("### Deltascope: {}\n\n", outcomeText(results));
+    if (results.size() > 1)
+        text += verdictCounts(results) + "\n\n";
+    Index omitted = 0;
+    for (std::size_t shown = 0; const Group& group : groupsOf(results)) {
+        if (shown++ < mostChanges && text.size() < longestText)
+            text += itemOf(group);
+        else
+            omitted += std::ssize(group);
+    }
+    if (omitted > 0)
+        text += fmt::format("- and {}, which the other reports list\n",
+                            countText(omitted, "more pair"));
+    const std::vector<Fact> notes = passingNotes(results, 5);
+    text += notes.empty() ? "" : "\nNotes on pairs that passed:\n\n";
+    for (const Fact& note : notes)
+        text += fmt::format("- {}: {}\n", code(note.label.substr(0, longestSentence)),
+                            brief(note.value));
 
     std::vector<std::string> facts;
     for (const Fact& fact : runFacts(results, info))
-        facts.push_back(fact.label + ": " + escaped(fact.value));
-    const std::string footer = "\n<sub>" + joined(facts, " · ") + "</sub>\n";
-
-    std::string details;
-    for (const PairResult* result : worstFirst(results)) {
-        const bool hasFigures =
-            result->maxError > 0 && (result->verdict != Verdict::Pass || !result->metrics.empty());
-        const std::string more = hasFigures || !result->metadata.empty() ? detailsOf(*result) : "";
-        if (text.size() + details.size() + more.size() + footer.size() >= longestText)
-            break;
-        details += more;
-    }
-    if (!details.empty())
-        text += "\n<details><summary>Figures</summary>\n\n" + details + "</details>\n";
-    return text + footer;
+        facts.push_back(fact.label + ": " + brief(fact.value));
+    return text + "\n<sub>" + joined(facts, " · ") + "</sub>\n";
 }
 
 } // namespace deltascope::core

@@ -49,8 +49,10 @@ auto severityOf(const PairResult& result)
 {
     using enum Verdict;
     constexpr std::array mildestFirst{Pass, New, Missing, Fail, Error};
-    return std::tuple(std::ranges::find(mildestFirst, result.verdict) - mildestFirst.begin(),
-                      result.nonFinite > 0, concernOf(result), extentOf(result),
+    const bool isNotable = result.verdict == Pass && (isApprovedChange(result) || result.flaky);
+    return std::tuple(result.verdict != Pass, !result.flaky || result.verdict == Pass,
+                      std::ranges::find(mildestFirst, result.verdict) - mildestFirst.begin(),
+                      isNotable, result.nonFinite > 0, concernOf(result), extentOf(result),
                       sizesDiffer(result), result.relativeInfNorm);
 }
 

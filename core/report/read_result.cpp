@@ -184,9 +184,7 @@ RunResult parseResult(const std::filesystem::path& path)
             pairMembers(pair, result);
             result.backend = backend;
             result.review = reviewOf(pair.json);
-            if ((result.referenceHash + result.testHash).find_first_not_of("0123456789abcdef") !=
-                std::string::npos)
-                throw std::invalid_argument("a hash is not hexadecimal");
+            std::ignore = checkedHash(result.referenceHash + result.testHash);
         });
         for (const Verdict verdict : allVerdicts) {
             if (json.at("summary").at(std::string(nameOf(verdict))) !=

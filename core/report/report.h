@@ -16,15 +16,18 @@ struct Shard {
 
 /// What reports say of a run as a whole.
 struct RunInfo {
-    /// For two files, the folders that hold them. Decisions and undo are kept in the first.
+    /// For two files, the folders that hold them.
     std::filesystem::path referenceFolder;
-    std::filesystem::path testFolder;
+    std::filesystem::path testFolder{};
     Index skipped = 0;
     std::string time = timestamp(); ///< Of the comparison.
     std::optional<Shard> shard{};
     std::filesystem::path directory = currentFolder(); ///< Where relative paths start.
     /// The skipped files that differ, or that only one side has.
     std::vector<std::string> skippedDiffering{};
+    /// The one folder holds a test framework's results, and its next run may empty it.
+    bool disposable = false;
+    std::string since{}; ///< The commit that holds the references, if one does.
 };
 
 /// A whole result, as the JSON report holds it.

@@ -147,6 +147,12 @@ void pairMembers(auto io, auto& result)
     io("reasons", result.reasons);
     io("notes", result.notes);
     io.exact("options", result.options);
+    if (io.has("label", !result.label.empty()))
+        io("label", result.label);
+    if (io.has("flaky", result.flaky))
+        io("flaky", result.flaky);
+    if (io.has("unsteady", !result.unsteady.empty()))
+        io.list("unsteady", result.unsteady, [](auto entry, auto& box) { entry("box", box); });
     // A pair that was not compared has no figures, rather than zeros that look like a pass.
     if (!io.has("compared", !result.pages.empty()))
         return;
@@ -194,6 +200,10 @@ void runMembers(auto io, auto& info)
     }
     optional("skipped", info.skipped);
     optional("skipped_differing", info.skippedDiffering);
+    if (io.has("disposable", info.disposable))
+        io("disposable", info.disposable);
+    if (io.has("since", !info.since.empty()))
+        io("since", info.since);
 }
 
 } // namespace deltascope::core

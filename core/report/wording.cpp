@@ -61,7 +61,9 @@ std::string outcomeText(std::span<const PairResult> results)
     const Index total = std::ssize(results);
     const Index others = total - std::ranges::count(results, Verdict::Pass, &PairResult::verdict);
     if (total <= 1)
-        return total == 0 ? "No pairs" : others == 0 ? "The pair passed" : "The pair did not pass";
+        return total == 0    ? "Nothing has changed"
+               : others == 0 ? "The pair passed"
+                             : "The pair did not pass";
     return others == 0
                ? fmt::format("All {} pairs passed", countText(total))
                : fmt::format("{} of {} pairs did not pass", countText(others), countText(total));
@@ -96,10 +98,12 @@ std::string decisionCounts(std::span<const PairResult> results)
 std::vector<Fact> runFacts(std::span<const PairResult> results, const RunInfo& info)
 {
     constexpr std::size_t mostNames = 50;
-    const bool suite = results.size() > 1;
+    const bool suite = results.size() != 1;
     std::vector<Fact> facts{
-        {"References", suite ? info.referenceFolder.string() : ""},
+        {"References",
+         suite && info.referenceFolder != info.testFolder ? info.referenceFolder.string() : ""},
         {"Tests", suite ? info.testFolder.string() : ""},
+        {"Since commit", info.since},
         {"Shard", info.shard ? fmt::format("{} of {}", info.shard->index, info.shard->count) : ""},
         {"Skipped", info.skipped > 0 ? countText(info.skipped, "file") : ""},
         {"Skipped, but different", namesText(info.skippedDiffering, mostNames)},
@@ -141,15 +145,66 @@ std::vector<Fact> passingNotes(std::span<const PairResult> results, std::size_t 
     return facts;
 }
 
+std::string_view excuseOf(const PairResult& result)
+{
+    const Options& options = result.options;
+    const bool sameFiles = !result.testHash.empty() && result.referenceHash == result.testHash;
+    if (result.verdict != Verdict::Pass || sameFiles)
+        return {};
+    if (result.flaky && (options.allowFlaky || result.kind == PairKind::FileBytes))
+        return "a retry";
+    const auto isResized = [](const PageSummary& page) {
+        return page.referenceSize != page.testSize;
+    };
+    if (result.maxError > 0 || !options.alsoAccept.empty() ||
+        (result.kind == PairKind::Image && std::ranges::any_of(result.pages, isResized)))
+        return "a tolerance";
+    const bool leavesOut = !options.mask.empty() || options.maskPixels || !options.roi.empty() ||
+                           !options.ignore.empty() || !options.span.empty() ||
+                           !options.channels.empty();
+    return leavesOut ? "a mask" : "";
+}
+
+std::string decisionText(const Review& review)
+{
+    if (review.decision == Decision::Undecided)
+        return {};
+    const std::string& time = review.time;
+    const bool isUtc = time.size() == 20 && time.ends_with('Z');
+    return fmt::format("{}{}{}", review.decision == Decision::Approved ? "Approved" : "Rejected",
+                       review.reviewer.empty() ? "" : " by " + review.reviewer,
+                       isUtc ? fmt::format(" on {:.10} at {:.5} UTC", time, time.substr(11))
+                       : time.empty() ? ""
+                                      : " on " + time);
+}
+
+std::string unsteadyText(const PairResult& result)
+{
+    Options ignoring;
+    ignoring.ignore = result.unsteady;
+    return result.unsteady.empty()
+               ? "The retries differ from each other."
+               : fmt::format("The retries differ from each other. {} leaves that part out here, "
+                             "but Playwright will not obey it: mask it in the test too.",
+                             optionsText(ignoring));
+}
+
 std::string gistOf(const PairResult& result)
 {
     if (!result.reasons.empty())
         return joined(result.reasons, " ");
-    if (result.kind == PairKind::FileBytes)
-        return "The bytes are the same.";
-    return result.maxError == 0 ? "No difference."
-                                : fmt::format("Within tolerance. The largest error is {}.",
-                                              figureText(result.maxError));
+    if (isApprovedChange(result))
+        return result.review.replaced->empty() ? "It was new, and is now the reference."
+                                               : "It changed, and is now the reference.";
+    const std::string_view excuse = excuseOf(result);
+    if (excuse == "a mask")
+        return "Passes only as far as it was compared: the files differ, and a part is left out.";
+    if (!excuse.empty())
+        return fmt::format("Passes only by {}.{}", excuse,
+                           result.maxError > 0
+                               ? " The largest error is " + figureText(result.maxError) + '.'
+                               : "");
+    return result.kind == PairKind::FileBytes ? "The bytes are the same." : "No difference.";
 }
 
 std::string optionsText(const Options& options)
@@ -160,11 +215,13 @@ std::string optionsText(const Options& options)
 std::vector<Fact> fileFacts(const PairResult& result)
 {
     const std::string options = optionsText(result.options);
-    std::vector<Fact> facts{{"Reference", result.reference},
-                            {"Reference XXH128", result.referenceHash},
-                            {"Test", result.test},
-                            {"Test XXH128", result.testHash},
-                            {"Options", options.empty() ? "none (exact)" : options}};
+    std::vector<Fact> facts{
+        {"Reference", result.reference},
+        {"Replaced XXH128", isApprovedChange(result) ? *result.review.replaced : ""},
+        {"Reference XXH128", result.referenceHash},
+        {"Test", result.test},
+        {"Test XXH128", result.testHash},
+        {"Options", options.empty() ? "none (exact)" : options}};
     std::erase_if(facts, [](const Fact& fact) { return fact.value.empty(); });
     return facts;
 }
@@ -200,7 +257,7 @@ Table channelTableOf(const PairResult& result, std::size_t most)
         std::ranges::stable_sort(order, std::greater{}, [&](std::size_t index) {
             return result.channels[index].relativeInfNorm;
         });
-    Table table{{trace ? "Signal" : "Channel", "Largest error", "First at", "Rel. inf. norm",
+    Table table{{trace ? "Signal" : "Channel", "Largest error", "Where", "Rel. inf. norm",
                  "Mean error", "RMS error", trace ? "Differing" : "PSNR (dB)"}};
     for (const std::size_t index : std::span(order).first(std::min(most, order.size())))
         table.push_back(channelCells(result, result.channels[index]));

@@ -32,6 +32,19 @@ using Table = std::vector<std::vector<std::string>>;
 /// the first `most`, one fact counts the rest.
 [[nodiscard]] std::vector<Fact> passingNotes(std::span<const PairResult> results, std::size_t most);
 
+/// Whether it did not pass, or someone has reviewed it.
+[[nodiscard]] inline bool isFinding(const PairResult& result)
+{
+    return result.verdict != Verdict::Pass || !result.review.isEmpty();
+}
+/// What alone lets a pair of unequal files pass: "a tolerance", "a mask" or "a retry". Empty for
+/// any other pair.
+[[nodiscard]] std::string_view excuseOf(const PairResult& result);
+/// "Approved by Ann on 2026-03-14 at 09:30 UTC". Empty while it is undecided.
+[[nodiscard]] std::string decisionText(const Review& review);
+/// That the retries differ from each other, where, and what can be done about it.
+[[nodiscard]] std::string unsteadyText(const PairResult& result);
+
 /// A pair in a line: its reasons, or why it passes.
 [[nodiscard]] std::string gistOf(const PairResult& result);
 /// As arguments for the command line. Empty for an exact comparison.
@@ -61,8 +74,8 @@ using Table = std::vector<std::vector<std::string>>;
 /// How pictures differ from the files: "layer Z, tone-mapped, reduced to 800x600". May be empty.
 [[nodiscard]] std::string picturesCaveat(const Pictures& pictures);
 
-/// Errors, then failures by the share that differs, then missing, new and passing pairs. Names
-/// break ties.
+/// Errors, then failures by the share that differs, then missing, new, flaky and passing pairs.
+/// Names break ties.
 [[nodiscard]] bool isWorse(const PairResult& first, const PairResult& second);
 
 [[nodiscard]] std::vector<const PairResult*> worstFirst(std::span<const PairResult> results);

@@ -1,13 +1,17 @@
 #include "core/suite/approval.h"
 
 #include "core/engine/compare_files.h"
+#include "core/model/git.h"
 #include "core/model/input.h"
 #include "core/suite/decisions.h"
+#include "core/suite/frameworks/frameworks.h"
 #include "core/suite/output_guard.h"
 #include "core/suite/staleness.h"
+#include "core/suite/state_folder.h"
 #include "core/suite/undo_journal.h"
 
 #include <functional>
+#include <ranges>
 
 namespace deltascope::core {
 
@@ -58,75 +62,91 @@ void checkPlace(const fs::path& baseline, const fs::path& folder)
                     "Approve the pair in that folder, or replace the link by a copy");
 }
 
-/// Checks all that can be checked.
-ApprovalStep checkedStep(const RunInfo& run, const PairResult& result)
+void requireUnchanged(const Replacement& change)
 {
-    const fs::path& folder = run.referenceFolder;
+    const std::string now = hashOfFile(change.file);
+    if (now == change.after && now != change.before)
+        throw Error(change.file.string(), "it is already approved", "Compare again to see it pass");
+    if (std::error_code absent;
+        now != change.before || (now.empty() && exists(symlink_status(change.file, absent))))
+        throw Error(change.file.string(), "it is no longer the reference that was compared",
+                    "Compare and review the pair again");
+}
+
+/// Checks all that can be checked.
+ApprovalStep checkedStep(const RunInfo& run, const PairResult& result, Frameworks& frameworks)
+{
+    if (gitFileOf(result.reference) || !run.since.empty())
+        throw Error(result.name, "it is compared with its past in Git",
+                    "Accept the change by committing it");
     checkTest(result, run);
     if (!result.baseline.empty())
-        checkPlace(result.baseline, folder);
-    ApprovalStep step{result.name, {findBaseline(result)}, result.referenceHash, result.testHash};
+        checkPlace(result.baseline, run.referenceFolder);
+    const Baseline baseline = frameworks.baselineOf(result);
+    const fs::path source = baseline.source.empty() ? fs::path(result.test) : baseline.source;
+    const std::string after = baseline.source.empty() ? result.testHash : hashOfFile(source);
     std::error_code absent;
-    step.link = read_symlink(step.files[0], absent);
-    if (!step.before.empty() && !equivalent(step.files[0], result.reference, absent))
-        step.files.emplace_back(result.reference);
-    for (const fs::path& file : step.files) {
-        const std::string now = hashOfFile(file);
-        if (now == step.after && now != step.before)
-            throw Error(file.string(), "it is already approved", "Compare again to see it pass");
-        if (now != step.before || (now.empty() && exists(symlink_status(file, absent))))
-            throw Error(file.string(), "it is no longer the reference that was compared",
-                        "Compare and review the pair again");
-    }
+    ApprovalStep step{
+        result.name,
+        result.referenceHash,
+        result.testHash,
+        {{baseline.file, baseline.hash, after, read_symlink(baseline.file, absent), source}}};
+    if (!baseline.copy.empty() && !equivalent(baseline.file, baseline.copy, absent))
+        step.files.push_back({baseline.copy, hashOfFile(baseline.copy), after, {}, source});
+    if (!result.referenceHash.empty() && !equivalent(baseline.file, result.reference, absent))
+        step.files.push_back({result.reference, result.referenceHash, result.testHash,
+                              read_symlink(fs::path(result.reference), absent), result.test});
+    std::ranges::for_each(step.files, requireUnchanged);
     return step;
 }
 
-/// Also keeps the old reference.
-ApprovalStep prepare(const RunInfo& run, const PairResult& result)
+/// Removes the steps that would write one baseline differently, as candidates do.
+void refuseContested(std::vector<std::pair<ApprovalStep, Review>>& steps, Changes& changes)
 {
-    ApprovalStep step = checkedStep(run, result);
-    if (!step.before.empty() && step.before != step.after)
-        transfer(step.files[0], step.before, keptReference(run.referenceFolder, step.before));
-    return step;
+    const auto placeOf = [](const ApprovalStep& step) {
+        return absolute(step.files.front().file).lexically_normal();
+    };
+    std::map<fs::path, std::set<std::string>> contents;
+    for (const auto& [step, review] : steps)
+        contents[placeOf(step)].insert(step.files.front().after);
+    std::erase_if(steps, [&](const auto& each) {
+        const Replacement& baseline = each.first.files.front();
+        if (contents.at(placeOf(each.first)).size() == 1)
+            return false;
+        const Error error(baseline.source.string(),
+                          "other tests would replace " + baseline.file.string() + " too",
+                          "Approve only one of them");
+        changes.refused.push_back({each.first.name, error.what()});
+        return true;
+    });
 }
 
-/// The references that more than one of these tests would replace, as candidates do.
-std::set<std::string> contestedReferences(std::span<const PairResult> results)
+/// Puts the old files back: a link as the link that it was, if that still leads to the same bytes.
+/// A framework's copies are gone after its next run, and stay so.
+void restore(const ApprovalStep& step, const UndoJournal& journal)
 {
-    std::map<std::string, std::string> hashes;
-    std::set<std::string> contested;
-    for (const PairResult& result : results) {
-        if (!result.reference.empty() &&
-            hashes.emplace(result.reference, result.testHash).first->second != result.testHash)
-            contested.insert(result.reference);
-    }
-    return contested;
-}
-
-/// Puts the old reference back: as the link that it was, if that still leads to the same bytes.
-void restore(const ApprovalStep& step, const fs::path& kept)
-{
-    for (const fs::path& file : step.files) {
-        if (step.before == step.after || hashOfFile(file) != step.after)
+    for (const Replacement& each : step.files) {
+        if (each.before == each.after || hashOfFile(each.file) != each.after)
             continue;
-        const bool wasLink = &file == step.files.data() && !step.link.empty();
-        if (wasLink && hashOfFile(file.parent_path() / step.link) == step.before)
-            replaceWithLink(file, step.link);
+        if (!each.link.empty() && hashOfFile(each.file.parent_path() / each.link) == each.before)
+            replaceWithLink(each.file, each.link);
         else
-            transfer(kept, step.before, file);
+            transfer(journal.kept(each.before), each.before, each.file);
     }
 }
 
 /// For the pair as it was reviewed, and for the equal files that it becomes.
 void addReviews(const ApprovalStep& step, const Review& review, std::vector<PairResult>& reviews)
 {
-    for (const std::string& reference : {step.before, step.after}) {
+    for (const std::string& reference : {step.referenceHash, step.testHash}) {
         PairResult& result = reviews.emplace_back();
         result.name = step.name;
         result.referenceHash = reference;
-        result.testHash = step.after;
+        result.testHash = step.testHash;
         result.review = review;
     }
+    if (step.referenceHash != step.testHash)
+        reviews.back().review.replaced = step.referenceHash;
 }
 
 /// Returns whether `work` ran to its end. What it throws becomes a refusal.
@@ -143,45 +163,48 @@ try {
 
 void checkApproval(const RunInfo& run, const PairResult& result)
 {
-    std::ignore = checkedStep(run, result);
+    Frameworks frameworks(run.testFolder);
+    std::ignore = checkedStep(run, result, frameworks);
 }
 
 Changes approve(const RunInfo& run, std::span<const PairResult> results)
 {
-    const fs::path& folder = run.referenceFolder;
-    UndoJournal journal(folder);
+    Decisions decisions(run);
+    UndoJournal journal(run);
     journal.prune();
-    Decisions decisions(folder);
+    Frameworks frameworks(run.testFolder);
     Changes changes;
-    std::vector<ApprovalStep> steps;
-    std::vector<const PairResult*> sources;
-    const std::set<std::string> contested = contestedReferences(results);
+    std::vector<std::pair<ApprovalStep, Review>> approvals;
     for (const PairResult& result : results) {
-        if (contested.contains(result.reference))
-            changes.refused.push_back(
-                {result.name,
-                 Error(result.test, "other tests would replace " + result.reference + " too",
-                       "Approve only one of them")
-                     .what()});
-        else if (attempt(changes, result.name, [&] { steps.push_back(prepare(run, result)); }))
-            sources.push_back(&result);
+        attempt(changes, result.name, [&] {
+            ApprovalStep step = checkedStep(run, result, frameworks);
+            for (const Replacement& each : step.files) {
+                if (!each.before.empty() && each.before != each.after &&
+                    hashOfFile(journal.kept(each.before)) != each.before)
+                    transfer(each.file, each.before, journal.kept(each.before));
+            }
+            approvals.emplace_back(std::move(step), result.review);
+        });
     }
-    if (steps.empty())
+    refuseContested(approvals, changes);
+    if (approvals.empty())
         return changes;
 
     // The journal comes first, so that however far the rest gets, it can be taken back.
-    journal.add(steps);
+    const auto steps = std::views::keys(approvals);
+    journal.add(std::vector(steps.begin(), steps.end()));
     std::vector<PairResult> reviews;
     bool changed = false;
-    for (std::size_t i = 0; i < steps.size(); ++i) {
-        attempt(changes, steps[i].name, [&] {
-            for (const fs::path& file : steps[i].files) {
-                if (steps[i].before != steps[i].after)
-                    transfer(sources[i]->test, steps[i].after, file);
+    for (const auto& approval : approvals) {
+        const ApprovalStep& step = approval.first;
+        attempt(changes, step.name, [&] {
+            for (const Replacement& each : step.files) {
+                if (each.before != each.after)
+                    transfer(each.source, each.after, each.file);
                 changed = true;
             }
-            changes.done.push_back(steps[i].name);
-            addReviews(steps[i], {Decision::Approved, sources[i]->review.comment}, reviews);
+            changes.done.push_back(step.name);
+            addReviews(step, approval.second, reviews);
         });
     }
     if (!changed)
@@ -190,35 +213,33 @@ Changes approve(const RunInfo& run, std::span<const PairResult> results)
     return changes;
 }
 
-Changes undoApproval(const fs::path& folder)
+Changes undoApproval(const RunInfo& run)
 {
-    if (!canUndo(folder))
-        throw Error(folder.string(), "there is no approval to undo",
+    if (!canUndo(run))
+        throw Error(run.referenceFolder.string(), "there is no approval to undo",
                     "Name the folders that were approved");
-    UndoJournal journal(folder);
-    Decisions decisions(folder);
+    Decisions decisions(run);
+    UndoJournal journal(run);
     Changes changes;
     std::vector<PairResult> reviews;
     bool finished = true;
     // Links come last, because they may lead to other references that are restored.
     std::vector<ApprovalStep> steps = journal.latest();
-    std::ranges::stable_partition(steps,
-                                  [](const ApprovalStep& step) { return step.link.empty(); });
+    std::ranges::stable_partition(
+        steps, [](const ApprovalStep& step) { return step.files.front().link.empty(); });
     for (const ApprovalStep& step : steps) {
-        const fs::path kept = keptReference(folder, step.before);
-        const auto changed = std::ranges::find_if(step.files, [&](const fs::path& file) {
-            const std::string now = hashOfFile(file);
-            // A framework deletes its copies whenever it runs.
-            return now != step.before && now != step.after && &file == step.files.data();
-        });
-        if (changed != step.files.end()) {
-            const Error error(changed->string(), "it has changed since the approval, and stays",
-                              step.before.empty() ? "Remove it yourself if it is unwanted"
-                                                  : "The old reference is " + kept.string());
+        const Replacement& baseline = step.files.front();
+        if (const std::string now = hashOfFile(baseline.file);
+            now != baseline.before && now != baseline.after) {
+            const Error error(baseline.file.string(),
+                              "it has changed since the approval, and stays",
+                              baseline.before.empty() ? "Remove it yourself if it is unwanted"
+                                                      : "The old reference is " +
+                                                            journal.kept(baseline.before).string());
             changes.refused.push_back({step.name, error.what()});
             continue;
         }
-        if (!attempt(changes, step.name, [&] { restore(step, kept); })) {
+        if (!attempt(changes, step.name, [&] { restore(step, journal); })) {
             finished = false;
             continue;
         }
@@ -226,7 +247,7 @@ Changes undoApproval(const fs::path& folder)
         addReviews(step, {}, reviews);
         PairResult& reviewed = reviews.end()[-2];
         decisions.recall(reviewed);
-        reviewed.review.decision = Decision::Undecided;
+        reviewed.review = {Decision::Undecided, reviewed.review.comment};
     }
     // After a failed write the journal stays, for another try.
     if (finished)

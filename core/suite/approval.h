@@ -2,7 +2,7 @@
 
 #include "core/report/report.h"
 
-/// `folder` is RunInfo::referenceFolder throughout. All is safe on any thread and in any process.
+/// All is safe on any thread and in any process.
 namespace deltascope::core {
 
 struct Refusal {
@@ -18,9 +18,9 @@ struct Changes {
 
 /// Makes the reviewed bytes of each test file its reference: a new pair gains one, and a missing
 /// pair loses its own. Each file is replaced in one step, after the old one is safely kept. A link
-/// is itself replaced, unless it is a framework's link to its baseline. Records Decision::Approved
-/// with each result's comment, also for the passing pair that it becomes. Throws Error only if
-/// nothing was changed.
+/// is itself replaced, unless it is a framework's link to its baseline. Records each result's
+/// review, which must be an approval, also for the passing pair that it becomes. Throws Error only
+/// if nothing was changed.
 [[nodiscard]] Changes approve(const RunInfo& run, std::span<const PairResult> results);
 
 /// Throws the Error with which approve() would refuse this pair now, and changes nothing.
@@ -37,18 +37,8 @@ void checkApproval(const RunInfo& run, const PairResult& result);
     return std::ranges::any_of(results, lacksTest) && std::ranges::none_of(results, isWhole);
 }
 
-[[nodiscard]] bool canUndo(const std::filesystem::path& folder);
-
 /// Takes back the latest approve() that still stands, also one that was cut short, and leaves its
 /// pairs undecided. A reference that has changed since stays. Throws Error if there is none.
-[[nodiscard]] Changes undoApproval(const std::filesystem::path& folder);
-
-/// Where approve() keeps the replaced reference with this hash.
-[[nodiscard]] std::filesystem::path keptReference(const std::filesystem::path& folder,
-                                                  const std::string& hash);
-
-/// The file that approving this pair writes. For a framework's copy, that is the one file in the
-/// project with the right name and the same bytes. Throws Error, which says why there is none.
-[[nodiscard]] std::filesystem::path findBaseline(const PairResult& result);
+[[nodiscard]] Changes undoApproval(const RunInfo& run);
 
 } // namespace deltascope::core

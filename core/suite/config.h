@@ -58,6 +58,10 @@ private:
 Options saveRule(const std::filesystem::path& config, const std::string& name, Options options,
                  std::string_view maskPng = {});
 
+/// Adds the rules of one config to another in a folder above it, which is created if need be, so
+/// that they hold for the same files. Its masks go along. Throws Error.
+void copyRules(const std::filesystem::path& from, const std::filesystem::path& to);
+
 /// The same as one rule for several pairs.
 Options saveRule(const std::filesystem::path& config, std::span<const std::string> names,
                  Options options, std::string_view maskPng = {});

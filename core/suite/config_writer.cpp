@@ -1,8 +1,8 @@
 #include "core/base/error.h"
+#include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/model/input.h"
 #include "core/suite/config.h"
-#include "core/suite/decisions.h"
 
 #include <fmt/core.h>
 #include <toml++/toml.h>
@@ -115,6 +115,34 @@ std::string withRule(const fs::path& file, const std::string& text,
     return appended;
 }
 
+/// The rule for the files below `below`, which is a glob. `place` gives a mask's new path.
+std::string movedRule(const Config::Rule& rule, const std::string& below,
+                      const std::function<fs::path(const fs::path&)>& place)
+{
+    Texts globs = rule.files.empty() ? Texts{"*"} : rule.files;
+    for (std::string& glob : globs) {
+        const bool anywhere = glob.find('/') == std::string::npos;
+        glob = inQuotes(
+            below + (anywhere ? "/**/" + glob
+                              : '/' + fs::path(glob).lexically_normal().relative_path().string()));
+    }
+    const std::string head = "\n[[rule]]\nfiles = [" + joined(globs) + "]\n";
+    std::string text = head + (rule.inherit ? "" : "inherit = false\n");
+    for (const OptionSpec& spec : optionSpecs()) {
+        Texts values;
+        for (const Setting& setting : rule.settings) {
+            if (setting.name == spec.name)
+                values.push_back(literalOf(spec, withPath(setting, place).value));
+        }
+        if (!values.empty())
+            text += fmt::format("{} = {}\n", spec.name,
+                                spec.repeatable ? '[' + joined(values) + ']' : values[0]);
+        else if (std::ranges::count(rule.cleared, spec.name) > 0)
+            text += fmt::format("{} = {}\n", spec.name, spec.repeatable ? "[]" : "false");
+    }
+    return text;
+}
+
 } // namespace
 
 Options saveRule(const fs::path& config, const std::string& name, Options options,
@@ -142,6 +170,31 @@ Options saveRule(const fs::path& config, std::span<const std::string> names, Opt
         writeFile(options.mask, maskPng, Flush::ToDisk);
     writeFile(config, after, Flush::ToDisk);
     return saved;
+}
+
+void copyRules(const fs::path& from, const fs::path& to)
+{
+    const fs::path source = absolute(from).lexically_normal().parent_path();
+    const fs::path folder = absolute(to).lexically_normal().parent_path();
+    const auto place = [&](const fs::path& file) {
+        if (!pathWithin(source, file))
+            return absolute(file).lexically_normal().lexically_proximate(folder);
+        const std::string content = readFile(file);
+        fs::path name = fs::path(maskFolderName) / fmt::format("{}-{:.8}{}", file.stem().string(),
+                                                               hashOf(asBytes(content)),
+                                                               file.extension().string());
+        writeFile(folder / name, content, Flush::ToDisk);
+        return name;
+    };
+    const std::string below = globFor(source.lexically_relative(folder));
+    std::string text = exists(to) ? readFile(to) : "format = 1\n";
+    // The nearer config has hidden the other one's rules.
+    if (exists(to))
+        text += '\n' + movedRule({{}, false, {}, {}, {}}, below, place);
+    for (const Config config(from); const Config::Rule& rule : config.rules())
+        text += movedRule(rule, below, place);
+    std::ignore = Config(to, text);
+    writeFile(to, text, Flush::ToDisk);
 }
 
 } // namespace deltascope::core

@@ -1,7 +1,10 @@
 #include "core/suite/decisions.h"
 
 #include "core/base/error.h"
+#include "core/model/git.h"
 #include "core/report/json_value.h"
+#include "core/suite/frameworks/playwright_run.h"
+#include "core/suite/state_folder.h"
 
 namespace deltascope::core {
 
@@ -9,54 +12,55 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int decisionsFormat = 1;
-constexpr std::size_t hashDigits = 32;
+/// Format 1 has neither who decided and when, nor what an approval replaced.
+constexpr int decisionsFormat = 2;
 
-/// The two hashes, padded where a file is absent, and then the name.
-std::string keyOf(std::string reference, std::string test, const std::string& name)
+Reviews reviewsIn(const fs::path& stateFolder)
 {
-    reference.resize(hashDigits, ' ');
-    test.resize(hashDigits, ' ');
-    // Through JSON's spelling, which a name that is not UTF-8 has when it is read back.
-    return reference + test + jsonText(name);
-}
-
-std::map<std::string, Review> readReviews(const fs::path& file)
-{
-    std::map<std::string, Review> reviews;
-    if (std::error_code absent; !exists(file, absent))
-        return reviews;
-    readJsonFile(file, decisionsFormat, "list of decisions", [&](const ParsedJson& json) {
-        for (const ParsedJson& entry : json.at("decisions"))
-            reviews[keyOf(entry.at("reference_hash"), entry.at("test_hash"), entry.at("name"))] =
-                reviewOf(entry);
-    });
-    return reviews;
+    std::error_code absent;
+    return exists(decisionsFile(stateFolder), absent) ? readReviews(decisionsFile(stateFolder))
+                                                      : Reviews();
 }
 
 /// One decision a line, for the sake of diff and grep.
-std::string textOf(const std::map<std::string, Review>& reviews)
+void writeReviews(const fs::path& stateFolder, const Reviews& reviews)
 {
     std::string lines;
     for (const auto& [key, review] : reviews) {
-        const auto hashAt = [&whole = key](std::size_t start) {
-            return whole[start] == ' ' ? "" : whole.substr(start, hashDigits);
-        };
-        Json entry;
-        entry["name"] = ParsedJson::parse(key.substr(2 * hashDigits)).get<std::string>();
-        entry["reference_hash"] = hashAt(0);
-        entry["test_hash"] = hashAt(hashDigits);
+        Json entry{
+            {"name", key.name}, {"reference_hash", key.referenceHash}, {"test_hash", key.testHash}};
         addReview(review, entry);
         lines += (lines.empty() ? "" : ",\n") + jsonText(entry);
     }
-    return "{\"format\": " + std::to_string(decisionsFormat) + ", \"decisions\": [\n" + lines +
-           "\n]}\n";
+    writeFile(decisionsFile(stateFolder),
+              "{\"format\": " + std::to_string(decisionsFormat) + ", \"decisions\": [\n" + lines +
+                  "\n]}\n",
+              Flush::ToDisk);
 }
 
 } // namespace
 
-Decisions::Decisions(const fs::path& folder)
-    : m_file(decisionsFile(folder)), m_reviews(readReviews(m_file))
+DecisionKey decisionKeyOf(const PairResult& result)
+{
+    return {result.referenceHash, result.testHash, ParsedJson::parse(jsonText(result.name))};
+}
+
+Reviews readReviews(const fs::path& file)
+{
+    Reviews reviews;
+    readJsonFile(file, decisionsFormat, "list of decisions", [&](const ParsedJson& json) {
+        for (const ParsedJson& entry : json.at("decisions")) {
+            const DecisionKey key{entry.at("reference_hash"), entry.at("test_hash"),
+                                  entry.at("name")};
+            if (Review review = reviewOf(entry); !review.isEmpty())
+                reviews[key] = std::move(review);
+        }
+    });
+    return reviews;
+}
+
+Decisions::Decisions(RunInfo run)
+    : m_run(std::move(run)), m_reviews(reviewsIn(findStateFolder(m_run)))
 {
 }
 
@@ -64,44 +68,50 @@ void Decisions::recall(PairResult& result) const
 {
     if (m_reviews.empty())
         return;
-    const auto found = m_reviews.find(keyOf(result.referenceHash, result.testHash, result.name));
-    if (found != m_reviews.end())
+    if (const auto found = m_reviews.find(decisionKeyOf(result)); found != m_reviews.end())
         result.review = found->second;
 }
 
 void Decisions::record(std::span<const PairResult> results)
 {
-    const FolderLock lock(makeStateFolder(m_file.parent_path().parent_path()));
-    std::map<std::string, Review> reviews = readReviews(m_file);
+    const fs::path folder = makeStateFolder(m_run);
+    const FolderLock lock(folder);
+    Reviews reviews = reviewsIn(folder);
     for (const PairResult& result : results) {
-        const std::string key = keyOf(result.referenceHash, result.testHash, result.name);
-        if (result.review == Review{})
-            reviews.erase(key);
+        if (result.review.isEmpty())
+            reviews.erase(decisionKeyOf(result));
         else
-            reviews[key] = result.review;
+            reviews[decisionKeyOf(result)] = result.review;
     }
-    writeFile(m_file, textOf(reviews), Flush::ToDisk);
+    writeReviews(folder, reviews);
     m_reviews = std::move(reviews);
 }
 
-std::filesystem::path makeStateFolder(const std::filesystem::path& references)
+void copyDecisions(const fs::path& from, const fs::path& to)
 {
-    std::error_code absent;
-    if (!is_directory(references / ".", absent))
-        throw Error(references.string(), "the folder of the references is not on this machine",
-                    "Put the result beside the folders that it describes");
-    std::filesystem::path folder = references / stateFolderName;
-    if (!exists(folder / ".gitignore", absent))
-        writeFile(folder / ".gitignore", "*\n");
-    return folder;
+    const FolderLock lock(to);
+    Reviews reviews = reviewsIn(to);
+    const Reviews earlier = reviewsIn(from);
+    reviews.insert(earlier.begin(), earlier.end());
+    // The release had a pair for each of Playwright's retries. Rejecting one rejects the shot.
+    for (const auto& [key, review] : earlier) {
+        if (review.decision == Decision::Rejected)
+            reviews.emplace(DecisionKey{key.referenceHash, key.testHash, withoutRetry(key.name)},
+                            review);
+    }
+    writeReviews(to, reviews);
 }
 
-void removeFile(const std::filesystem::path& path)
+std::string usualReviewer(const fs::path& folder)
 {
-    std::error_code error;
-    if (remove(path, error); error)
-        throw Error(path.string(), "cannot be removed: " + error.message(),
-                    "Check its folder's permissions");
+    const char* account = std::getenv("USER");
+    const std::string name = git().userName(folder / ".");
+    return name.empty() && account ? account : name;
+}
+
+Review decidedNow(Decision decision, std::string comment, std::string reviewer)
+{
+    return {decision, std::move(comment), std::move(reviewer), timestamp()};
 }
 
 } // namespace deltascope::core

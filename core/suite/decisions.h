@@ -1,23 +1,33 @@
 #pragma once
 
-#include "core/base/file.h"
-#include "core/model/result.h"
+#include "core/report/report.h"
 
-#include <filesystem>
 #include <map>
 
 namespace deltascope::core {
 
-/// Beside the references, the folder that holds decisions and what undoing needs.
-inline constexpr std::string_view stateFolderName = ".deltascope";
+/// A review, and the pair that it is of.
+struct DecisionKey {
+    std::string referenceHash;
+    std::string testHash;
+    std::string name; ///< As JSON keeps it, so with U+FFFD for what is not UTF-8.
+
+    friend auto operator<=>(const DecisionKey&, const DecisionKey&) = default;
+};
+using Reviews = std::map<DecisionKey, Review>;
+
+[[nodiscard]] DecisionKey decisionKeyOf(const PairResult& result);
+
+/// Our own list of decisions, or one that an HTML report saved. Throws Error.
+[[nodiscard]] Reviews readReviews(const std::filesystem::path& file);
 
 /// The reviews of one folder of references. Each is tied to a pair's name and to the hashes of both
 /// files, so a pair whose files have changed is undecided again. Any number of processes and
 /// objects may share the folder; one object is for one thread at a time.
 class Decisions {
 public:
-    /// Reads what has been decided. `folder` is RunInfo::referenceFolder. Throws Error.
-    explicit Decisions(const std::filesystem::path& folder);
+    /// Reads what has been decided. Throws Error.
+    explicit Decisions(RunInfo run);
 
     /// Sets PairResult::review, if anything is stored for the pair.
     void recall(PairResult& result) const;
@@ -26,19 +36,22 @@ public:
     void record(std::span<const PairResult> results);
 
 private:
-    std::filesystem::path m_file;
-    std::map<std::string, Review> m_reviews;
+    RunInfo m_run;
+    Reviews m_reviews;
 };
 
-[[nodiscard]] inline std::filesystem::path decisionsFile(const std::filesystem::path& references)
+[[nodiscard]] inline std::filesystem::path decisionsFile(const std::filesystem::path& stateFolder)
 {
-    return references / stateFolderName / "decisions.json";
+    return stateFolder / "decisions.json";
 }
 
-/// Creates, if need be, the folder for decisions and undoing beside the references. Throws Error.
-[[nodiscard]] std::filesystem::path makeStateFolder(const std::filesystem::path& references);
+/// Adds the decisions of one state folder to those of another, which prevail. Throws Error.
+void copyDecisions(const std::filesystem::path& from, const std::filesystem::path& to);
 
-/// A file that is absent is no fault. Throws Error.
-void removeFile(const std::filesystem::path& path);
+/// Git's user.name in this folder, or else the name of the account.
+[[nodiscard]] std::string usualReviewer(const std::filesystem::path& folder);
+
+/// A decision that is made now.
+[[nodiscard]] Review decidedNow(Decision decision, std::string comment, std::string reviewer);
 
 } // namespace deltascope::core

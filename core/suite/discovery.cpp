@@ -5,9 +5,16 @@
 #include "core/base/text.h"
 #include "core/engine/compare_bytes.h"
 #include "core/engine/kinds.h"
+#include "core/model/git.h"
+#include "core/model/input.h"
 #include "core/suite/candidates.h"
+#include "core/suite/frameworks/frameworks.h"
+#include "core/suite/frameworks/playwright_run.h"
+#include "core/suite/git_pairs.h"
 #include "core/suite/listing.h"
 #include "core/suite/output_guard.h"
+#include "core/suite/rule_finder.h"
+#include "core/suite/state_folder.h"
 
 #include <set>
 
@@ -16,16 +23,6 @@ namespace deltascope::core {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path folderOf(const fs::path& file)
-{
-    return file.has_parent_path() ? file.parent_path() : ".";
-}
-
-fs::path normal(const fs::path& path)
-{
-    return absolute(path).lexically_normal();
-}
 
 /// A broken link with no extension may have led to any number of pairs.
 bool mayBeFolder(const fs::path& path)
@@ -44,11 +41,7 @@ bool isSurelyOutput(const fs::path& file)
 
 class Finder {
 public:
-    explicit Finder(const Search& search) : m_search(search)
-    {
-        if (!search.config.empty())
-            std::ignore = configIn(search.config);
-    }
+    explicit Finder(const Search& search) : m_search(search), m_rules(search, m_suite) {}
 
     Suite ofFiles(const fs::path& reference, const fs::path& test)
     {
@@ -63,15 +56,19 @@ public:
         if (isFile)
             entry.baseline = reference;
         // The pair may be one of a framework's, and its reference then only a copy.
-        const auto own = matchLayouts({{reference.filename(), ""}, {test.filename(), ""}});
-        if (own.size() == 1 && own[0].isCopy && own[0].reference == reference.filename() &&
-            folderOf(reference) == folderOf(test))
+        const auto own = folderOf(reference) == folderOf(test) && isFile
+                             ? Frameworks(folderOf(test))
+                                   .pairByName({{reference.filename(), ""}, {test.filename(), ""}})
+                             : std::vector<Match>();
+        if (own.size() == 1 && own[0].isCopy && own[0].reference == reference.filename()) {
             entry.baseline.clear();
+            markDisposable();
+        }
         const fs::path& known = isFile ? reference : test;
         // Two files that the user has named are read, so that a refusal says what is wrong.
         const auto apparent = apparentKind(known);
         const bool readable = apparent && apparent->kind != PairKind::FileBytes;
-        configure(entry, known, readable ? std::optional(apparent->kind) : std::nullopt);
+        m_rules.configure(entry, known, readable ? std::optional(apparent->kind) : std::nullopt);
         entry.bytesIfUnreadable = m_search.allFiles && (!readable || apparent->isGuess);
         m_suite.entries.push_back(std::move(entry));
         return finish();
@@ -93,34 +90,116 @@ public:
 
         Listing all = m_references;
         all.insert(m_tests.begin(), m_tests.end());
-        std::vector<Match> matches = single ? matchLayouts(all) : std::vector<Match>();
-        for (const auto& [name, problem] : all) {
-            if (!single || (!problem.empty() && mayBeFolder(references / name)))
-                matches.push_back({name, name, name, false});
-        }
-        for (const Match& match : matches) {
-            throwIfStopped(stop);
-            if (add(match)) {
-                all.erase(match.reference);
-                all.erase(match.test);
-            }
-        }
-        for (const auto& [name, problem] : all) {
-            if (!single || !isSurelyOutput(tests / name))
-                m_suite.skipped.push_back(name);
-        }
-        skipMasks();
-        if (m_suite.entries.empty())
+        const std::vector<Match> matches = single ? matchesOfFrameworks(all) : matchesByPath(all);
+        addAll(matches, std::move(all), stop);
+        if (m_suite.entries.empty() && !(single && isGreenRun(references)))
             throw Error(single ? references.string()
                                : references.string() + " and " + tests.string(),
-                        "there is nothing to compare among " + countText(std::ssize(all), "file"),
+                        "there is nothing to compare among " +
+                            countText(std::ssize(m_suite.skipped), "file"),
                         single ? "Name two folders, or one with pairs such as x-expected.png and "
                                  "x-actual.png"
                                : "Check the paths, and that the tests have run");
         return finish();
     }
 
+    Suite sinceRevision(const fs::path& path, const std::stop_token& stop)
+    {
+        const bool isFile = m_search.isOfOnePair();
+        const fs::path folder = isFile ? path.parent_path() : path;
+        GitPairs pairs = pairsSince(folder, isFile ? path.filename() : "", m_search.since);
+        m_suite.info.referenceFolder = m_suite.info.testFolder = folder.empty() ? "." : folder;
+        m_suite.info.since = pairs.commit;
+        std::erase_if(pairs.matches, [&](const Match& match) {
+            return !isFile && match.elsewhere.empty() && isSurelyOutput(folder / match.test);
+        });
+        for (Match& match : pairs.matches)
+            match.isWanted = isFile;
+        m_tests = std::move(pairs.files);
+        addAll(pairs.matches, {}, stop);
+        if (m_suite.entries.empty())
+            throw Error(path.string(), "there is nothing to compare, now or in " + m_search.since,
+                        "Check the path, and that Git does not ignore it");
+        return finish();
+    }
+
+    Suite ofHistory(const fs::path& file)
+    {
+        m_suite.info.referenceFolder = m_suite.info.testFolder = folderOf(file);
+        m_suite.info.since = git().commitOf(file, "HEAD");
+        for (const Version& version : versionsOf(file)) {
+            Entry& entry = m_suite.entries.emplace_back();
+            std::tie(entry.name, entry.reference, entry.test) =
+                std::tie(version.name, version.before, version.after);
+            m_rules.configure(entry, file,
+                              apparentKind(file).value_or(ApparentKind{PairKind::FileBytes}).kind);
+        }
+        return finish();
+    }
+
 private:
+    /// Playwright leaves no picture of a test that passes.
+    static bool isGreenRun(const fs::path& folder)
+    {
+        const std::optional<LastRun> run = readLastRun(folder);
+        if (run && !run->passed)
+            throw Error(folder.string(),
+                        "Playwright's run did not pass, but no snapshot has failed",
+                        "See Playwright's own output for the cause");
+        return run.has_value();
+    }
+
+    void markDisposable()
+    {
+        m_suite.info.disposable = true;
+        std::ignore = findStateFolder(m_suite.info); // Moves it out before the next run.
+        m_rules.keepRulesOutside();
+    }
+
+    std::vector<Match> matchesOfFrameworks(const Listing& all)
+    {
+        const fs::path& folder = m_suite.info.testFolder;
+        FrameworkResults results = Frameworks(folder).pair(all);
+        if (results.isDisposable)
+            markDisposable();
+        for (const auto& [name, problem] : all) {
+            if (!problem.empty() && mayBeFolder(folder / name))
+                results.matches.push_back({name, name, name});
+        }
+        return std::move(results.matches);
+    }
+
+    [[nodiscard]] std::vector<Match> matchesByPath(const Listing& all) const
+    {
+        std::vector<Match> matches = matchFailuresOnly(m_references, m_tests);
+        if (!matches.empty())
+            return matches;
+        for (const auto& [name, problem] : all)
+            matches.push_back({name, name, name});
+        return matches;
+    }
+
+    /// The files of `all` that are in no pair then count as skipped.
+    void addAll(const std::vector<Match>& matches, Listing all, const std::stop_token& stop)
+    {
+        for (const Match& match : matches) {
+            throwIfStopped(stop);
+            if (add(match)) {
+                all.erase(match.reference);
+                all.erase(match.test);
+                for (const std::string& name : match.absorbed)
+                    all.erase(name);
+            } else if (!m_search.since.empty()) {
+                all.emplace(match.name, "");
+            }
+        }
+        for (const auto& [name, problem] : all) {
+            if (m_search.paths.size() > 1 || !isSurelyOutput(m_suite.info.testFolder / name))
+                m_suite.skipped.push_back(name);
+        }
+        skipMasks();
+    }
+
     /// Returns whether the pair is to be compared.
     bool add(const Match& match)
     {
@@ -128,6 +207,9 @@ private:
         Entry entry;
         entry.name = match.name;
         entry.baseline = match.isCopy ? "" : home;
+        if (m_search.since.empty())
+            entry.awaited = match.elsewhere.empty() ? home : match.elsewhere;
+        entry.origin = match.origin;
         bool isFolder = false;
         const auto side = [&](const Listing& files, const fs::path& folder,
                               const std::string& name) {
@@ -143,9 +225,11 @@ private:
             return listed ? folder / name : fs::path();
         };
         entry.reference = side(m_references, m_suite.info.referenceFolder, match.reference);
+        if (gitFileOf(match.elsewhere) || isStoredFile(match.elsewhere))
+            entry.reference = match.elsewhere;
         entry.test = side(m_tests, m_suite.info.testFolder, match.test);
-        const bool known = classify(entry) && !isByProduct(entry, match);
-        if (!known && !isFolder && !m_search.allFiles) {
+        const bool known = classify(entry) && !isByProductOfFramework(match.name);
+        if (!known && !isFolder && !m_search.allFiles && !match.isWanted) {
             if (!haveSameBytes(entry.reference, entry.test))
                 m_differing.push_back(std::move(entry));
             return false;
@@ -171,83 +255,24 @@ private:
         const fs::path place = m_suite.info.referenceFolder / entry.name;
         std::optional<ApparentKind> apparent = look(false);
         if (!apparent || apparent->kind == PairKind::FileBytes || apparent->isGuess) {
-            configure(entry, place, std::nullopt);
+            m_rules.configure(entry, place, std::nullopt);
             if (!entry.options.raw.empty())
                 apparent = look(true);
         }
         if (!apparent)
             return false;
-        configure(entry, place, apparent->kind);
+        m_rules.configure(entry, place, apparent->kind);
         entry.bytesIfUnreadable = apparent->isGuess;
         return true;
-    }
-
-    /// Jest's own difference pictures, and a drawing that matplotlib judges by its rendering.
-    [[nodiscard]] bool isByProduct(const Entry& entry, const Match& match) const
-    {
-        if (isDifferenceOfJest(match.name))
-            return true;
-        if (!match.isCopy || entry.kind != PairKind::FileBytes)
-            return false;
-        std::string rendering = match.test;
-        if (const std::size_t dot = rendering.rfind('.'); dot != std::string::npos)
-            rendering[dot] = '_';
-        return m_tests.contains(rendering + ".png");
-    }
-
-    void configure(Entry& entry, const fs::path& place, std::optional<PairKind> kind)
-    {
-        entry.kind = kind.value_or(PairKind::Trace);
-        entry.options = {};
-        entry.config = m_suite.info.referenceFolder / configName;
-        entry.ruleName = pathWithin(m_suite.info.referenceFolder, place).value_or(entry.name);
-        if (const Config* config = configFor(folderOf(place))) {
-            std::vector<std::string> names{config->nameOf(place, entry.ruleName)};
-            if (!m_search.config.empty())
-                names.push_back(entry.ruleName);
-            entry.options = config->optionsFor(names, kind);
-            entry.config = config->file();
-            entry.ruleName = names.front();
-        }
-        applySettings(entry.options, m_search.overrides);
-    }
-
-    const Config* configFor(const fs::path& folder)
-    {
-        if (!m_search.config.empty())
-            return configIn(m_search.config);
-        if (m_search.ignoreConfigs)
-            return nullptr;
-        const auto [known, isNew] = m_nearest.try_emplace(folder);
-        if (const auto file = isNew ? findConfig(folder) : std::nullopt)
-            known->second = configIn(*file);
-        return known->second;
-    }
-
-    const Config* configIn(const fs::path& file)
-    {
-        const auto [known, isNew] = m_configs.try_emplace(file, file);
-        if (isNew)
-            m_suite.configs.push_back(file);
-        return &known->second;
     }
 
     /// Masks and accepted files often lie among the references, where they are not missing tests.
     void skipMasks()
     {
-        std::set<fs::path> helpers;
-        const auto note = [&](const fs::path& path) { return *helpers.insert(normal(path)).first; };
-        for (const Setting& setting : m_search.overrides)
-            std::ignore = withPath(setting, note);
-        for (const auto& [file, config] : m_configs) {
-            note(file);
-            for (const Config::Rule& rule : config.rules()) {
-                for (const Setting& setting : rule.settings)
-                    std::ignore = withPath(setting, note);
-            }
-        }
+        const std::set<fs::path> helpers = m_rules.helperFiles();
         const auto isHelper = [&](const Entry& entry) {
-            return entry.test.empty() && helpers.contains(normal(entry.reference));
+            return entry.test.empty() &&
+                   helpers.contains(absolute(entry.reference).lexically_normal());
         };
         for (const Entry& entry : m_suite.entries) {
             if (isHelper(entry))
@@ -272,8 +297,7 @@ private:
     std::vector<Entry> m_differing; ///< Skipped, although the two sides are not the same.
     Listing m_references;
     Listing m_tests;
-    std::map<fs::path, Config> m_configs;
-    std::map<fs::path, const Config*> m_nearest;
+    RuleFinder m_rules;
 };
 
 } // namespace
@@ -284,12 +308,28 @@ bool namesTwoFiles(std::span<const fs::path> paths)
     return paths.size() == 2 && !is_directory(paths[0], none) && !is_directory(paths[1], none);
 }
 
+bool Search::isOfOnePair() const
+{
+    if (since.empty())
+        return namesTwoFiles(paths);
+    // A folder that has been removed whole is known by having no extension.
+    std::error_code absent;
+    return paths.size() == 1 &&
+           (exists(paths[0], absent) ? !is_directory(paths[0], absent) : paths[0].has_extension());
+}
+
 Suite discover(const Search& search, const std::stop_token& stop)
 {
     const std::vector<fs::path>& paths = search.paths;
     if (paths.empty())
         throw Error("the paths", "there are none",
                     "Name two folders, two files, or one folder of a test framework's results");
+    if ((search.history || !search.since.empty()) && (paths.size() > 1 || paths[0].empty()))
+        throw Error("--since", "it compares one file or folder with its own past", "Name only one");
+    if (search.history)
+        return Finder(search).ofHistory(paths[0]);
+    if (!search.since.empty())
+        return Finder(search).sinceRevision(paths[0], stop);
     if (namesCandidates(paths))
         return discoverCandidates(search, stop);
     Finder finder(search);

@@ -2,6 +2,7 @@
 
 #include "core/report/report.h"
 #include "core/suite/config.h"
+#include "core/suite/match.h"
 
 #include <stop_token>
 
@@ -15,7 +16,7 @@ struct Entry {
     std::filesystem::path reference; ///< Empty for a new file.
     std::filesystem::path test;      ///< Empty for a missing one.
     /// What an approval writes: the reference, or the place for a new one. Empty where the
-    /// reference is a framework's copy, whose original findBaseline() looks for.
+    /// reference is a framework's copy, whose original Frameworks::baselineOf() looks for.
     std::filesystem::path baseline;
     PairKind kind = PairKind::Image; ///< By the look of the file. Reading it has the last word.
     std::string problem;             ///< Unless empty, why it cannot be compared.
@@ -26,20 +27,25 @@ struct Entry {
 
     bool bytesIfUnreadable = false;            ///< See ApparentKind::isGuess.
     std::shared_ptr<SharedReference> shared{}; ///< Set for one of several candidates.
+    Origin origin{};
+    std::filesystem::path awaited{}; ///< Where a new pair has its reference once it is approved.
 };
 
 /// The pair that this result is of, with no config.
 [[nodiscard]] inline Entry entryOf(const PairResult& result)
 {
-    return {result.name,
-            result.reference,
-            result.test,
-            result.baseline,
-            result.kind,
-            {},
-            result.options,
-            {},
-            {}};
+    Entry entry{result.name,
+                result.reference,
+                result.test,
+                result.baseline,
+                result.kind,
+                {},
+                result.options,
+                {},
+                {}};
+    entry.origin = {result.label, result.flaky};
+    entry.awaited = result.baseline;
+    return entry;
 }
 
 struct Search {
@@ -51,13 +57,21 @@ struct Search {
     std::vector<Setting> overrides{};             ///< From the command line; see settingsOf().
     std::vector<std::filesystem::path> outputs{}; ///< What earlier runs wrote here is no input.
     bool allFiles = false; ///< Files that would be skipped are compared by their bytes.
+    /// A Git revision. With one, the only path is compared with its own state then.
+    std::string since{};
+    /// The only path is a file, and each commit that changed it gives a pair, the newest first.
+    bool history = false;
+
+    /// Whether it gives a single pair rather than a suite.
+    [[nodiscard]] bool isOfOnePair() const;
 };
 
 struct Suite {
-    std::vector<Entry> entries; ///< Sorted by name. Never empty, except for a shard.
+    std::vector<Entry> entries; ///< By name. Empty only for a shard and a green Playwright run.
     RunInfo info;
     std::vector<std::string> skipped;           ///< The files that are part of no pair.
     std::vector<std::filesystem::path> configs; ///< Those that were read.
+    std::vector<std::string> notices{};         ///< What the search has changed on the disk.
 
     [[nodiscard]] bool isOfCandidates() const { return !entries.empty() && entries.front().shared; }
 };

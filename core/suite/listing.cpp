@@ -2,8 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/suite/config.h"
-#include "core/suite/decisions.h"
 #include "core/suite/output_guard.h"
+#include "core/suite/state_folder.h"
 
 namespace deltascope::core {
 
@@ -31,8 +31,8 @@ public:
         m_open.push_back(real);
         for (const fs::directory_entry& entry : fs::directory_iterator(real)) {
             const std::string name = entry.path().filename();
-            if (std::ranges::count(unlistedNames, name) == 0 && !isDraftName(name) &&
-                std::ranges::count(m_excluded, entry.path()) == 0 && !isOwnOutput(entry.path()))
+            if (!isUnlisted(name) && std::ranges::count(m_excluded, entry.path()) == 0 &&
+                !isOwnOutput(entry.path()))
                 add(entry, prefix + name);
         }
         m_open.pop_back();
@@ -99,6 +99,11 @@ const Listing::value_type* unlistedFolderOf(const Listing& files, const std::str
             return &*found;
     }
     return nullptr;
+}
+
+bool isUnlisted(const std::string& name)
+{
+    return std::ranges::count(unlistedNames, name) > 0 || isDraftName(name);
 }
 
 } // namespace deltascope::core

@@ -22,21 +22,7 @@ using Listing = std::map<std::string, std::string>;
 [[nodiscard]] const Listing::value_type* unlistedFolderOf(const Listing& files,
                                                           const std::string& name);
 
-/// A pair as paths within its folders. A side that is absent has the path where it would be.
-struct Match {
-    std::string name;
-    std::string reference;
-    std::string test;
-    bool isCopy = false; ///< The framework keeps the real reference elsewhere.
-};
-
-/// The pairs that test frameworks have left in one folder, by the names of their files.
-[[nodiscard]] std::vector<Match> matchLayouts(const Listing& files);
-
-/// Whether this is one of the difference pictures that jest-image-snapshot leaves.
-[[nodiscard]] inline bool isDifferenceOfJest(std::string_view name)
-{
-    return name.find("__diff_output__/") != std::string_view::npos;
-}
+/// Whether no suite holds a file or folder of this name: ours, and those of version control.
+[[nodiscard]] bool isUnlisted(const std::string& name);
 
 } // namespace deltascope::core

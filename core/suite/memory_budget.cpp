@@ -1,6 +1,7 @@
 #include "core/suite/memory_budget.h"
 
 #include "core/image/read/png/chunks.h"
+#include "core/model/git.h"
 
 #include <fstream>
 
@@ -34,7 +35,10 @@ Index needOf(const std::filesystem::path& file, PairKind kind)
 
 Index memoryNeedOf(const Entry& entry)
 {
-    Index need = needOf(entry.reference, entry.kind) + needOf(entry.test, entry.kind);
+    // A file in Git is taken to be as large as it is now.
+    const std::filesystem::path& reference =
+        gitFileOf(entry.reference) ? entry.test : entry.reference;
+    Index need = needOf(reference, entry.kind) + needOf(entry.test, entry.kind);
     for (const std::filesystem::path& accepted : entry.options.alsoAccept)
         need += 2 * needOf(accepted, entry.kind);
     return need;

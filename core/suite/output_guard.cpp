@@ -3,8 +3,9 @@
 #include "core/base/error.h"
 #include "core/engine/compare_files.h"
 #include "core/model/input.h"
-#include "core/suite/approval.h"
 #include "core/suite/decisions.h"
+#include "core/suite/state_folder.h"
+#include "core/suite/undo_journal.h"
 
 namespace deltascope::core {
 
@@ -60,8 +61,8 @@ void OutputGuard::add(std::span<const PairResult> results, const RunInfo& info)
 
 void OutputGuard::addFilesOfRun(const RunInfo& info)
 {
-    m_undoFolder = realPath(keptReference(info.referenceFolder, ""));
-    add(decisionsFile(info.referenceFolder));
+    m_undoFolder = realPath(findUndoFolder(info));
+    add(decisionsFile(findStateFolder(info)));
     add(findConfig(info.referenceFolder).value_or(info.referenceFolder / configName));
 }
 

@@ -1,5 +1,6 @@
 #include "core/suite/stored_results.h"
 
+#include "core/model/git.h"
 #include "core/model/input.h"
 #include "core/suite/config.h"
 
@@ -85,6 +86,8 @@ private:
 
     static fs::path moved(const fs::path& path, const fs::path& from, const fs::path& to)
     {
+        if (const std::optional<GitFile> stored = gitFileOf(path))
+            return GitFile{stored->commit, moved(stored->file, from, to)}.spelt();
         const fs::path within = path.lexically_normal().lexically_relative(from.lexically_normal());
         return path.empty() || within.empty() ? path : to / within;
     }

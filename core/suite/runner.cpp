@@ -2,6 +2,8 @@
 
 #include "core/base/machine.h"
 #include "core/engine/compare_bytes.h"
+#include "core/model/verdict.h"
+#include "core/report/wording.h"
 #include "core/suite/memory_budget.h"
 
 #include <tbb/info.h>
@@ -9,6 +11,7 @@
 
 #include <atomic>
 #include <mutex>
+#include <numeric>
 #include <thread>
 
 namespace deltascope::core {
@@ -26,6 +29,32 @@ PairResult compareAsFound(const Entry& entry, const CompareRequest& request)
     if (result.verdict == Verdict::Fail)
         result.notes.push_back("It was not read. " + joined(read.reasons, " "));
     return result;
+}
+
+/// Where the other attempts differ from the test, under the pair's own options.
+void addUnsteadyParts(const Entry& entry, PairResult& result)
+{
+    constexpr std::size_t mostBoxes = 4;
+    std::vector<Rect>& boxes = result.unsteady;
+    bool differs = false;
+    for (const std::filesystem::path& retry : entry.origin.retries) {
+        const PairResult other =
+            compareFiles({entry.test, retry, entry.options, Backend::Cpu, {{Extra::Regions}}});
+        differs = differs || other.verdict != Verdict::Pass;
+        for (const Region& region : other.image().regions) {
+            Rect box = region.box;
+            std::erase_if(boxes, [&](Rect earlier) {
+                const bool touches = !isEmpty(intersection(grown(earlier, 8), box));
+                box = touches ? boundingBox(box, earlier) : box;
+                return touches;
+            });
+            boxes.push_back(box);
+        }
+    }
+    if (boxes.size() > mostBoxes)
+        boxes = {std::accumulate(boxes.begin(), boxes.end(), boxes.front(), boundingBox)};
+    if (differs)
+        result.notes.push_back(unsteadyText(result));
 }
 
 } // namespace
@@ -51,6 +80,12 @@ PairResult compareEntry(const Entry& entry, const RunSettings& settings)
     }
     result.name = entry.name;
     result.baseline = entry.baseline;
+    result.label = entry.origin.label;
+    result.notes.insert(result.notes.end(), entry.origin.notes.begin(), entry.origin.notes.end());
+    if (entry.origin.flaky)
+        markFlaky(result, entry.options);
+    if (result.verdict == Verdict::Fail)
+        addUnsteadyParts(entry, result);
     if (result.pages.empty() && result.kind != PairKind::FileBytes)
         result.kind = entry.kind;
     return result;

@@ -133,7 +133,7 @@ RunResult mergeResults(std::span<const fs::path> files)
     if (const auto twin = std::ranges::adjacent_find(whole.pairs, {}, &PairResult::name);
         twin != whole.pairs.end())
         throw Error(twin->name, "this pair is repeated among the results", "Name each result once");
-    if (whole.pairs.empty())
+    if (whole.pairs.empty() && !whole.info.disposable)
         throw Error("merge", "the results hold no pairs", "Check the runs that wrote them");
     return whole;
 }

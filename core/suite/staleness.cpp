@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/engine/kinds.h"
 #include "core/model/input.h"
+#include "core/suite/frameworks/frameworks.h"
 #include "core/suite/listing.h"
 #include "core/suite/output_guard.h"
 
@@ -22,7 +23,7 @@ bool isThere(const fs::path& path)
 /// Where the test file of a missing pair is now. Empty if it is still absent.
 fs::path appearedTest(const PairResult& result, const RunInfo& run)
 {
-    if (run.testFolder != run.referenceFolder)
+    if (run.testFolder != run.referenceFolder || !run.since.empty())
         return isThere(run.testFolder / result.name) ? run.testFolder / result.name : "";
     // In a framework's layout, a reference that is known by its name has its test beside it.
     const fs::path reference = result.reference;
@@ -31,7 +32,7 @@ fs::path appearedTest(const PairResult& result, const RunInfo& run)
     std::error_code absent;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder / ".", absent))
         neighbours.emplace(entry.path().filename(), "");
-    for (const Match& match : matchLayouts(neighbours)) {
+    for (const Match& match : Frameworks(folder).pairByName(neighbours)) {
         if (match.reference == reference.filename() && neighbours.contains(match.test))
             return folder / match.test;
     }
@@ -45,11 +46,9 @@ bool isAtHand(const RunResult& run, std::string PairResult::* side)
                                [&](const PairResult& pair) { return isThere(pair.*side); });
 }
 
-/// A checkout that has not fetched its large files has such a stand-in for each.
 bool isLfsPointer(const fs::path& file)
 {
-    constexpr std::string_view start = "version https://git-lfs";
-    return startOfFile(file, std::ssize(start)) == start;
+    return startOfFile(file, std::ssize(lfsPointerStart)) == lfsPointerStart;
 }
 
 } // namespace
@@ -107,7 +106,7 @@ void requireEveryTest(const RunResult& whole)
         files.erase(pair.name);
     for (const auto& [name, problem] : files) {
         const fs::path file = run.testFolder / name;
-        if (!isDifferenceOfJest(name) && apparentKind(file) && !isEarlierOutput(file))
+        if (!isByProductOfFramework(name) && apparentKind(file) && !isEarlierOutput(file))
             throw Error(file.string(), "it has appeared since the shards were made",
                         "Run every shard again");
     }

@@ -2,9 +2,10 @@
 
 #include "core/base/process.h"
 #include "core/engine/compare_files.h"
+#include "core/model/input.h"
 #include "core/report/wording.h"
-#include "core/suite/approval.h"
 #include "core/suite/output_guard.h"
+#include "core/suite/undo_journal.h"
 
 namespace deltascope::core {
 
@@ -18,13 +19,44 @@ bool lacksPictures(const PairResult& result)
 }
 
 /// After an approval, the reference that was compared is the one kept for undoing.
-Entry asCompared(const PairResult& result, const RunInfo& info)
+Entry asCompared(const PairResult& result, const std::filesystem::path& undoFolder)
 {
     Entry entry = entryOf(result);
-    const std::filesystem::path kept = keptReference(info.referenceFolder, result.referenceHash);
-    if (std::error_code absent; is_regular_file(kept, absent))
-        entry.reference = kept;
+    if (isApprovedChange(result))
+        entry.reference =
+            result.review.replaced->empty() ? "" : undoFolder / *result.review.replaced;
+    else if (isStoredFile(undoFolder / result.referenceHash))
+        entry.reference = undoFolder / result.referenceHash;
     return entry;
+}
+
+PairResult comparedForPictures(const Entry& entry, const Options& options, Index bytes)
+{
+    return compareFiles({entry.reference,
+                         entry.test,
+                         options,
+                         Backend::Cpu,
+                         {{Extra::Regions, Extra::Diagnosis, Extra::Pictures}, {}, bytes},
+                         true});
+}
+
+/// The files are equal now, so the figures and pictures become those of what was approved.
+void showApprovedChange(const Entry& entry, Index bytes, PairResult& result)
+{
+    Options options = entry.options;
+    options.allowFlaky = false;
+    PairResult change = comparedForPictures(entry, options, bytes);
+    if (change.referenceHash != result.review.replaced || change.testHash != result.testHash) {
+        result.notes.emplace_back("No pictures are shown, because the reference that it replaced "
+                                  "is no longer kept, or is not here.");
+        return;
+    }
+    std::tie(change.name, change.label, change.reference, change.referenceHash, change.review,
+             change.verdict) = std::tie(result.name, result.label, result.reference,
+                                        result.referenceHash, result.review, result.verdict);
+    change.reasons.clear();
+    change.notes.clear();
+    result = std::move(change);
 }
 
 void addPictures(const Entry& entry, Index bytes, PairResult& result)
@@ -34,13 +66,7 @@ void addPictures(const Entry& entry, Index bytes, PairResult& result)
                          (result.referenceHash.empty() || result.testHash.empty());
     if (!known || onePipe)
         return;
-    PairResult again =
-        compareFiles({entry.reference,
-                      entry.test,
-                      entry.options,
-                      Backend::Cpu,
-                      {{Extra::Regions, Extra::Diagnosis, Extra::Pictures}, {}, bytes},
-                      true});
+    PairResult again = comparedForPictures(entry, entry.options, bytes);
     if (again.referenceHash != result.referenceHash || again.testHash != result.testHash) {
         result.notes.emplace_back("No pictures are shown, because the files that were compared "
                                   "have changed or are not here.");
@@ -94,17 +120,18 @@ std::vector<PairResult> illustrated(std::span<const PairResult> given, const Run
     std::vector<PairResult> results(given.begin(), given.end());
     std::vector<PairResult*> chosen;
     std::vector<Entry> entries;
+    const std::filesystem::path undoFolder = findUndoFolder(info);
     for (const PairResult* ranked : worstFirst(results)) {
         PairResult& result = results[ranked - results.data()];
         const bool lone = result.verdict == Verdict::New || result.verdict == Verdict::Missing;
         if (result.kind == PairKind::FileBytes)
             continue;
         if (result.verdict != Verdict::Fail && (!lone || result.kind != PairKind::Image) &&
-            lacksPictures(result))
+            lacksPictures(result) && !isApprovedChange(result))
             continue;
         if (chosen.size() < mostIllustrated) {
             chosen.push_back(&result);
-            entries.push_back(asCompared(result, info));
+            entries.push_back(asCompared(result, undoFolder));
         } else if (lacksPictures(result)) {
             result.notes.push_back("Only the worst " + std::to_string(mostIllustrated) +
                                    " pairs have pictures.");
@@ -113,7 +140,9 @@ std::vector<PairResult> illustrated(std::span<const PairResult> given, const Run
     const auto work = [&](std::size_t index) {
         PairResult& result = *chosen[index];
         const Index bytes = reportPictureBytes / std::ssize(chosen);
-        if (lacksPictures(result))
+        if (isApprovedChange(result))
+            showApprovedChange(entries[index], bytes, result);
+        else if (lacksPictures(result))
             addPictures(entries[index], bytes, result);
         if (auto* details = std::get_if<TraceDetails>(&result.details))
             fitPlots(details->plots, bytes);

@@ -2,6 +2,7 @@
 #include "core/report/report.h"
 #include "core/suite/config.h"
 #include "core/suite/decisions.h"
+#include "core/suite/state_folder.h"
 #include "core/suite/stored_results.h"
 #include "core/trace/read/read_trace.h"
 #include "tests/fuzz/target.h"
@@ -90,7 +91,7 @@ bool checkDecisions(std::string_view input)
 {
     const fs::path file = scratchFolder() / stateFolderName / "decisions.json";
     writeFile(file, input);
-    auto decisions = unlessRefused("decisions.json", [] { return Decisions(scratchFolder()); });
+    auto decisions = unlessRefused("decisions.json", [] { return Decisions({scratchFolder()}); });
     if (!decisions)
         return false;
     PairResult result;
@@ -100,7 +101,7 @@ bool checkDecisions(std::string_view input)
     decisions->record({&result, 1});
     const std::string written = contentOf(file);
 
-    Decisions again(scratchFolder());
+    Decisions again({scratchFolder()});
     result.review = {};
     again.recall(result);
     expect(result.review == review, "a decision is recalled");
@@ -115,7 +116,7 @@ Texts decisionSeeds()
     results[1].review.comment = "later";
     const fs::path folder = scratchFolder() / "seed";
     create_directories(folder);
-    Decisions(folder).record(results);
+    Decisions({folder}).record(results);
     return {contentOf(folder / stateFolderName / "decisions.json")};
 }
 

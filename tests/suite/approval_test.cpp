@@ -15,7 +15,7 @@ constexpr const char* unchanged = "diff -r -x .deltascope ref before";
 Review recalled(PairResult result)
 {
     result.review = {};
-    Decisions("ref").recall(result);
+    Decisions({"ref"}).recall(result);
     return result.review;
 }
 
@@ -62,7 +62,7 @@ private slots:
         EXPECT_SHELL("deltascope approve ref out --undo", 0, "RESTORED  fail.png");
         EXPECT_SHELL(unchanged, 0, "");
         QCOMPARE(resultOf("ref out").pairs[2].review, (Review{Decision::Undecided, "Fine"}));
-        QVERIFY(!canUndo("ref"));
+        QVERIFY(!canUndo({"ref"}));
     }
 
     void approvesOnePairOfFiles()
@@ -167,7 +167,7 @@ private slots:
     {
         PairResult result = resultOf("ref out").pairs[2];
         result.review = {Decision::Rejected, "Two\nlines"};
-        Decisions("ref").record({&result, 1});
+        Decisions({"ref"}).record({&result, 1});
         QCOMPARE(recalled(result), result.review);
         EXPECT_SHELL("deltascope approve ref out --all && cmp {ref,before}/fail.png", 0,
                      "was rejected");
@@ -182,7 +182,7 @@ private slots:
             std::vector<std::jthread> writers;
             for (PairResult& result : results) {
                 result.name = result.review.comment = std::to_string(writers.size());
-                writers.emplace_back([&result] { Decisions("ref").record({&result, 1}); });
+                writers.emplace_back([&result] { Decisions({"ref"}).record({&result, 1}); });
             }
         }
         for (const PairResult& result : results)

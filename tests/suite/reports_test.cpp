@@ -28,7 +28,7 @@ private slots:
         writePicture(std::string("out/") + oddName, 1);
         m_odd = resultOf("ref out").pairs.at(0);
         m_odd.review = {Decision::Rejected, oddComment};
-        Decisions("ref").record({&m_odd, 1});
+        Decisions({"ref"}).record({&m_odd, 1});
         EXPECT_SHELL("deltascope compare ref out --json r.json --report r.html --report r.xml "
                      "--report r.md --report r.csv --flip",
                      2, "8 pairs");

@@ -1,6 +1,7 @@
 #include "ui/export/exporter.h"
 
 #include "core/engine/comparison.h"
+#include "core/model/git.h"
 #include "core/suite/write_report.h"
 #include "ui/session/dropped_files.h"
 #include "ui/session/mask_canvas.h"
@@ -117,9 +118,13 @@ void Exporter::savePicture(const QString& path, const QImage& picture)
 void Exporter::copyCommand(const OpenPair& pair, const Criteria& criteria)
 {
     m_lane.run([this, pair, criteria](const Lane::Job& job) {
-        std::vector<std::string> words{"deltascope", "compare",
-                                       absolute(toPath(pair.paths.reference)),
-                                       absolute(toPath(pair.paths.test))};
+        const auto whole = [](const QString& path) {
+            const std::optional<core::GitFile> stored = core::gitFileOf(toPath(path));
+            return stored ? core::GitFile{stored->commit, absolute(stored->file)}.spelt()
+                          : absolute(toPath(path));
+        };
+        std::vector<std::string> words{"deltascope", "compare", whole(pair.paths.reference),
+                                       whole(pair.paths.test)};
         std::ranges::copy(core::toArguments(portableOptions(pair, criteria)),
                           std::back_inserter(words));
         if (exists(pair.entry.config)) // Its options are spelled out, as the user left them.

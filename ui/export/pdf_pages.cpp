@@ -72,6 +72,11 @@ void PdfPages::newPage()
     drawFooter();
 }
 
+double PdfPages::roomLeft() const
+{
+    return m_writer.height() - footerHeight - m_y - 1;
+}
+
 bool PdfPages::keepRoom(double height)
 {
     const bool full = m_y > 0 && m_y + height > m_writer.height() - footerHeight;

@@ -31,6 +31,7 @@ public:
     [[nodiscard]] QPainter& painter() { return m_painter; }
 
     void newPage();
+    [[nodiscard]] double roomLeft() const;
     /// Turns the page unless there is this much room left. Returns whether it did.
     bool keepRoom(double height);
     /// Takes a box of the page's width, on the next page if need be.
@@ -39,7 +40,12 @@ public:
 
     /// Cells side by side, each wrapped to its width.
     void row(const std::vector<Cell>& cells, bool ruled = false);
-    void text(const std::string& text, const Style& style) { row({{text, 1, style}}); }
+    /// An empty text takes no room.
+    void text(const std::string& text, const Style& style)
+    {
+        if (!text.empty())
+            row({{text, 1, style}});
+    }
     /// One line within the box, for labels in drawings.
     void label(const QRectF& box, const std::string& text, const Style& style);
 

@@ -22,6 +22,7 @@ const std::map<std::string_view, OptionWords>& wordsByOption()
          {Count, "Allowed to differ", Unit::Counted, {}, {1, 1e6, true, true}, "all"}},
         {"max-error", {Count, "Never more than", Unit::Error, {}, percent, "full scale"}},
         {"size-slack", {Count, "Size may be off by", Unit::Own, "pixels", {1, 64, false, true}}},
+        {"allow-flaky", {Count, "Allow a shot that passed on a retry"}},
         {"allow-moves", {Looks, "Allow content that only moved"}},
         {"yiq", {Looks, "Colour distance (YIQ)", Unit::Own, "0 to 1", {0.01, 1}}},
         {"delta-e", {Looks, "Colour distance (ΔE)", Unit::Own, "1 is barely visible", {0.1, 10}}},

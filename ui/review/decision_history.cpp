@@ -1,5 +1,7 @@
 #include "ui/review/decision_history.h"
 
+#include "core/suite/decisions.h"
+#include "core/suite/saved_review.h"
 #include "core/suite/undo_journal.h"
 #include "ui/session/text.h"
 
@@ -7,7 +9,37 @@
 
 namespace deltascope::ui {
 
-core::Changes DecisionHistory::approve(std::span<const core::PairResult> pairs)
+core::Changes DecisionHistory::approve(std::vector<core::PairResult> pairs)
+{
+    const std::string reviewer = core::usualReviewer(m_run.referenceFolder);
+    for (core::PairResult& pair : pairs)
+        pair.review = core::decidedNow(core::Decision::Approved, pair.review.comment, reviewer);
+    return approveAsReviewed(pairs);
+}
+
+core::Changes DecisionHistory::apply(const std::filesystem::path& file,
+                                     std::span<const core::PairResult> pairs)
+{
+    const core::SavedReview saved = core::readSavedReview(file, pairs);
+    if (!saved.annotated.empty()) {
+        core::Decisions decisions(m_run);
+        Step step{QObject::tr("the saved review of"), saved.annotated};
+        for (core::PairResult& pair : step.before) {
+            pair.review = {};
+            decisions.recall(pair);
+        }
+        decisions.record(saved.annotated);
+        m_steps.push_back(std::move(step));
+    }
+    core::Changes changes =
+        saved.approved.empty() ? core::Changes() : approveAsReviewed(saved.approved);
+    for (const core::PairResult& pair : saved.annotated)
+        changes.done.push_back(pair.name);
+    changes.refused.insert(changes.refused.end(), saved.refused.begin(), saved.refused.end());
+    return changes;
+}
+
+core::Changes DecisionHistory::approveAsReviewed(std::span<const core::PairResult> pairs)
 {
     core::Changes changes = core::approve(m_run, pairs);
     if (!changes.done.empty())
@@ -19,9 +51,17 @@ void DecisionHistory::annotate(std::vector<core::PairResult> pairs, const QStrin
                                const std::function<void(core::Review&)>& edit)
 {
     Step step{noun, pairs};
-    for (core::PairResult& pair : pairs)
-        edit(pair.review);
-    core::Decisions(m_run.referenceFolder).record(pairs);
+    const std::string reviewer = core::usualReviewer(m_run.referenceFolder);
+    for (core::PairResult& pair : pairs) {
+        core::Review& review = pair.review;
+        const core::Decision before = review.decision;
+        edit(review);
+        if (review.decision != before)
+            review = review.decision == core::Decision::Undecided
+                         ? core::Review{review.decision, review.comment}
+                         : core::decidedNow(review.decision, review.comment, reviewer);
+    }
+    core::Decisions(m_run).record(pairs);
     m_steps.push_back(std::move(step));
 }
 
@@ -31,8 +71,8 @@ core::Changes DecisionHistory::undo()
     if (!m_steps.empty())
         m_steps.pop_back();
     if (step.before.empty())
-        return core::undoApproval(m_run.referenceFolder);
-    core::Decisions(m_run.referenceFolder).record(step.before);
+        return core::undoApproval(m_run);
+    core::Decisions(m_run).record(step.before);
     core::Changes changes;
     for (const core::PairResult& pair : step.before)
         changes.done.push_back(pair.name);
@@ -45,9 +85,9 @@ QString DecisionHistory::next() const
         const Step& step = m_steps.back();
         return step.noun + ' ' + pairsText(step.before.front().name, step.before.size());
     }
-    if (!core::canUndo(m_run.referenceFolder))
+    if (!core::canUndo(m_run))
         return {};
-    const std::vector<core::ApprovalStep> steps = core::UndoJournal(m_run.referenceFolder).latest();
+    const std::vector<core::ApprovalStep> steps = core::UndoJournal(m_run).latest();
     if (steps.empty())
         return {};
     return (m_steps.empty() ? QObject::tr("an earlier approval of %1")

@@ -13,7 +13,12 @@ class DecisionHistory {
 public:
     explicit DecisionHistory(core::RunInfo run) : m_run(std::move(run)) {}
 
-    [[nodiscard]] core::Changes approve(std::span<const core::PairResult> pairs);
+    /// Now, and by the usual reviewer.
+    [[nodiscard]] core::Changes approve(std::vector<core::PairResult> pairs);
+
+    /// Carries out a file of decisions, as up to two steps. `pairs` are all of the run.
+    [[nodiscard]] core::Changes apply(const std::filesystem::path& file,
+                                      std::span<const core::PairResult> pairs);
 
     /// `noun` names the change, as in "the rejection of".
     void annotate(std::vector<core::PairResult> pairs, const QString& noun,
@@ -30,6 +35,8 @@ private:
         QString noun;
         std::vector<core::PairResult> before;
     };
+
+    [[nodiscard]] core::Changes approveAsReviewed(std::span<const core::PairResult> pairs);
 
     core::RunInfo m_run;
     std::vector<Step> m_steps;

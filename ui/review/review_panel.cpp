@@ -64,6 +64,9 @@ void ReviewPanel::begin()
     m_kept = false;
     m_list->setFocus(); // In a text field the single keys would only type.
     m_patience.start();
+    // A history reads from its newest commit on.
+    if (std::exchange(m_showsHistory, m_review.search().history) != m_review.search().history)
+        m_model.setOrder(m_showsHistory ? SuiteModel::Order::Name : SuiteModel::Order::WorstFirst);
     showSummary();
 }
 
@@ -283,7 +286,13 @@ void ReviewPanel::showSummary()
         rest << (m_review.running() ? tr("%1 to go") : tr("%1 not compared")).arg(counted(left));
     if (m_review.info().skipped > 0)
         rest << tr("%1 skipped").arg(counted(m_review.info().skipped, "file"));
-    m_summary->setText(verdicts.join(", ") + '\n' + rest.join(", "));
+    if (!m_review.search().since.empty())
+        rest << tr("since %1").arg(toQt(m_review.search().since));
+    m_summary->setText(m_model.expected() == 0
+                           ? tr("The test run passed, and left nothing to review.")
+                       : m_showsHistory ? tr("%1, the newest first. J and K step through them.")
+                                              .arg(counted(std::ssize(items), "change"))
+                                        : verdicts.join(", ") + '\n' + rest.join(", "));
 }
 
 std::vector<ReviewPanel::Item> ReviewPanel::selection() const

@@ -69,6 +69,7 @@ private:
     bool m_kept = false;      ///< The selection is final: the run has ended, or the user chose it.
     bool m_selecting = false; ///< Inside selectWorst().
     bool m_currentWasInView = false;
+    bool m_showsHistory = false;
     QTimer m_patience; ///< How long the first selection waits for the worst pair.
     QTimer m_summaryDelay;
     QMenu* m_menu;

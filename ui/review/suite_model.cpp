@@ -9,6 +9,14 @@ using core::Verdict;
 
 namespace {
 
+/// A framework's folder is named after the test too, but cut and less readably.
+std::string rowTitle(const core::PairResult& result)
+{
+    return result.label.empty()
+               ? result.name
+               : result.label + ' ' + result.name.substr(result.name.rfind('/') + 1);
+}
+
 /// Each word keeps the separator after it, so that together they are the name.
 QStringList nameWords(const std::string& name)
 {
@@ -25,8 +33,8 @@ QStringList nameWords(const std::string& name)
 
 QString SuiteModel::shortName(Item item, const QFontMetrics& font, int width) const
 {
-    QString name = toQt(result(item).name);
-    QStringList words = nameWords(result(item).name);
+    QString name = toQt(rowTitle(result(item)));
+    QStringList words = nameWords(rowTitle(result(item)));
     const auto shared = [this](const QString& word) { return m_nameWords.value(word); };
     while (font.horizontalAdvance(name) > width) {
         const auto commonest = std::ranges::max_element(words, {}, shared);
@@ -60,7 +68,7 @@ void SuiteModel::add(Arrivals arrivals)
         Record& record = m_items.at(item);
         if (!record.result) {
             m_sorted.push_back(item);
-            for (const QString& word : nameWords(result.name))
+            for (const QString& word : nameWords(rowTitle(result)))
                 ++m_nameWords[word];
         }
         if (record.group && --record.group->second == 1) {
@@ -152,12 +160,13 @@ QVariant SuiteModel::data(const QModelIndex& index, int role) const
         return toQt(pair.name);
     if (role != Qt::AccessibleTextRole && role != Qt::ToolTipRole)
         return {};
-    const QString words = QStringList{toQt(pair.name),
-                                      toQt(core::nameOf(pair.verdict)) + ", " +
-                                          toQt(core::nameOf(pair.review.decision)),
-                                      figuresLine(pair), toQt(pair.review.comment)}
-                              .join('\n')
-                              .trimmed();
+    const QString words =
+        QStringList{toQt(pair.name + (pair.label.empty() ? "" : '\n' + pair.label)),
+                    toQt(core::nameOf(pair.verdict)) + ", " +
+                        toQt(core::nameOf(pair.review.decision)),
+                    figuresLine(pair), toQt(pair.review.comment)}
+            .join('\n')
+            .trimmed();
     return role == Qt::ToolTipRole ? plainToolTip(words) : words;
 }
 
@@ -176,8 +185,9 @@ bool SuiteModel::accepts(Item item) const
                             pair.verdict == Verdict::Error,
                             passes};
     return byShow.at(static_cast<std::size_t>(m_show)) &&
-           (m_text.isEmpty() ||
-            toQt(pair.name + '\n' + pair.review.comment).contains(m_text, Qt::CaseInsensitive));
+           (m_text.isEmpty() || toQt(pair.name + '\n' + pair.label + '\n' + pair.review.comment +
+                                     (pair.flaky ? "\nflaky" : ""))
+                                    .contains(m_text, Qt::CaseInsensitive));
 }
 
 /// Larger groups first. Pairs that are alone in theirs tie.

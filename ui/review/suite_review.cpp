@@ -4,6 +4,7 @@
 #include "core/report/report.h"
 #include "core/suite/approval.h"
 #include "core/suite/decisions.h"
+#include "core/suite/project.h"
 #include "core/suite/runner.h"
 #include "core/suite/stored_results.h"
 #include "ui/review/decision_history.h"
@@ -19,13 +20,16 @@ namespace {
 core::Suite suiteOf(const core::RunResult& run)
 {
     core::Suite suite{{}, run.info, {}, {}};
-    const std::filesystem::path config = core::findConfig(run.info.referenceFolder)
-                                             .value_or(run.info.referenceFolder / core::configName);
+    const std::filesystem::path home = run.info.disposable
+                                           ? core::projectAround(run.info.referenceFolder)
+                                           : run.info.referenceFolder;
+    const std::filesystem::path config =
+        core::findConfig(run.info.referenceFolder).value_or(home / core::configName);
     const core::Config rules(config, "format = 1");
     for (const core::PairResult& pair : run.pairs) {
         core::Entry& entry = suite.entries.emplace_back(core::entryOf(pair));
         entry.config = config;
-        entry.ruleName = rules.nameOf(pair.reference, pair.name);
+        entry.ruleName = rules.nameOf(run.info.referenceFolder / pair.name, pair.name);
     }
     return suite;
 }
@@ -56,10 +60,7 @@ void addPainting(core::Entry& entry, const Criteria& criteria, core::Size size)
 /// Gathers results from any thread, and hands the model all that came since it was last served.
 class SuiteReview::Feed : public std::enable_shared_from_this<Feed> {
 public:
-    Feed(SuiteModel& model, const std::filesystem::path& folder)
-        : m_model(model), m_decisions(folder)
-    {
-    }
+    Feed(SuiteModel& model, const core::RunInfo& run) : m_model(model), m_decisions(run) {}
 
     void push(Item item, core::PairResult result, const Lane::Job& job)
     {
@@ -102,12 +103,12 @@ void SuiteReview::run(const core::Search& search, bool again)
         [this, search, again, tunings = again ? m_tunings : Tunings(),
          metrics = again ? m_metrics : std::set<const core::Metric*>()](const Lane::Job& job) {
             std::optional<core::RunResult> stored;
-            if (search.paths.size() == 1 && !is_directory(search.paths.front()))
+            if (search.paths.size() == 1 && core::isResultFile(search.paths.front()))
                 stored = core::readResult(search.paths.front());
             const auto suite = std::make_shared<core::Suite>(
                 stored ? suiteOf(*stored) : core::discover(search, job.stop()));
 
-            const auto feed = std::make_shared<Feed>(m_model, suite->info.referenceFolder);
+            const auto feed = std::make_shared<Feed>(m_model, suite->info);
             std::vector<core::Entry> entries = suite->entries;
             for (core::Entry& entry : entries) {
                 if (const auto tuned = tunings.find(entry.name); tuned != tunings.end())
@@ -121,6 +122,8 @@ void SuiteReview::run(const core::Search& search, bool again)
                 }
                 begin(suite, search);
                 decide({}, [](auto&...) {}); // Finds what there is to undo.
+                for (const std::string& notice : suite->notices)
+                    emit done(toQt(notice));
             });
 
             const auto deliver = [&](Item item, core::PairResult result) {
@@ -179,10 +182,10 @@ void SuiteReview::refresh(const std::vector<Item>& items)
         entries.push_back(entry(item));
     }
     m_refreshLane.run([this, stale, entries, paintings, settings = settingsFor(*m_suite, m_metrics),
-                       folder = info().referenceFolder](const Lane::Job& job) mutable {
+                       run = info()](const Lane::Job& job) mutable {
         for (const auto& [index, painting] : paintings)
             addPainting(entries[index], painting.first, painting.second);
-        const auto feed = std::make_shared<Feed>(m_model, folder);
+        const auto feed = std::make_shared<Feed>(m_model, run);
         core::runSuite(
             entries, settings,
             [&](std::size_t index, core::PairResult result) {
@@ -204,10 +207,8 @@ void SuiteReview::measure(const core::Figure& figure, std::vector<Item> items)
             return true;
         // The files of a stored result may be elsewhere, and its rows must then stay as they are.
         const core::PairResult& pair = m_model.result(item);
-        std::error_code absent;
         return pair.kind != core::PairKind::Image || pair.pages.empty() || figure.of(pair) ||
-               !m_measured.emplace(family, item).second ||
-               !std::filesystem::exists(pair.test, absent);
+               !m_measured.emplace(family, item).second || !core::isStoredFile(pair.test);
     });
     if (!items.empty())
         refresh(items);
@@ -260,8 +261,8 @@ core::Entry SuiteReview::entry(Item item) const
     core::Entry found = m_suite->entries.at(item);
     found.options = criteriaOf(item).options;
     // A new pair that has been approved has a reference now.
-    if (std::error_code absent; found.reference.empty() && exists(found.baseline, absent))
-        found.reference = found.baseline;
+    if (std::error_code absent; found.reference.empty() && exists(found.awaited, absent))
+        found.reference = found.awaited;
     if (m_model.has(item) && m_model.result(item).kind == core::PairKind::FileBytes)
         found.kind = core::PairKind::FileBytes;
     return found;
@@ -292,6 +293,8 @@ QString SuiteReview::whyNotApprove(const std::vector<Item>& items) const
         std::views::transform([this](Item item) -> auto& { return m_model.result(item); });
     if (items.empty())
         return tr("Select a pair to decide about it.");
+    if (!info().since.empty())
+        return tr("These files are compared with their past. To accept a change, commit it.");
     if (std::ranges::none_of(items | resultOf, needsApproval))
         return m_model.result(items.front()).review.decision == core::Decision::Approved
                    ? tr("Approved already.")
@@ -326,12 +329,40 @@ void SuiteReview::approve(std::vector<Item> items)
         return;
     }
     std::erase_if(items, [this](Item item) { return !needsApproval(m_model.result(item)); });
-    decide(items, [this](DecisionHistory& history, std::vector<core::PairResult>& pairs,
-                         const Lane::Job& job) {
-        job.reply([this, changes = history.approve(pairs)] {
-            report(tr("Approved %1").arg(counted(std::ssize(changes.done), "pair")), changes, true);
+    const auto isDoubtful = [this](Item item) {
+        return m_model.result(item).flaky ||
+               m_model.result(item).review.decision == core::Decision::Rejected;
+    };
+    const auto left =
+        static_cast<core::Index>(items.size() > 1 ? std::erase_if(items, isDoubtful) : 0);
+    decide(items, [this, left](DecisionHistory& history, std::vector<core::PairResult>& pairs,
+                               const Lane::Job& job) {
+        job.reply([this, left, changes = history.approve(pairs)] {
+            const QString rest =
+                left > 0 ? tr(", and left %1 flaky or rejected to be approved one by one")
+                               .arg(counted(left))
+                         : "";
+            report(tr("Approved %1%2").arg(counted(std::ssize(changes.done), "pair"), rest),
+                   changes, true);
         });
     });
+}
+
+void SuiteReview::applyDecisions(const std::filesystem::path& file)
+{
+    if (!isOpen() || running() || m_model.arrived().size() < m_model.expected()) {
+        emit failed(tr("These are decisions from a report. Open the folders or the result that it "
+                       "was made from, let the run finish, and drop them again."));
+        return;
+    }
+    decide(m_model.arrived(),
+           [this, file](DecisionHistory& history, std::vector<core::PairResult>& pairs,
+                        const Lane::Job& job) {
+               job.reply([this, changes = history.apply(file, pairs)] {
+                   report(tr("Applied %1").arg(counted(std::ssize(changes.done), "decision")),
+                          changes, true);
+               });
+           });
 }
 
 void SuiteReview::reject(const std::vector<Item>& items)
@@ -387,7 +418,7 @@ void SuiteReview::decide(const std::vector<Item>& items, Change change)
     m_decisionLane.run([this, suite = m_suite, history = m_history, items, pairs,
                         change = std::move(change)](const Lane::Job& job) {
         const auto recall = [&] {
-            const core::Decisions stored(suite->info.referenceFolder);
+            const core::Decisions stored(suite->info);
             for (core::PairResult& pair : *pairs)
                 stored.recall(pair);
         };

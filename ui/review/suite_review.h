@@ -45,7 +45,9 @@ public:
     }
     [[nodiscard]] std::shared_ptr<const core::Suite> suite() const { return m_suite; }
     [[nodiscard]] SuiteModel& model() { return m_model; }
+    [[nodiscard]] const SuiteModel& model() const { return m_model; }
     [[nodiscard]] const core::RunInfo& info() const { return m_suite->info; }
+    [[nodiscard]] const core::Search& search() const { return m_search; }
     /// With the options that it is judged by.
     [[nodiscard]] core::Entry entry(Item item) const;
     [[nodiscard]] std::vector<core::PairResult> results(std::span<const Item> items) const;
@@ -54,7 +56,10 @@ public:
     [[nodiscard]] QString whyNotApprove(const std::vector<Item>& items) const;
     /// Looks at the pair's files, and calls `refused` with the reason if approving it would fail.
     void checkApproval(Item item, std::function<void(const QString&)> refused);
+    /// Of several, those that are flaky or rejected are left out, as by `approve --all`.
     void approve(std::vector<Item> items);
+    /// Carries out the decisions that an HTML report saved.
+    void applyDecisions(const std::filesystem::path& file);
     /// Or, where all of them are rejected already, takes that back.
     void reject(const std::vector<Item>& items);
     void comment(const std::vector<Item>& items, const QString& text);

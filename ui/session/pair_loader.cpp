@@ -26,6 +26,7 @@ OpenPair loadEntry(const core::Entry& entry)
     options.alsoAccept.clear();
     core::LoadedPair files = entry.shared ? entry.shared->pairWith(core::Input(entry.test), options)
                                           : loadFiles(paths, options);
+    files.flaky = entry.origin.flaky;
     return {paths, std::make_shared<core::LoadedPair>(std::move(files)), entry, true, true};
 }
 
@@ -128,10 +129,10 @@ void PairLoader::start(const Request& request)
         }
         const core::Entry entry = request.entry ? *request.entry : entryFor(request.paths, rules);
         const bool bringsOptions = entry.options != configured;
-        const OpenPair pair{request.paths,
-                            std::make_shared<core::LoadedPair>(
-                                loadFiles(request.paths, bringsOptions ? entry.options : edited)),
-                            entry, request.entry.has_value(), bringsOptions};
+        const auto files = std::make_shared<core::LoadedPair>(
+            loadFiles(request.paths, bringsOptions ? entry.options : edited));
+        files->flaky = entry.origin.flaky;
+        const OpenPair pair{request.paths, files, entry, request.entry.has_value(), bringsOptions};
         job.reply([this, pair] { take(pair); });
     });
 }

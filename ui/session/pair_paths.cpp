@@ -1,6 +1,8 @@
 #include "ui/session/pair_paths.h"
 
+#include "core/model/git.h"
 #include "core/model/input.h"
+#include "ui/session/text.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
@@ -61,6 +63,15 @@ QString referenceAmong(const QStringList& paths)
 
 PairPaths shortNames(const PairPaths& paths)
 {
+    if (core::gitFileOf(toPath(paths.reference)) || core::gitFileOf(toPath(paths.test))) {
+        const auto nameOf = [](const QString& path) {
+            const std::optional<core::GitFile> stored = core::gitFileOf(toPath(path));
+            return stored ? QObject::tr("%1 in %2")
+                                .arg(fromPath(stored->file.filename()), path.left(7))
+                          : path.section('/', -1);
+        };
+        return {nameOf(paths.reference), nameOf(paths.test)};
+    }
     const auto ending = [&](qsizetype parts) {
         return PairPaths{paths.reference.section('/', -parts), paths.test.section('/', -parts)};
     };

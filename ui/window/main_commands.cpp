@@ -3,6 +3,7 @@
 #include "ui/panels/file_bar.h"
 #include "ui/panels/manual.h"
 #include "ui/panels/result_panel.h"
+#include "ui/panels/revision_dialog.h"
 #include "ui/session/text.h"
 #include "ui/style/icons.h"
 #include "ui/style/theme.h"
@@ -31,6 +32,14 @@ void MainWindow::addFileCommands()
                [this] { askForPath(Side::Reference, QFileDialog::Directory); });
     addCommand(menu, tr("Open the test folder…"), Qt::CTRL | Qt::Key_4,
                [this] { askForPath(Side::Test, QFileDialog::Directory); });
+    addCommand(menu, tr("Compare with a Git revision…"), Qt::CTRL | Qt::Key_G, [this] {
+        if (const QString path = m_workspace.subject(); !path.isEmpty())
+            return askForRevision(path);
+        askForFiles(*this, {tr("Compare a folder with a Git revision"), QFileDialog::Directory},
+                    [this](const QStringList& folders) { askForRevision(folders.front()); });
+    });
+    m_needFile << addCommand(menu, tr("Step through this file's history"), Qt::CTRL | Qt::Key_H,
+                             [this] { m_workspace.openHistory(); });
     QMenu* recent = menu.addMenu(tr("Recent pairs"));
     connect(recent, &QMenu::aboutToShow, this, [this, recent] {
         recent->clear();
@@ -159,6 +168,14 @@ void MainWindow::askForPair()
     askForFiles(
         *this, {tr("Open a reference and a test"), QFileDialog::ExistingFiles},
         [this](const QStringList& files) { m_workspace.receive(files, m_workspace.vacantSide()); });
+}
+
+void MainWindow::askForRevision(const QString& path)
+{
+    auto* dialog = new RevisionDialog(path, *this);
+    connect(dialog, &RevisionDialog::chosen, this,
+            [this, path](const QString& revision) { m_workspace.openSince(path, revision); });
+    dialog->open();
 }
 
 void MainWindow::askForReport()

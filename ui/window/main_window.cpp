@@ -11,6 +11,7 @@
 #include "ui/panels/tolerance_panel.h"
 #include "ui/panels/welcome_screen.h"
 #include "ui/review/candidate_table.h"
+#include "ui/review/origin_bar.h"
 #include "ui/review/review_panel.h"
 #include "ui/session/dropped_files.h"
 #include "ui/session/text.h"
@@ -54,7 +55,7 @@ MainWindow::MainWindow(const WindowOptions& options)
     stack(*centralWidget(), {m_banner, m_splitter}, m_splitter);
     m_splitter->setChildrenCollapsible(false);
     m_middle = new QWidget;
-    stack(*m_middle, {m_stack}, m_stack);
+    stack(*m_middle, {m_origin = new OriginBar, m_stack}, m_stack);
     m_splitter->addWidget(m_middle);
     m_stack->addWidget(m_blank);
     setStatusBar(m_status);
@@ -68,10 +69,7 @@ MainWindow::MainWindow(const WindowOptions& options)
     addEditCommands();
     addWindowCommands();
     addScreen(m_imageScreen);
-    auto* frames = new FrameStrip(m_workspace, *m_imageScreen, *m_imageScreen->menus().back());
-    m_middle->layout()->addWidget(frames);
-    connect(frames, &FrameStrip::itemPicked, this,
-            [this](auto item, auto following) { reviewPanel().goTo(item, following); });
+    addStrips();
     connectParts();
 
     connectResultPanel();
@@ -161,6 +159,34 @@ ReviewPanel& MainWindow::reviewPanel()
     connect(m_review, &ReviewPanel::typingEnded, this,
             [this] { (m_screen ? m_screen : m_blank)->setFocus(); });
     return *m_review;
+}
+
+/// What stands above and below the pair.
+void MainWindow::addStrips()
+{
+    auto* frames = new FrameStrip(m_workspace, *m_imageScreen, *m_imageScreen->menus().back());
+    m_middle->layout()->addWidget(frames);
+    connect(frames, &FrameStrip::itemPicked, this,
+            [this](auto item, auto following) { reviewPanel().goTo(item, following); });
+
+    const auto showOrigin = [this] {
+        const SuiteReview& review = m_workspace.review();
+        if (const auto item = m_workspace.item())
+            m_origin->showPair(review.model().result(*item), review.suite()->entries[*item].origin);
+        else
+            m_origin->hide();
+    };
+    connect(&m_workspace, &Workspace::pairChanged, this, showOrigin);
+    connect(&m_workspace.review().model(), &SuiteModel::resultsChanged, this, showOrigin);
+    connect(m_origin, &OriginBar::boxPicked, this, [this](core::Rect box) {
+        m_imageScreen->goToFinding(
+            {.title = tr("The retries differ"), .detail = {}, .box = box, .at = {box.x, box.y}});
+    });
+    connect(m_origin, &OriginBar::ignoreAsked, this, [this](const std::vector<core::Rect>& boxes) {
+        core::Options options = criteria().options();
+        options.ignore.insert(options.ignore.end(), boxes.begin(), boxes.end());
+        criteria().editOptions(tr("Ignore where the retries differ"), std::move(options));
+    });
 }
 
 void MainWindow::addScreen(PairScreen* screen)

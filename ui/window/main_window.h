@@ -20,6 +20,7 @@ class Banner;
 class CandidateTable;
 class FileBar;
 class ImageScreen;
+class OriginBar;
 class PairScreen;
 class ResultPanel;
 class ReviewPanel;
@@ -74,6 +75,7 @@ private:
     void askForPair();
     void askForPath(Side side, QFileDialog::FileMode mode);
     void askForReport();
+    void askForRevision(const QString& path);
     void askForSide(Side side) { askForPath(side, QFileDialog::ExistingFile); }
 
     [[nodiscard]] WelcomeScreen& welcomeScreen();
@@ -82,6 +84,7 @@ private:
     void addScreen(PairScreen* screen);
     void connectParts();
     void connectResultPanel();
+    void addStrips();
     void restoreLayout();
     void receive(const QMimeData& content, Side side);
     void showProblem(const QString& message);
@@ -104,6 +107,7 @@ private:
     QWidget* m_blank; ///< In its place while a suite is open.
     ReviewPanel* m_review = nullptr;
     CandidateTable* m_candidates = nullptr; ///< Made with m_review.
+    OriginBar* m_origin = nullptr;
     ImageScreen* m_imageScreen;
     TraceScreen* m_traceScreen = nullptr;
     PairScreen* m_screen = nullptr; ///< Null while no pair is open.

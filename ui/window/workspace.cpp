@@ -1,6 +1,8 @@
 #include "ui/window/workspace.h"
 
+#include "core/model/git.h"
 #include "core/report/report.h"
+#include "core/suite/saved_review.h"
 #include "ui/session/text.h"
 
 #include <QFileInfo>
@@ -20,10 +22,23 @@ bool isSuite(const QStringList& paths)
             core::isResultFile(toPath(paths.front())));
 }
 
+core::Search withoutRevision(core::Search rules)
+{
+    rules.since.clear();
+    return rules;
+}
+
+/// Its place in the checkout, if Git holds it.
+QString workingFile(const QString& path)
+{
+    const std::optional<core::GitFile> stored = core::gitFileOf(toPath(path));
+    return stored ? fromPath(stored->file) : path;
+}
+
 } // namespace
 
-Workspace::Workspace(core::Search rules, const QStringList& firstPaths)
-    : m_rules(std::move(rules)), m_loader(m_rules)
+Workspace::Workspace(const core::Search& rules, const QStringList& firstPaths)
+    : m_rules(withoutRevision(rules)), m_loader(m_rules)
 {
     m_criteria.reset({m_loader.current().entry.options, {}});
     connect(&m_criteria, &CriteriaModel::changed, this, [this] {
@@ -42,7 +57,10 @@ Workspace::Workspace(core::Search rules, const QStringList& firstPaths)
         if (m_review.isOpen())
             m_loader.close();
     });
-    open(firstPaths);
+    if (rules.since.empty())
+        open(firstPaths);
+    else
+        openSince(firstPaths.value(0), toQt(rules.since));
 }
 
 void Workspace::open(const QStringList& paths)
@@ -58,7 +76,10 @@ void Workspace::receive(const QStringList& paths, Side side)
     const bool folders = std::ranges::any_of(paths, isFolder);
     const bool waitsForTest =
         m_loader.wanted().test.isEmpty() && m_loader.wanted().onlySide() == Side::Reference;
-    if (paths.size() > 2 || (paths.size() == 2 && isFolder(paths[0]) != isFolder(paths[1]))) {
+    if (paths.size() == 1 && core::isDecisionsFile(toPath(paths.front()))) {
+        m_review.applyDecisions(toPath(paths.front()));
+    } else if (paths.size() > 2 ||
+               (paths.size() == 2 && isFolder(paths[0]) != isFolder(paths[1]))) {
         openCandidates(paths, waitsForTest);
     } else if (paths.size() == 1 && folders && waitsForTest && side == Side::Test) {
         open({m_loader.wanted().reference, paths.front()});
@@ -102,6 +123,37 @@ void Workspace::openSuite(const QStringList& paths)
     m_review.open(search);
     if (m_folders.complete())
         remember(m_folders);
+}
+
+void Workspace::openSince(const QString& path, const QString& revision)
+{
+    m_folders = {};
+    core::Search search = m_rules;
+    search.paths = {toPath(path)};
+    search.since = revision.toStdString();
+    m_review.open(search);
+}
+
+void Workspace::openHistory()
+{
+    if (pair().paths.files().empty())
+        return;
+    // Of two files that are both on the disk, the reference is the one that gets committed.
+    const bool inGit = m_review.isOpen() && !m_review.info().since.empty();
+    const QStringList files = pair().paths.files();
+    core::Search search = m_rules;
+    search.paths = {toPath(workingFile(inGit ? files.back() : files.front()))};
+    search.history = true;
+    m_folders = {};
+    m_review.open(search);
+}
+
+QString Workspace::subject() const
+{
+    if (!m_review.isOpen() || m_review.suite()->isOfCandidates())
+        return workingFile(pair().paths.files().value(0));
+    return fromPath(m_review.info().since.empty() ? m_review.info().referenceFolder
+                                                  : m_review.search().paths.front());
 }
 
 void Workspace::openItem(SuiteReview::Item item, std::optional<SuiteReview::Item> following)

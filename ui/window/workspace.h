@@ -13,13 +13,18 @@ class Workspace final : public QObject {
     Q_OBJECT
 public:
     /// `rules` has no paths. It says which configs apply, and what overrides them.
-    Workspace(core::Search rules, const QStringList& firstPaths);
+    /// Its `since` is for `firstPaths` alone.
+    Workspace(const core::Search& rules, const QStringList& firstPaths);
 
     /// A reference and a test, as files or as folders; a reference and its candidates; or one
     /// folder, result JSON or reference.
     void open(const QStringList& paths);
     /// The same for paths in no particular order. `side` is for one that comes alone.
     void receive(const QStringList& paths, Side side);
+    /// A file or folder against its own state in a Git revision.
+    void openSince(const QString& path, const QString& revision);
+    /// Each commit that changed the file on show, as a suite.
+    void openHistory();
     /// Shows a pair of the suite, and reads the following one ahead.
     void openItem(SuiteReview::Item item, std::optional<SuiteReview::Item> following);
     /// The open pair has been compared with this result. If its row says otherwise, as one from a
@@ -27,6 +32,8 @@ public:
     void reconcileRow(const core::PairResult& shown);
     void close();
 
+    /// The file or folder whose past the user is likely to want. Empty if nothing is open.
+    [[nodiscard]] QString subject() const;
     /// Where a lone file belongs if the user does not say.
     [[nodiscard]] Side vacantSide() const;
     [[nodiscard]] const OpenPair& pair() const { return m_loader.current(); }

@@ -43,20 +43,34 @@ void onTwoCores(const std::function<void(Index)>& work)
     });
 }
 
+std::optional<Index> groupMemoryLimit(const std::filesystem::path& root)
+{
+    std::optional<Index> limit;
+    std::ifstream groups(root / "proc/self/cgroup");
+    // Each line is "number:controllers:group". Version 2 of cgroups names no controllers.
+    for (std::string number, controllers, group; std::getline(groups, number, ':') &&
+                                                 std::getline(groups, controllers, ':') &&
+                                                 std::getline(groups, group);) {
+        if (!controllers.empty() && controllers != "memory")
+            continue;
+        const char* name = controllers.empty() ? "memory.max" : "memory.limit_in_bytes";
+        // Slurm and systemd limit a group below the root, and a container its root.
+        for (std::filesystem::path place = group;; place = place.parent_path()) {
+            if (Index bytes = 0; std::ifstream(root / "sys/fs/cgroup" / controllers /
+                                               place.relative_path() / name) >>
+                                 bytes)
+                limit = std::min(limit.value_or(bytes), bytes);
+            if (!place.has_relative_path())
+                break;
+        }
+    }
+    return limit;
+}
+
 Index usableMemory()
 {
     std::uint64_t limit = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-    // Slurm and systemd limit a group below the root, and a container its root.
-    std::string group;
-    std::getline(std::ifstream("/proc/self/cgroup"), group);
-    for (std::filesystem::path place = group.starts_with("0::/") ? group.substr(3) : "/";;
-         place = place.parent_path()) {
-        if (std::uint64_t bytes = 0;
-            std::ifstream("/sys/fs/cgroup" / place.relative_path() / "memory.max") >> bytes)
-            limit = std::min(limit, bytes);
-        if (!place.has_relative_path())
-            break;
-    }
+    limit = std::min<std::uint64_t>(limit, groupMemoryLimit("/").value_or(limit));
     if (rlimit space{}; getrlimit(RLIMIT_AS, &space) == 0)
         limit = std::min<std::uint64_t>(limit, space.rlim_cur);
     return static_cast<Index>(limit);

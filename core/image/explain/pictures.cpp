@@ -73,6 +73,7 @@ Pictures drawPair(const PictureSubject& subject, std::size_t page, const Layer& 
     Pictures pictures{page, framing.area, framing.size(), {}, {}, {}};
     pictures.layer = pair.pages[page].layers.size() > 1 ? layer.name : "";
     pictures.toneMapped = gainForHighRange(layer).has_value();
+    pictures.shift = shift;
     const Framing before{moved(framing.area, opposite(shift)), framing.block};
     parallelFor(3, [&](Index which) {
         if (which == 0)
@@ -144,11 +145,11 @@ std::vector<CropSubject> cropSubjects(const PictureSubject& subject,
     return crops;
 }
 
-/// All of the box, with a word or two around it. It is reduced only if it is larger than a screen.
-Pictures cropOf(const PictureSubject& subject, const CropSubject& crop, Packing packing)
+/// All of the box, with a word or two around it, and reduced to `mostPixels` if need be.
+Pictures cropOf(const PictureSubject& subject, const CropSubject& crop, Packing packing,
+                Index mostPixels)
 {
     constexpr Size margin{64, 24};
-    constexpr Index mostPixels = 1'000'000;
     const Rect extent = subject.pair.pages[crop.page].extent();
     const Rect around{crop.box.x - margin.width, crop.box.y - margin.height,
                       crop.box.width + 2 * margin.width, crop.box.height + 2 * margin.height};
@@ -165,24 +166,40 @@ Pictures cropOf(const PictureSubject& subject, const CropSubject& crop, Packing 
     return pictures;
 }
 
+/// Whether the crop shows most of the overview's picture, and no better.
+bool repeats(const Pictures& crop, const Pictures& overview)
+{
+    const bool isFiner =
+        crop.size.width * overview.area.width > overview.size.width * crop.area.width ||
+        (isJpeg(overview.test) && !isJpeg(crop.test));
+    return coversMost(crop, overview) && !isFiner;
+}
+
 } // namespace
 
 std::vector<Pictures> picturesOf(const PictureSubject& subject, std::size_t page,
                                  std::span<const Region> regions, Index bytes,
                                  const std::stop_token& stop)
 {
-    constexpr std::size_t mostCrops = 6;
+    // Where the overview is reduced, the crops are all that keeps the changes sharp.
+    const bool isLarge = subject.pair.pages[page].extent().size().area() > mostShownPixels;
+    const std::size_t mostCrops = isLarge ? maxRegionsPerPage : listedCrops;
+    constexpr Index screen = 1'000'000;
     std::vector<Pictures> pictures(1);
     // The crops may take half. The first stays in any case.
     Index used = 0;
     const std::vector<CropSubject> crops = cropSubjects(subject, regions);
     for (const CropSubject& wanted : std::span(crops).first(std::min(crops.size(), mostCrops))) {
         throwIfStopped(stop);
-        Pictures crop = cropOf(subject, wanted, Packing::Png);
-        if (used + bytesOf(crop) > bytes / 2) {
+        const Index room = bytes / 2 - used;
+        const Index sharpest = isLarge ? std::max(screen, 2 * room) : screen;
+        Pictures crop = cropOf(subject, wanted, Packing::Png, sharpest);
+        if (bytesOf(crop) > room && crop.size.area() > screen)
+            crop = cropOf(subject, wanted, Packing::Png, screen);
+        if (bytesOf(crop) > room) {
             if (used > 0)
                 break;
-            crop = cropOf(subject, wanted, Packing::Jpeg);
+            crop = cropOf(subject, wanted, Packing::Jpeg, screen);
         }
         used += bytesOf(crop);
         pictures.push_back(std::move(crop));
@@ -196,6 +213,10 @@ std::vector<Pictures> picturesOf(const PictureSubject& subject, std::size_t page
                            throwIfStopped(stop);
                            return drawPair(subject, page, layer, framing, packing);
                        });
+    pictures.erase(
+        std::remove_if(pictures.begin() + 1, pictures.end(),
+                       [&](const Pictures& crop) { return repeats(crop, pictures.front()); }),
+        pictures.end());
     return pictures;
 }
 
