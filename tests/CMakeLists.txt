@@ -38,7 +38,7 @@ function(deltascope_add_test name)
     endif()
 endfunction()
 
-foreach(folder support kernels core trace suite cli fuzz ui install bench)
+foreach(folder support kernels core trace suite cli loop fuzz ui install bench)
     add_subdirectory(${folder})
 endforeach()
 

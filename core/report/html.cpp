@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/report/json_value.h"
 #include "core/report/report.h"
 #include "core/report/wording.h"
 
@@ -26,7 +27,6 @@ constexpr const char* style =
 #include "report.css.inc"
     ;
 constexpr const char* script =
-#include "core/report/json_value.h"
 #include "report_list.js.inc"
 #include "report_review.js.inc"
 #include "report_viewer.js.inc"

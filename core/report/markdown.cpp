@@ -74,7 +74,7 @@ std::string sentencesOf(const PairResult& result)
 }
 
 /// The same for all pairs of a group.
-std::string remarksOf(const PairResult& result)
+std::string subItemsOf(const PairResult& result)
 {
     std::vector<std::string> remarks{decisionText(result.review)};
     if (!result.review.comment.empty())
@@ -104,7 +104,7 @@ std::vector<Group> groupsOf(std::span<const PairResult> results)
                                  : excuseOf(*result).empty()      ? gistOf(*result)
                                                                   : std::string(excuseOf(*result));
         const auto [place, isNew] =
-            places.emplace(fmt::format("{}{}{}", nameOf(result->verdict), what, remarksOf(*result)),
+            places.emplace(fmt::format("{}{}{}", nameOf(result->verdict), what, subItemsOf(*result)),
                            groups.size());
         (isNew ? groups.emplace_back() : groups[place->second]).push_back(result);
     }
@@ -119,7 +119,7 @@ std::string itemOf(const Group& group)
                                                  : "");
     const PairResult& first = *group.front();
     return fmt::format("- **{}** {}: {}\n{}", first.flaky ? "flaky" : nameOf(first.verdict),
-                       namesText(names, mostNames), sentencesOf(first), remarksOf(first));
+                       namesText(names, mostNames), sentencesOf(first), subItemsOf(first));
 }
 
 } // namespace

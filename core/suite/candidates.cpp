@@ -17,12 +17,16 @@ struct Candidate {
     std::string problem{};
 };
 
-/// A folder may hold the reference itself, earlier outputs, and files that are neither images nor
-/// traces.
+/// A folder may hold the reference itself, earlier outputs, and files of another kind.
 void addCandidatesIn(const std::filesystem::path& folder, const Search& search,
                      std::vector<Candidate>& candidates, std::vector<std::string>& skipped,
                      const std::stop_token& stop)
 {
+    const auto kindOf = [](const std::filesystem::path& file) {
+        const std::optional<ApparentKind> apparent = apparentKind(file);
+        return apparent ? std::optional(apparent->kind) : std::nullopt;
+    };
+    const std::optional<PairKind> wanted = kindOf(search.paths.front());
     const std::size_t before = candidates.size();
     for (const auto& [name, problem] : listFiles(folder, {}, search.outputs, stop)) {
         const std::filesystem::path file = folder / name;
@@ -31,7 +35,7 @@ void addCandidatesIn(const std::filesystem::path& folder, const Search& search,
             continue;
         if (!problem.empty())
             candidates.push_back({file, Error(file.string(), problem, "Mend or remove it").what()});
-        else if (search.allFiles || apparentKind(file) ||
+        else if (search.allFiles || (kindOf(file) && (!wanted || kindOf(file) == wanted)) ||
                  file.extension() == search.paths.front().extension())
             candidates.push_back({file});
         else

@@ -41,6 +41,12 @@ private slots:
                "^account/(?!avif_animation$)", "--backend", onCuda() ? "cuda" : "cpu"});
     }
 
+    void frameworksLayoutsHold()
+    {
+        check("check-cases",
+              {m_shared.filePath("cases/field/cases.json"), "--only", "^framework/"});
+    }
+
     void theReleasedPromisesHold() { check("check-released", {}); }
 
 private:

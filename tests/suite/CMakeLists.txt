@@ -13,6 +13,8 @@ deltascope_add_test(every-file SOURCES every_file_test.cpp LIBRARIES deltascope_
 deltascope_add_test(losses SOURCES losses_test.cpp LIBRARIES deltascope_test_project)
 deltascope_add_test(config SOURCES config_test.cpp LIBRARIES deltascope_test_project)
 deltascope_add_test(approval SOURCES approval_test.cpp LIBRARIES deltascope_test_project)
+deltascope_add_test(frameworks SOURCES frameworks_test.cpp LIBRARIES deltascope_test_project)
+deltascope_add_test(git SOURCES git_test.cpp LIBRARIES deltascope_test_project)
 deltascope_add_test(reports SOURCES reports_test.cpp
     LIBRARIES deltascope_test_project pugixml::pugixml)
 if(DELTASCOPE_GUI)

@@ -25,18 +25,77 @@ class ApprovalTest : public ProjectTest {
     Q_OBJECT
 
 private slots:
-    void theJournalHasPathsAsTextAndStillReadsNumbers()
+    void journalsOfEveryFormatAreUndone()
     {
-        const QString before = contentOf("ref/fail.png");
-        EXPECT_SHELL("deltascope approve ref out fail.png", 0, "APPROVED");
-        const char* journal = "ref/.deltascope/undo/1.json";
-        QString text = contentOf(journal);
-        QVERIFY2(text.contains(R"("files":["./fail.png"])"), qPrintable(text));
-        text.replace(R"("./fail.png")", "[102,97,105,108,46,112,110,103]")
-            .replace(R"("format":2)", R"("format":1)");
-        writeFile(journal, text.toStdString());
-        EXPECT_SHELL("deltascope approve ref out --undo", 0, "RESTORED");
-        QCOMPARE(contentOf("ref/fail.png"), before);
+        const QString hashes =
+            QString(R"("before":"%1","after":"%2")")
+                .arg(hashOfFile("ref/fail.png").c_str(), hashOfFile("out/fail.png").c_str());
+        for (const auto& [format, path] :
+             {std::pair{1, "[102,97,105,108,46,112,110,103]"}, {2, R"("./fail.png")"}}) {
+            EXPECT_SHELL("deltascope approve ref out fail.png; cat ref/.deltascope/undo/1.json", 0,
+                         R"({"path":"fail.png")");
+            writeFile("ref/.deltascope/undo/1.json",
+                      QString(R"({"format":%1,"steps":[{"name":"fail.png","files":[%2],%3}]})")
+                          .arg(format)
+                          .arg(path, hashes)
+                          .toStdString());
+            EXPECT_SHELL("deltascope approve ref out --undo", 0, "RESTORED");
+            EXPECT_SHELL(unchanged, 0, "");
+        }
+    }
+
+    void rejectsByName()
+    {
+        EXPECT_SHELL("deltascope reject ref out", 2, "Give their names");
+        EXPECT_SHELL("git init -q; git config user.name QA; deltascope reject ref out fail.png "
+                     "--comment Dull",
+                     0, "REJECTED  fail.png");
+        QCOMPARE(resultOf("ref out").pairs[2].review,
+                 (Review{Decision::Rejected, "Dull", "QA", "2023-11-14T22:13:20Z"}));
+        EXPECT_SHELL("deltascope approve ref out fail.png && deltascope reject ref out fail.png", 2,
+                     "it has been approved");
+    }
+
+    void savedDecisionsOnlyChooseAmongThePairs()
+    {
+        const auto entry = [](const QString& name, const char* reference, const char* test,
+                              const QString& rest) {
+            return QString(R"({"name":"%1","reference_hash":"%2","test_hash":"%3",%4})")
+                .arg(name, hashOfFile(reference).c_str(), hashOfFile(test).c_str(), rest);
+        };
+        const auto save = [](const QStringList& entries) {
+            writeFile("saved.json",
+                      (R"({"format":2,"decisions":[)" + entries.join(',') + "]}").toStdString());
+        };
+        const QString apply = "deltascope approve ref out --decisions saved.json";
+        const QString yes = R"("decision":"approved")";
+        for (const auto& [decision, words] :
+             {std::pair{entry("../before/fail.png", "ref/fail.png", "out/fail.png", yes),
+                        "no such pair"},
+              {entry("ref/fail.png", "ref/fail.png", "out/fail.png", yes), "no such pair"},
+              {entry("fail.png", "ref/fail.png", "out/deep/worse.png", yes), "stale"},
+              {entry("fail.png", "ref/fail.png", "", yes), "stale"},
+              {entry("fail.png", "ref/fail.png", "out/fail.png", R"("decision":"maybe")"),
+               "saved.json: it is not a whole"},
+              {entry("fail.png", "ref/fail.png", "out/fail.png",
+                     yes + R"(,"comment":")" + QString(20'000, 'x') + '"'),
+               "too long"}}) {
+            save({decision});
+            EXPECT_SHELL(apply, 2, words);
+            EXPECT_SHELL(unchanged, 0, "");
+        }
+        save(
+            {entry("fail.png", "ref/fail.png", "out/fail.png",
+                   yes +
+                       R"(,"reviewer":"QA","decided":"2026-03-14T09:30:00Z","replaced_hash":"00")"),
+             entry("deep/new.png", "", "out/deep/new.png",
+                   R"("decision":"rejected","decided":"soon")")});
+        EXPECT_SHELL(apply, 0, "REJECTED  deep/new.png\nAPPROVED  fail.png");
+        EXPECT_SHELL(apply, 0, "nothing to approve");
+        const RunResult run = resultOf("ref out");
+        QCOMPARE(run.pairs[0].review.time, "2023-11-14T22:13:20Z");
+        QCOMPARE(run.pairs[2].review, (Review{Decision::Approved, "", "QA", "2026-03-14T09:30:00Z",
+                                              hashOfFile("before/fail.png")}));
     }
 
     void init()
@@ -52,7 +111,7 @@ private slots:
         EXPECT_SHELL("deltascope approve ref out --undo", 2, "no approval to undo");
         EXPECT_SHELL("deltascope approve ref out fail.png --comment Fine", 0, "APPROVED  fail.png");
         QVERIFY(verdictsOf("ref out").contains("worse.png:fail fail.png:pass"));
-        QCOMPARE(resultOf("ref out").pairs[2].review, (Review{Decision::Approved, "Fine"}));
+        QCOMPARE(decisionText(resultOf("ref out").pairs[2].review).substr(0, 8), "Approved");
 
         EXPECT_SHELL("deltascope approve ref out --all", 0, "Approved 4 pairs");
         EXPECT_SHELL("deltascope compare ref out && diff -r -x .deltascope -x README.txt ref out",
@@ -198,8 +257,8 @@ private slots:
         result.name = "deep/new.png";
         result.testHash = hashOf({});
         QCOMPARE(recalled(result), (Review{Decision::Rejected, "Too dark"}));
-        writeFile("ref/.deltascope/decisions.json", "{\"format\": 2}");
-        EXPECT_SHELL("deltascope approve ref out --all", 2, "its format is 2");
+        writeFile("ref/.deltascope/decisions.json", "{\"format\": 3}");
+        EXPECT_SHELL("deltascope approve ref out --all", 2, "its format is 3");
     }
 
     void servesGitDifftool()
@@ -234,3 +293,5 @@ private slots:
 
 QTEST_GUILESS_MAIN(ApprovalTest)
 #include "approval_test.moc"
+#include "core/report/wording.h"
+#include "core/suite/undo_journal.h"

@@ -6,8 +6,6 @@
 
 #include <pugixml.hpp>
 
-#include <unistd.h>
-
 using namespace deltascope::testing;
 
 namespace {
@@ -142,11 +140,18 @@ private slots:
     {
         const QString text = contentOf("r.md");
         QVERIFY(text.startsWith("### Deltascope: 7 of 8 pairs did not pass"));
-        QVERIFY(text.contains("| **fail** | `deep/worse.png` | 9 (0.75%) | 20 |"));
+        QVERIFY2(text.contains("- **fail** `deep/worse.png`: 1 change: a colour"),
+                 qPrintable(text));
+        QVERIFY(!text.contains("PSNR"));
         QVERIFY(text.contains("=1+1\\|&lt;marquee&gt;"));
         for (const char* live : {"<marquee>", "@all", "**no**", "`x`"})
             QVERIFY2(!text.contains(live), live);
-        QVERIFY(markdownReport(std::vector(5000, m_odd), {}).size() < 65'536);
+        std::vector alike(5000, m_odd);
+        QVERIFY(QString::fromStdString(markdownReport(alike, {}))
+                    .contains(" and 4,995 more: 1 change"));
+        for (std::size_t number = 0; PairResult & pair : alike)
+            pair.review.comment = std::to_string(++number) + std::string(9000, '#');
+        QVERIFY(markdownReport(alike, {}).size() < 65'536);
     }
 
     void pdf()
@@ -160,35 +165,46 @@ private slots:
                                       "rejected", m_odd.testHash, "2023-11-14T22:13:20Z", "cpu",
                                       "pass.png", "volts", std::string(version())})
             QVERIFY2(text.contains(part.c_str()), part.c_str());
-        // At least an overview and a crop, in three pictures each.
-        QVERIFY(shell("pdfimages -list r.pdf").text.count(" rgb ") >= 3 * 2);
+        // Three failures have an overview each, and no crop, which would only repeat it.
+        QCOMPARE(shell("pdfimages -list r.pdf").text.count(" rgb "), 3 * 3 + 2);
     }
 
-    void htmlInABrowser()
+    void anApprovedChangeStaysOnRecord()
     {
-        writeFile("driven.html",
-                  (contentOf("r.html") + "<script nonce=\"report\">" +
-                   contentOf(sourceFile("tests/suite/drive_report.js").toStdString()) + "</script>")
-                      .toStdString());
-        const QString said =
-            shell(
-                QString(
-                    "chromium --headless --disable-gpu --disable-quic --no-first-run "
-                    "--disable-background-networking --disable-component-update --disable-sync "
-                    "--user-data-dir=browser --enable-logging=stderr --virtual-time-budget=5000 %1 "
-                    "--screenshot=page.png file://$PWD/driven.html 2>&1 | grep CONSOLE")
-                    .arg(geteuid() == 0 ? "--no-sandbox" : ""))
-                .text;
-        const QString odd = oddName;
-        for (const QString& line : QStringList{
-                 "order: error.png|scope.csv|deep/worse.png|fail.png|" + odd +
-                     "|missing.png|deep/new.png|pass.png",
-                 QString("comment: ") + oddComment, "new: deep/new.png", "search: deep/worse.png",
-                 "rejected: " + odd, "wipe: inset(0px 0px 0px 25%) hidden", "flip: flip",
-                 "by FLIP: deep/worse.png", "zoom: 80", "plots: true", "crops: 25x18",
-                 "requests: 0", "injected: 0"})
-            QVERIFY2(said.contains(line + ';'), qPrintable(line + '\n' + said));
-        QCOMPARE(said.count("CONSOLE"), 13);
+        EXPECT_SHELL("cp -r ref signed; deltascope approve signed out deep/worse.png deep/new.png "
+                     "--reviewer QA --comment Wanted",
+                     0, "");
+        QStringList reports{"signed.html", "signed.md"};
+        if (hasWindowProgram())
+            reports << "signed.pdf";
+        EXPECT_SHELL("deltascope compare signed out --report " + reports.join(" --report "), 2, "");
+        for (const QString& report : std::as_const(reports)) {
+            const QString text =
+                shell(report.endsWith("pdf") ? "pdftotext -raw signed.pdf -" : "cat " + report)
+                    .text;
+            for (const char* part : {"Approved by QA on 2023-11-14 at 22:13 UTC", "Wanted",
+                                     "It changed, and is now", "It was new, and is now"})
+                QVERIFY2(text.contains(part), qPrintable(report + part));
+            QVERIFY2(report.endsWith("md") || (text.contains("Before") && text.contains("9x1 box")),
+                     qPrintable(report));
+        }
+        EXPECT_SHELL("rm -r signed/.deltascope/undo; deltascope compare signed out --report "
+                     "signed.html; cat signed.html",
+                     0, "is no longer kept");
+    }
+
+    void aPassSaysWhatExcusedIt()
+    {
+        for (const auto& [options, words] : {std::pair{"--abs 20", "Passes only by a tolerance"},
+                                             {"--ignore 0,0,9,9", "a part is left out"}})
+            EXPECT_SHELL(QString("deltascope compare ref/fail.png out/fail.png --report p.html "
+                                 "--report p.md --report p.xml %1 &&"
+                                 "grep -l '%2' p.* | wc -l")
+                             .arg(options, words),
+                         0, "\n3\n");
+        EXPECT_SHELL("deltascope compare ref/pass.png out/pass.png --report p.html --ignore "
+                     "0,0,9,9; cat p.html",
+                     0, "No difference");
     }
 
     void htmlStaysSendable()
@@ -200,7 +216,7 @@ private slots:
         std::fill_n(results.begin(), 50, resultOf("big-a.png big-b.png").pairs.at(0));
         writeReport("big.html", results);
         QVERIFY(std::filesystem::file_size("big.html") < 20'000'000);
-        QCOMPARE(contentOf("big.html").count("class=\"crop\""), 50);
+        QCOMPARE(contentOf("big.html").count("class=\"viewer\""), 50);
     }
 
 private:

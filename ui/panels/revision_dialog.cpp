@@ -17,7 +17,7 @@ RevisionDialog::RevisionDialog(const QString& path, QWidget& parent)
       m_revision(named(new QLineEdit("HEAD"), tr("Revision"))),
       m_problem(makeParagraph({}, Look::Problem))
 {
-    constexpr std::size_t mostListed = 200;
+    static constexpr std::size_t mostListed = 200;
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Compare with a Git revision"));
     resize(720, 440);

@@ -196,11 +196,11 @@ std::vector<Pictures> picturesOf(const PictureSubject& subject, std::size_t page
         Pictures crop = cropOf(subject, wanted, Packing::Png, sharpest);
         if (bytesOf(crop) > room && crop.size.area() > screen)
             crop = cropOf(subject, wanted, Packing::Png, screen);
-        if (bytesOf(crop) > room) {
-            if (used > 0)
-                break;
-            crop = cropOf(subject, wanted, Packing::Jpeg, screen);
-        }
+        if (bytesOf(crop) > room && used > 0)
+            break;
+        for (Index pixels = screen; bytesOf(crop) > room && pixels > screen / 100;
+             pixels = std::min(pixels, crop.size.area()) / 2)
+            crop = cropOf(subject, wanted, Packing::Jpeg, pixels);
         used += bytesOf(crop);
         pictures.push_back(std::move(crop));
     }

@@ -44,6 +44,23 @@ std::string withForwardSlashes(std::string path)
     return path;
 }
 
+/// An attempt's folder ends with its test's title, where signs have become dashes, and the project.
+std::string projectOfAttempt(const fs::path& attempt, const std::string& title)
+{
+    constexpr std::size_t keptWhenShortened = 20;
+    std::string ending;
+    for (const unsigned char letter : title) {
+        if (letter > 127 || letter == '-' || std::isalnum(letter) != 0)
+            ending += static_cast<char>(letter);
+        else if (!ending.ends_with('-'))
+            ending += '-';
+    }
+    ending = ending.substr(ending.size() - std::min(ending.size(), keptWhenShortened)) + '-';
+    const std::string folder = withoutRetry(attempt.filename());
+    const std::size_t at = folder.rfind(ending);
+    return title.empty() || at == std::string::npos ? "" : folder.substr(at + ending.size());
+}
+
 class ReportReader {
 public:
     ReportReader(const Project& project, const ParsedJson& report) : m_project(project)
@@ -155,6 +172,11 @@ PlaywrightShot readErrorContext(const Project& project, const fs::path& attempt,
     const std::string text = startOfFile(attempt / "error-context.md", 1 << 16).value_or("");
     const std::vector<std::string_view> names = allBetween(text, "\n- Name: ", "\n");
     std::string label(names.empty() ? "" : names.front());
+    const std::size_t last = label.rfind(" >> ");
+    if (const std::string name =
+            projectOfAttempt(attempt, last == std::string::npos ? "" : label.substr(last + 4));
+        !name.empty())
+        label += " [" + name + ']';
     for (auto at = label.find(" >> "); at != std::string::npos; at = label.find(" >> ", at))
         label.replace(at, 4, " › ");
     return {label, absentBaseline(project, text, shot)};
