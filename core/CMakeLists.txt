@@ -66,7 +66,8 @@ deltascope_add_module(image openexr SOURCES exr.cpp exr_attributes.cpp exr_chann
     PACKAGES OpenEXR>=3)
 deltascope_add_module(image colour SOURCES colour.cpp PACKAGES lcms2 OpenColorIO)
 deltascope_add_module(image fits SOURCES fits.cpp PACKAGES cfitsio)
-deltascope_add_module(image heif SOURCES avif.cpp heif.cpp PACKAGES libavif libheif)
+deltascope_add_module(image heif SOURCES avif.cpp heif.cpp heif_boxes.cpp
+    PACKAGES libavif libheif)
 deltascope_add_module(image jpegxl SOURCES jpeg_xl.cpp PACKAGES libjxl)
 # OpenImageIO's own CMake package names a folder that Debian does not ship.
 deltascope_add_module(image openimageio SOURCES oiio_reader.cpp oiio_variants.cpp oiio_writer.cpp

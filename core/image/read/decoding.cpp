@@ -58,6 +58,28 @@ void throwUnsupported(std::string_view variant)
                       "Save it as PNG, OpenEXR or a plain TIFF");
 }
 
+void throwUndecodable(std::string_view library, std::string_view detail)
+{
+    throw DecodeError(fmt::format("{} cannot decode it{}", library,
+                                  detail.empty() ? "" : fmt::format(" ({})", detail)),
+                      "If another program opens it, save it there as PNG, OpenEXR or a plain TIFF");
+}
+
+void forBoxes(Bytes boxes, const std::function<void(std::string_view, Bytes)>& visit)
+{
+    constexpr std::size_t headerBytes = 8;
+    while (boxes.size() >= headerBytes) {
+        const std::uint64_t stated = bigEndian(boxes, 0, 4);
+        const std::uint64_t size = stated == 0   ? boxes.size()
+                                   : stated == 1 ? bigEndian(boxes, 8, 8)
+                                                 : stated;
+        const Bytes box = bytesAt(boxes, 0, std::max<std::uint64_t>(size, headerBytes));
+        const std::size_t start = stated == 1 ? 2 * headerBytes : headerBytes;
+        visit(asText(box).substr(4, 4), bytesAt(box, start, box.size() - start));
+        boxes = boxes.subspan(box.size());
+    }
+}
+
 Bytes bytesAt(Bytes bytes, std::uint64_t offset, std::uint64_t count)
 {
     if (offset > bytes.size() || count > bytes.size() - offset)

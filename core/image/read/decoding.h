@@ -33,6 +33,9 @@ void checkRoom(Size size, double pixelsPerByte, std::size_t fileBytes);
 /// Refuses a valid file. `variant` is in the plural, such as "DDS video formats".
 [[noreturn]] void throwUnsupported(std::string_view variant);
 
+/// For a library's failure that may as well come from a feature that it lacks as from damage.
+[[noreturn]] void throwUndecodable(std::string_view library, std::string_view detail = {});
+
 /// The `count` bytes at `offset`. Throws DecodeError if the file ends before them.
 [[nodiscard]] Bytes bytesAt(Bytes bytes, std::uint64_t offset, std::uint64_t count);
 
@@ -55,6 +58,10 @@ using RowReader = std::function<void(Index y, std::span<double> samples)>;
 [[nodiscard]] Page pageFromRows(DecodeBudget& budget, Size size,
                                 const std::vector<std::string>& names, SampleType type,
                                 const RowReader& readRow);
+
+/// Calls `visit` with the type and the content of each box of an ISO media container. Throws
+/// DecodeError if one ends beyond `boxes`.
+void forBoxes(Bytes boxes, const std::function<void(std::string_view, Bytes)>& visit);
 
 /// Keeps a copy of the file, to be read only if Image::readLumaChroma is called.
 [[nodiscard]] std::function<LumaChroma()> deferred(LumaChroma (*read)(Bytes), Bytes bytes);

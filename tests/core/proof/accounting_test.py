@@ -146,6 +146,7 @@ class Accounting(unittest.TestCase):
             "TIFF": [tiff(planes(255, blue)) for blue in [128, 129]],
             "HEIF": [video("heif-enc -L -o OUT.heif IN", 255, blue) for blue in [128, 129]],
         }
+        pairs["JPEG XL"] = [writers.encoded("cjxl IN OUT.jxl", [f], ".jpg") for f in pairs["JPEG"]]
         for command in [
             "avifenc --min 0 --max 0 --speed 10 IN OUT.avif",
             f"cwebp -q 100 -s {WIDTH} {HEIGHT} IN -o OUT.webp",
@@ -158,6 +159,20 @@ class Accounting(unittest.TestCase):
             "strips": (tiff(noise(3)), tiff(noise(3), rowsperstrip=4, compression="zlib")),
         }
         self.check(same, "pass", says="^$")
+
+    def test_heif_items_that_no_library_reads_are_unproven(self):
+        first, second = noise(1, 2), flipped(noise(1, 2), (1, 3, 3, 0))
+
+        def with_last_item(pages, flags, kind):
+            data = bytearray(writers.avif_pictures(pages))
+            entry = data.rindex(b"infe")
+            data[entry + 7], data[entry + 12:entry + 16] = flags, kind
+            return bytes(data)
+
+        kinds = {"hidden pictures": (1, b"av01"), "derived pictures": (0, b"sato"),
+                 "laid over each other": (0, b"iovl")}
+        self.check({name: [with_last_item(pages, *item) for pages in [first, second]]
+                    for name, item in kinds.items()}, "error")
 
     def test_dpx_rows_may_be_padded(self):
         pairs = {}

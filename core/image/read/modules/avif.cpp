@@ -26,7 +26,7 @@ void checkAvif(avifResult result, const avifDecoder& decoder)
     if (detail.find("too large") != std::string_view::npos)
         throwUnsupported("AVIF files of more than 268 megapixels");
     if (result != AVIF_RESULT_OK)
-        throwDamaged(detail.empty() ? avifResultToString(result) : detail);
+        throwUndecodable("libavif", detail.empty() ? avifResultToString(result) : detail);
 }
 
 AvifDecoder openAvif(Bytes bytes, avifDecoderSource source)

@@ -3,6 +3,7 @@
 
 #include "core/image/read/format.h"
 #include "core/image/read/modules/avif.h"
+#include "core/image/read/modules/heif_boxes.h"
 #include "core/image/read/orientation.h"
 #include "core/image/read/tags.h"
 
@@ -12,45 +13,6 @@ namespace deltascope::core {
 
 namespace {
 
-/// What the container holds, going by its boxes alone.
-struct Contents {
-    bool animated = false;
-    int pictures = 0; ///< Those coded in AV1, which include tiles, thumbnails and alpha planes.
-    bool gainMap = false;
-    std::vector<Bytes> data; ///< Of all items.
-};
-
-/// Throws DecodeError if a box ends beyond `boxes`.
-void addContents(Bytes boxes, Contents& contents, int depth = 0)
-{
-    constexpr std::size_t headerBytes = 8;
-    while (boxes.size() >= headerBytes) {
-        const std::uint64_t stated = bigEndian(boxes, 0, 4);
-        const std::uint64_t size = stated == 0   ? boxes.size()
-                                   : stated == 1 ? bigEndian(boxes, 8, 8)
-                                                 : stated;
-        const Bytes box = bytesAt(boxes, 0, std::max<std::uint64_t>(size, headerBytes));
-        const std::string_view type = asText(box).substr(4, 4);
-        const auto after = [&](std::size_t offset) {
-            return bytesAt(box, offset, box.size() - offset);
-        };
-        if (type == "moov") {
-            contents.animated = true;
-        } else if (type == "mdat" || type == "idat") {
-            contents.data.push_back(after(stated == 1 ? 16 : 8));
-        } else if (type == "meta" && depth == 0) {
-            addContents(after(12), contents, 1);
-        } else if (type == "iinf" && depth == 1) {
-            addContents(after(bigEndian(box, 8, 1) == 0 ? 14 : 16), contents, 2);
-        } else if (type == "infe") {
-            const std::string_view item = asText(after(bigEndian(box, 8, 1) == 3 ? 18 : 16));
-            contents.pictures += item.starts_with("av01");
-            contents.gainMap |= item.starts_with("tmap");
-        }
-        boxes = boxes.subspan(box.size());
-    }
-}
-
 void checkHeif(const heif_error& error)
 {
     if (error.code == heif_error_Unsupported_feature ||
@@ -58,8 +20,10 @@ void checkHeif(const heif_error& error)
         throwUnsupported("HEIF files of this kind (" + std::string(error.message) + ")");
     if (error.subcode == heif_suberror_Security_limit_exceeded)
         throwUnsupported("HEIF files beyond libheif's limits (" + std::string(error.message) + ")");
+    if (error.subcode == heif_suberror_End_of_data)
+        throwTruncated();
     if (error.code != heif_error_Ok)
-        throwDamaged(error.message);
+        throwUndecodable("libheif", error.message);
 }
 
 using HeifHandle = std::shared_ptr<const heif_image_handle>;
@@ -230,10 +194,9 @@ void readTags(const heif_image_handle& handle, Image& image)
 /// samples.
 LumaChroma lumaChromaOfHeif(Bytes bytes)
 {
-    Contents contents;
-    addContents(bytes, contents);
+    const HeifBoxes boxes(bytes);
     std::string coded;
-    for (const Bytes data : contents.data)
+    for (const Bytes data : boxes.data)
         coded += asText(data);
     LumaChroma stored{.layout = "HEIF", .hash = {}, .isCoded = true};
     for (const HeifPictures pictures(bytes); const HeifHandle& handle : pictures.handles()) {
@@ -272,20 +235,29 @@ Image decode(Bytes bytes, std::string_view key)
 {
     // libheif would otherwise set itself up on first use, which is not safe on two threads.
     [[maybe_unused]] static const heif_error ready = heif_init(nullptr);
-    Contents contents;
-    addContents(bytes, contents);
-    if (key == "heif" && contents.animated)
+    const HeifBoxes boxes(bytes);
+    if (key == "heif" && boxes.animated)
         throwUnsupported("HEIF image sequences");
+    if (boxes.countOf("iovl") > 0) // libheif 1.15 crashes on some valid ones.
+        throwUnsupported("HEIF and AVIF pictures that are laid over each other");
 
-    const bool several =
-        key == "avif" && contents.pictures > 1 && HeifPictures(bytes).countBesidesAlpha() > 1;
-    Image image = key == "heif" || (several && !contents.animated)
-                      ? readPictures(bytes)
-                      : decodeAvif(bytes, contents.animated);
-    if (several && contents.animated)
-        image.unproven.push_back({"AVIF animations with several still pictures", hashOf(bytes)});
-    if (contents.gainMap)
-        image.unproven.push_back({"gain maps in HEIF and AVIF files", hashOf(bytes)});
+    std::string unread = boxes.unreadPart();
+    bool several = false;
+    try {
+        several = key == "avif" && boxes.countOf("av01") > 1 &&
+                  HeifPictures(bytes).countBesidesAlpha() > 1;
+    } catch (const DecodeError&) {
+        unread =
+            "AVIF files whose pictures libheif cannot list"; // libavif may still read the first.
+    }
+    Image image = key == "heif" || (several && !boxes.animated) ? readPictures(bytes)
+                                                                : decodeAvif(bytes, boxes.animated);
+    if (several && boxes.animated)
+        unread = "AVIF animations with several still pictures";
+    if (!unread.empty())
+        image.unproven.push_back({unread, hashOf(bytes)});
+    if (!boxes.pixelAspects.empty())
+        image.attributes.push_back({"pixel aspect", boxes.pixelAspects});
     return image;
 }
 

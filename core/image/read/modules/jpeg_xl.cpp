@@ -23,7 +23,7 @@ void check(JxlDecoderStatus status)
     if (status == JXL_DEC_NEED_MORE_INPUT)
         throwTruncated();
     if (status != JXL_DEC_SUCCESS)
-        throwDamaged("libjxl cannot decode it");
+        throwUndecodable("libjxl");
 }
 
 /// libjxl gives every channel as floats, which hold integers of up to 24 bits exactly.
@@ -206,13 +206,28 @@ private:
     Image m_image;
 };
 
+/// A recompressed JPEG holds YCbCr, but libjxl hands over only RGB. The coded data stand for it.
+LumaChroma lumaChromaOfJpegXl(Bytes bytes)
+{
+    std::string coded;
+    forBoxes(bytes, [&](std::string_view type, Bytes content) {
+        if (type == "jxlc" || type == "jxlp")
+            coded += asText(content).substr(
+                std::min<std::size_t>(type == "jxlp" ? 4 : 0, content.size()));
+    });
+    return {"JPEG XL", hashOf(asBytes(coded)), true};
+}
+
 Image decode(Bytes bytes, std::string_view /*key*/)
 {
     Image image = JxlReader(bytes).read();
-    // A file that starts with a zero is a container, which may hold a gain map in a "jhgm" box.
-    if (bytes[0] == 0 &&
-        asText(bytes).find(std::string_view("jhgm\0", 5)) != std::string_view::npos)
-        image.unproven.push_back({"gain maps in JPEG XL files", hashOf(bytes)});
+    // A file that starts with a zero is a container.
+    forBoxes(bytes[0] == 0 ? bytes : Bytes(), [&](std::string_view type, Bytes) {
+        if (type == "jhgm")
+            image.unproven.push_back({"gain maps in JPEG XL files", hashOf(bytes)});
+        if (type == "jbrd")
+            image.readLumaChroma = deferred(lumaChromaOfJpegXl, bytes);
+    });
     return image;
 }
 
