@@ -200,6 +200,37 @@ private slots:
         QCOMPARE(judged(page(), test, "--allow-moves").verdict, Verdict::Fail);
     }
 
+    void textThatStaysCentredInATallerHeaderHasOnlyMoved()
+    {
+        const auto withHeader = [](Index height) {
+            Canvas canvas{{page().size.width, page().size.height + height - 56}};
+            canvas.paste(page(), rectOf(page().size), {0, height - 56});
+            canvas.fill({0, 0, canvas.size.width, height}, page()[{2, 2}]);
+            canvas.paste(page(), {0, 8, 380, 40}, {0, (height - 56) / 2});
+            return canvas;
+        };
+        const PairResult result = judged(withHeader(56), withHeader(72));
+        QVERIFY2(std::ranges::none_of(result.image().changes, &Change::isEdit),
+                 summaryOf(result.image().changes).c_str());
+    }
+
+    void rowsOfATableThatTradePlacesHaveOnlyMoved()
+    {
+        Canvas table = page();
+        table.fill({200, 300, 900, 300}, 0xFFFFFF);
+        for (Index row = 0; row < 5; ++row) {
+            table.fill({220, 320 + 41 * row, 800, 1}, 0xDDDDDD);
+            Canvas::forEach({260, 335 + 41 * row, 420, 11}, [&](Point at) {
+                table[at] = std::minstd_rand(at.x * at.x * 31 + at.y * at.y * 7919)() % 7 < 2
+                                ? 0
+                                : 0xFFFFFF;
+            });
+        }
+        const Canvas test = swapped(table, 361, 41, 41, 200);
+        QVERIFY2(judged(table, test, "--allow-moves").verdict == Verdict::Pass,
+                 qPrintable(summary(table, test)));
+    }
+
     void anObjectThatMovedIsNamedWithItsBox()
     {
         Canvas test = page();

@@ -119,7 +119,13 @@ public:
             subtract(part.area, hole.box);
         for (const Rect box : fewBoxesOver(part.area, std::not_fn(isNeedless))) {
             const bool isObject = !pushed && holes.empty();
-            const Rect tight = isObject ? trimmedByStrips(box, allEdges, isNeedless) : box;
+            // Beside a sidebar that stays, its blank part has not moved either.
+            const bool isColumn =
+                part.shift.x == 0 && holes.empty() && box.width < m_matcher.test().bounds().width;
+            const Rect tight =
+                isObject   ? trimmedByStrips(box, allEdges, isNeedless)
+                : isColumn ? trimmedByStrips(box, std::array{Edge::Left, Edge::Right}, isNeedless)
+                           : box;
             if (isEmpty(tight))
                 continue;
             const Block block{isObject ? objectIn(tight) : tight, part.shift};
@@ -245,8 +251,9 @@ std::vector<Change> changesOf(const Evidence& evidence, std::size_t page,
         if (evidence.movesAreExcused || explainsBetter(withMoves, changes))
             changes = std::move(withMoves);
     }
-    std::ranges::stable_sort(
-        changes, {}, [](const Change& change) { return std::pair(change.test.y, change.test.x); });
+    std::ranges::stable_sort(changes, {}, [](const Change& change) {
+        return std::tuple(change.test.y, change.kind == Change::Kind::Moved, change.test.x);
+    });
     for (Change& change : changes) {
         change.page = page;
         change.faint = isFaint(matcher, change);

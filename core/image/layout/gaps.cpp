@@ -18,6 +18,9 @@ public:
         Area content;
         for (const Rect gap : m_inserted ? m_tiling.onlyInTest : m_tiling.onlyInReference) {
             const bool rows = consistsOfRows(gap);
+            // Rows of a table that trade places leave their equal frames where they were.
+            if (!pushesPage(rows) && m_matcher.isUnchanged(gap))
+                continue;
             if (!isPlain(gap, true) && !isPlain(gap, false))
                 content.push_back(contentOf(gap, rows));
             else if (isSpacing(gap, rows))

@@ -225,7 +225,7 @@ private:
     [[nodiscard]] bool isChance(const Block& seed) const
     {
         constexpr Index margin = 32;
-        constexpr Index pixelsPerStranger = 6;
+        constexpr Index pixelsPerStranger = 8;
         // What spans a good part of the page may well lie next to an insertion.
         const Rect page = m_matcher.test().bounds();
         if (std::min(seed.box.width, seed.box.height) > 3 * margin ||
@@ -238,11 +238,18 @@ private:
             subtract(around, other.box);
             subtract(around, other.source());
         }
+        // The flat edge of a bar that grew around the block is no content.
+        const auto isFlat = [](const Sheet& sheet, Point at) {
+            return at.x == 0 || sheet.equals(at, sheet, {at.x - 1, at.y});
+        };
         Index strangers = 0;
         for (const Rect box : around) {
             for (Index y = box.y; y < bottomOf(box); ++y)
                 m_matcher.forMismatches({box, seed.shift}, y, [&](Point at) {
-                    strangers += m_matcher.isUnchanged({at.x, at.y, 1, 1}) ? 0 : 1;
+                    const Point from{at.x - seed.shift.x, at.y - seed.shift.y};
+                    const bool isDetail =
+                        !isFlat(m_matcher.test(), at) || !isFlat(m_matcher.reference(), from);
+                    strangers += isDetail && !m_matcher.isUnchanged({at.x, at.y, 1, 1}) ? 1 : 0;
                 });
         }
         return strangers * pixelsPerStranger > seed.box.size().area();
