@@ -22,9 +22,9 @@ LoadedPair SharedReference::pairWith(const Input& test, const Options& options,
                                      LoadSettings settings)
 {
     std::unique_lock lock(m_mutex);
-    std::error_code reportedByReading;
-    if (const auto written = last_write_time(m_path, reportedByReading);
-        !m_input || written != m_written) {
+    std::error_code absent;
+    if (const auto written = last_write_time(m_path, absent);
+        !m_input || (!absent && written != m_written)) {
         Input read = Input(m_path).inMemory();
         m_hash = read.hash();
         m_input = std::move(read);

@@ -75,6 +75,12 @@ constexpr Metric besides(Metric row, std::string_view name, std::string_view lab
     return row;
 }
 
+constexpr Metric asMagnitude(Metric row)
+{
+    row.worse = Metric::Worse::Higher;
+    return row;
+}
+
 constexpr Metric asRatio(Metric row)
 {
     row.percent = false;
@@ -95,7 +101,7 @@ constexpr std::array metricRows{
     biasRow,
     besides(biasRow, "bias_low", "Bias at least"),
     besides(biasRow, "bias_high", "Bias at most"),
-    besides(biasRow, "bias_block", "Bias proven in a block"),
+    asMagnitude(besides(biasRow, "bias_block", "Bias proven in a block")),
     asRatio(besides(biasRow, "noise_ratio", "Noise ratio")),
 };
 

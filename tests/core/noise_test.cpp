@@ -188,6 +188,26 @@ private slots:
         });
     }
 
+    void aSeamOfOnePixelIsNoNoise()
+    {
+        for (const Rect seam : {Rect{43, 0, 1, 96}, Rect{0, 8, 96, 1}}) {
+            const PairResult result =
+                compared(render(1), render(2, {}, gainWithin(seam, 0)), "--max-bias 5%");
+            QCOMPARE(result.verdict, Verdict::Fail);
+            QVERIFY(!isEmpty(intersection(result.image().regions.at(0).box, seam)));
+        }
+    }
+
+    void oneFireflyIsNoBias()
+    {
+        const PairResult result =
+            compared(render(1), render(2, {}, gainWithin({51, 44, 1, 1}, 2000)), "--max-bias 1%");
+        QVERIFY(QString::fromStdString(result.reasons.at(0)).contains("too noisy to prove"));
+        QVERIFY(result.diagnosis && result.diagnosis->kind == Kind::Noise);
+        QVERIFY(QString::fromStdString(result.diagnosis->sentence)
+                    .contains("near (52, 44), such as a firefly"));
+    }
+
     void moreNoiseIsMeasured()
     {
         const PairResult result = compared(render(1, {0.05}), render(2, {0.25}), "--max-bias 5%");

@@ -1,5 +1,6 @@
 #include "core/image/explain/renders.h"
 
+#include "core/base/text.h"
 #include "core/image/compare/resident.h"
 #include "core/image/explain/explain.h"
 
@@ -79,9 +80,11 @@ std::vector<BiasedPatch> patchesOf(kernels::HostBuffer<float> biasedCells, Size 
 /// Those that are off from the whole image's bias by at least a quarter as much as the worst.
 std::vector<BiasedPatch> outstandingPatches(const NoiseAnalysis& noise, Size image)
 {
-    const double whole = std::isfinite(noise.bias()) ? noise.bias() : 0;
+    // Along an edge against a clean background, noise alone can seem to prove as much.
+    constexpr double leastWorthNaming = 0.005;
+    const double whole = std::isfinite(noise.bias()) && noise.isBiased() ? noise.bias() : 0;
     const double worst = noise.provenInBlocks(whole);
-    if (worst == 0)
+    if (worst < leastWorthNaming)
         return {};
     return patchesOf(noise.biasedCells(std::min(worst, 1.0) / 4, whole), image);
 }
@@ -189,6 +192,11 @@ std::optional<Diagnosis> diagnoseNoise(const NoiseAnalysis& noise, const Evidenc
     if (!noise.looksLikeNoise())
         return std::nullopt;
     Diagnosis found = verdictOnNoise(noise, evidence.size());
+    constexpr double wideMargin = 0.01;
+    if (const std::optional<Point> cell = noise.dominantCell(); cell && noise.margin() > wideMargin)
+        found.sentence += fmt::format(
+            " Most of the margin comes from a few pixels near {}, such as a firefly.",
+            toText(Point{cell->x * cellSide + cellSide / 2, cell->y * cellSide + cellSide / 2}));
     const auto isOther = [&](const ChannelResult& channel) {
         return channel.maxError > 0 &&
                (channel.layer > 0 || channel.channel == evidence.page->layers.front().alpha);

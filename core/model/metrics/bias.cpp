@@ -50,14 +50,16 @@ std::vector<std::string> biasFaults(const MetricValues& figures, double limit)
         biasText(bias, (figures.at("bias_high") - figures.at("bias_low")) / 2);
     const double block = figures.at("bias_block");
     std::vector<std::string> faults;
-    if (isBeyond("bias"))
+    const bool isProven =
+        isBeyond("bias") && !(figures.at("bias_low") <= 0 && figures.at("bias_high") >= 0);
+    if (isProven)
         faults.push_back(fmt::format("Bias is {}{}, beyond the allowed {}%.", bias < 0 ? "-" : "+",
                                      interval, limit));
     else if (isBeyond("bias_low") || isBeyond("bias_high"))
         faults.push_back(
             fmt::format("Bias is {}{}: these images are too noisy to prove that it is within {}%.",
                         bias < 0 ? "-" : "+", interval, limit));
-    if (isBeyond("bias_block") && !isBeyond("bias"))
+    if (isBeyond("bias_block") && !isProven)
         faults.push_back(
             std::isinf(block)
                 ? "Bias is infinite in a block that is black in the reference."

@@ -190,10 +190,12 @@ bool NoiseAnalysis::isBiased() const
     return std::abs(m_bias) > margin() * deviationsFor(1e-4) / deviationsFor(0.01);
 }
 
-/// Single cells are tested, and at every doubling of the size, blocks that overlap by half.
+/// Single cells are tested, and at every doubling of the size, blocks that overlap by half. So are
+/// strips of cells, since a seam is as rough as noise within each of them.
 std::vector<NoiseAnalysis::Block> NoiseAnalysis::provenBlocks(double expected) const
 {
-    constexpr double testsPerCell = (1 + 4.0 / 3) * NoiseCell::Sums().size();
+    constexpr Index stripCells = 16;
+    constexpr double testsPerCell = (1 + 4.0 / 3 + 4.0 / stripCells) * NoiseCell::Sums().size();
     const double deviations =
         deviationsFor(falseAlarms / (testsPerCell * static_cast<double>(allCells().size())));
     std::vector<Block> blocks;
@@ -228,6 +230,20 @@ std::vector<NoiseAnalysis::Block> NoiseAnalysis::provenBlocks(double expected) c
         }
         coarser = halved(level);
         level = coarser.view();
+    }
+    for (Index i = 0; i < m_cells.size().area(); ++i) {
+        const Point at{i % m_cells.size().width, i / m_cells.size().width};
+        for (const Rect whole :
+             {Rect{at.x, at.y, stripCells, 1}, Rect{at.x, at.y, 1, stripCells}}) {
+            const Rect strip = intersection(whole, rectOf(m_cells.size()));
+            if ((whole.width > 1 ? at.x : at.y) % (stripCells / 2) != 0 ||
+                2 * strip.size().area() <= stripCells)
+                continue;
+            NoiseCell sum;
+            for (Index k = 0; k < strip.size().area(); ++k)
+                addCell(sum, *m_cells.view().pixel(at.x + k % strip.width, at.y + k / strip.width));
+            test(sum, strip);
+        }
     }
     return blocks;
 }
@@ -274,6 +290,16 @@ double NoiseAnalysis::biasOf(std::span<const Point> cells) const
     for (const Point at : cells)
         addCell(sum, *m_cells.view().pixel(at.x, at.y));
     return shareOf(sum.difference[0], sum.reference[0]);
+}
+
+std::optional<Point> NoiseAnalysis::dominantCell() const
+{
+    const auto roughest = std::ranges::max_element(
+        allCells(), {}, [](const NoiseCell& cell) { return cell.roughness[0]; });
+    const Index index = roughest - allCells().begin();
+    if (2 * roughest->roughness[0] <= m_total.roughness[0])
+        return std::nullopt;
+    return Point{index % m_cells.size().width, index / m_cells.size().width};
 }
 
 MetricValues NoiseAnalysis::figures() const

@@ -39,6 +39,9 @@ public:
     /// Of the luminance of these cells together.
     [[nodiscard]] double biasOf(std::span<const Point> cells) const;
 
+    /// The cell that holds most of the noise, as one with a very bright firefly does.
+    [[nodiscard]] std::optional<Point> dominantCell() const;
+
     /// Those of the family "bias".
     [[nodiscard]] MetricValues figures() const;
 
