@@ -24,8 +24,10 @@ std::optional<PairResult> LoadedPair::newOrMissing(const Options& options) const
 
 LoadedPair LoadedPair::withBothSides() const
 {
-    return {content, reference.empty() ? test : reference, test.empty() ? reference : test,
-            referenceHash, testHash};
+    LoadedPair both = *this;
+    both.reference = reference.empty() ? test : reference;
+    both.test = test.empty() ? reference : test;
+    return both;
 }
 
 LoadedPair LoadedPair::withAccepted(const std::vector<std::filesystem::path>& accepted) const

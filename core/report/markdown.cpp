@@ -103,9 +103,9 @@ std::vector<Group> groupsOf(std::span<const PairResult> results)
         const std::string what = result->verdict == Verdict::Fail ? changeSignature(*result)
                                  : excuseOf(*result).empty()      ? gistOf(*result)
                                                                   : std::string(excuseOf(*result));
-        const auto [place, isNew] =
-            places.emplace(fmt::format("{}{}{}", nameOf(result->verdict), what, subItemsOf(*result)),
-                           groups.size());
+        const auto [place, isNew] = places.emplace(
+            fmt::format("{}{}{}", nameOf(result->verdict), what, subItemsOf(*result)),
+            groups.size());
         (isNew ? groups.emplace_back() : groups[place->second]).push_back(result);
     }
     return groups;

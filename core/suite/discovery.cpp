@@ -236,6 +236,9 @@ private:
         }
         if (!known && !isFolder)
             entry.kind = PairKind::FileBytes;
+        // A snapshot of text may hold anything, and only look like a trace.
+        entry.bytesIfUnreadable |= match.isWanted && match.isCopy &&
+                                   entry.kind == PairKind::Trace && m_search.since.empty();
         m_suite.entries.push_back(std::move(entry));
         return true;
     }

@@ -190,9 +190,9 @@ private slots:
 
     void aSeamOfOnePixelIsNoNoise()
     {
-        for (const Rect seam : {Rect{43, 0, 1, 96}, Rect{0, 8, 96, 1}}) {
+        for (const Rect seam : {Rect{91, 0, 1, 96}, Rect{0, 8, 96, 1}}) {
             const PairResult result =
-                compared(render(1), render(2, {}, gainWithin(seam, 0)), "--max-bias 5%");
+                compared(render(1, {0.1}), render(2, {0.1}, gainWithin(seam, 0)), "--max-bias 2%");
             QCOMPARE(result.verdict, Verdict::Fail);
             QVERIFY(!isEmpty(intersection(result.image().regions.at(0).box, seam)));
         }

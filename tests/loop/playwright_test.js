@@ -70,7 +70,7 @@ function goesFromRedToGreen(suite) {
   const {name} = pairs.find(pair => /Small-desk.top.bar/.test(pair.name));
   suite.run(0, `deltascope reject test-results '${name}' --comment 'Too blue'`);
   const said = suite.run(0, 'deltascope approve test-results --all');
-  assert.match(said, /bar.png was rejected[^]*form.png is flaky[^]*Approved 8 pairs/);
+  assert.match(said, /form.png is flaky[^]*bar.png was rejected[^]*Approved 8 pairs/);
   assert.match(suite.playwright(1, 'CHANGED=1'), /1 failed/);
   assert.deepEqual(suite.result(1, 'test-results').pairs.map(pair => pair.comment), [undefined, 'Too blue']);
   suite.run(0, `deltascope approve test-results '${name}'`);

@@ -1,7 +1,9 @@
 #include "core/image/write/write_image.h"
 #include "core/model/input.h"
+#include "core/report/wording.h"
 #include "core/suite/approval.h"
 #include "core/suite/decisions.h"
+#include "core/suite/undo_journal.h"
 #include "tests/suite/project.h"
 
 #include <thread>
@@ -78,7 +80,7 @@ private slots:
               {entry("fail.png", "ref/fail.png", "out/fail.png", R"("decision":"maybe")"),
                "saved.json: it is not a whole"},
               {entry("fail.png", "ref/fail.png", "out/fail.png",
-                     yes + R"(,"comment":")" + QString(20'000, 'x') + '"'),
+                     yes + QString(R"(,"comment":"%1")").arg(QString(20000, 'x'))),
                "too long"}}) {
             save({decision});
             EXPECT_SHELL(apply, 2, words);
@@ -293,5 +295,3 @@ private slots:
 
 QTEST_GUILESS_MAIN(ApprovalTest)
 #include "approval_test.moc"
-#include "core/report/wording.h"
-#include "core/suite/undo_journal.h"

@@ -135,7 +135,7 @@ private slots:
         writeFile("plots/a.pdf", "%PDF-2");
         writePicture("plots/a-expected_pdf.png");
         writePicture("plots/a_pdf.png");
-        EXPECT_SHELL("deltascope compare plots", 0, "Skipped, but different: a.pdf");
+        EXPECT_SHELL("deltascope compare plots", 0, "1 pair: 1 pass; 2 files skipped");
     }
 
     void notesAndMetadataOfAPassReachEveryReport()

@@ -137,14 +137,18 @@ private slots:
         const std::string changed = hashOfFile("out/fail.png");
         writePicture("shots/form.png", 2);
         writeFile("results/.deltascope/undo/" + old, readFile("ref/pass.png"));
+        const auto withHashes = [&](const QString& text) {
+            return text.arg(old.c_str(), changed.c_str()).toStdString();
+        };
         writeFile(
             "results/.deltascope/undo/1.json",
-            R"({"format":1,"steps":[{"name":"c/form.png","files":["../shots/form.png"],"before":")" +
-                old + R"(","after":")" + changed + "\"}]}");
-        writeFile("results/.deltascope/decisions.json",
-                  R"({"format":1,"decisions":[{"name":"a-desk-retry1/top.png","reference_hash":")" +
-                      old + R"(","test_hash":")" + changed +
-                      R"(","decision":"rejected","comment":"No"}]})");
+            withHashes(R"({"format":1,"steps":[{"name":"c/form.png","files":["../shots/form.png"],)"
+                       R"("before":"%1","after":"%2"}]})"));
+        writeFile(
+            "results/.deltascope/decisions.json",
+            withHashes(
+                R"({"format":1,"decisions":[{"name":"a-desk-retry1/top.png",)"
+                R"("reference_hash":"%1","test_hash":"%2","decision":"rejected","comment":"No"}]})"));
         writePicture("results/deltascope-masks/all.png");
         writeFile("results/deltascope.toml",
                   "format = 1\n[[rule]]\nfiles = '/b-desk/clock.png'\nabs = 20\nmask = "

@@ -87,9 +87,11 @@ private slots:
     {
         openResults();
         const auto entry = [this](int row, const char* decision) {
-            return R"({"name":")" + listed(row).name + R"(","reference_hash":")" +
-                   listed(row).referenceHash + R"(","test_hash":")" + listed(row).testHash +
-                   R"(","reviewer":"QA","decision":")" + decision + "\"}";
+            const auto& pair = listed(row);
+            return QString(
+                       R"({"name":"%1","reference_hash":"%2","test_hash":"%3","reviewer":"QA","decision":"%4"})")
+                .arg(pair.name.c_str(), pair.referenceHash.c_str(), pair.testHash.c_str(), decision)
+                .toStdString();
         };
         const QString file =
             write("decisions.json", QByteArray::fromStdString(R"({"format": 2, "decisions": [)" +

@@ -240,8 +240,10 @@ private slots:
         press(Qt::Key_M);
         QTest::keyClicks(QApplication::focusWidget(), "=too <b>red</b>\r");
         press(Qt::Key_D);
-        const core::Review expected{Decision::Rejected, "=too <b>red</b>"};
-        QCOMPARE(rowOf("big.png").review, expected);
+        const core::Review expected = rowOf("big.png").review;
+        QCOMPARE(expected.decision, Decision::Rejected);
+        QCOMPARE(expected.comment, "=too <b>red</b>");
+        QVERIFY(!expected.time.empty());
 
         start();
         open(path("ref"), path("out"));

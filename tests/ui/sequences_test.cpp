@@ -4,6 +4,7 @@
 
 #include <QComboBox>
 #include <QHeaderView>
+#include <QToolButton>
 
 using namespace deltascope;
 

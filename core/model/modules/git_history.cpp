@@ -99,7 +99,10 @@ std::vector<Commit> historyOf(const std::filesystem::path& place, std::size_t mo
 {
     const Repository repository(place);
     const auto fileIn = [&](const git_commit& commit, const std::string& name) {
-        return GitFile{idOf(commit), (place / repository.nameFromPlace(name)).lexically_normal()};
+        return GitFile{idOf(commit),
+                       name == repository.name()
+                           ? place
+                           : (place / repository.nameFromPlace(name)).lexically_normal()};
     };
     GitHandle<git_commit> commit = repository.commit("HEAD");
     std::string name = nameBefore(stagedRenames(repository, *commit), repository.name());

@@ -79,6 +79,8 @@ public:
             m_tests, [this](const auto& test) { return failedForGood(test.second); });
     }
 
+    [[nodiscard]] bool passed() const { return m_run && m_run->passed; }
+
     [[nodiscard]] int lastRetryOf(const std::string& test) const
     {
         return test.empty() ? 0 : m_tests.at(test).lastRetry;
@@ -89,7 +91,7 @@ public:
     {
         if (test.empty() || (m_run && m_run->failedTests == m_failedOnce))
             return false;
-        if (m_run && m_run->passed)
+        if (passed())
             return true;
         return !failedForGood(m_tests.at(test)) &&
                (m_lastRetry > 0 ||
@@ -147,8 +149,12 @@ public:
         }
         for (const auto& [output, shots] : shotsIn) {
             const Tests tests(project().results() / output, filesIn[output]);
-            for (const auto& [name, attempts] : shots)
+            for (const auto& [name, attempts] : shots) {
+                // Such a shot is what --update-snapshots has written as a baseline.
+                if (tests.passed() && !files.contains(attempts.begin()->second.reference))
+                    continue;
                 matches.push_back(joinAttempts(output, name, attempts, tests, files));
+            }
         }
         return true;
     }

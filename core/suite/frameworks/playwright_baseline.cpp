@@ -55,9 +55,9 @@ std::optional<Words> aroundName(const fs::path& path, const std::pair<Words, Wor
 
 struct Candidate {
     fs::path file;
-    /// How many words of the attempt's ending and of its start the path holds, and whether it
-    /// speaks of snapshots.
-    std::tuple<std::size_t, std::size_t, bool> evidence{};
+    /// How many words the path holds of the attempt's ending, of its start and of all of it, and
+    /// whether it speaks of snapshots.
+    std::tuple<std::size_t, std::size_t, std::ptrdiff_t, bool> evidence{};
     /// Among equals: the fewest words, and then this platform's.
     std::pair<std::size_t, bool> remoteness{};
 };
@@ -73,9 +73,13 @@ Candidate weighed(const fs::path& file, const Words& path, std::span<const std::
         ++ending;
     while (start < attempt.size() && holds(attempt.first(start + 1)))
         ++start;
+    const auto shared =
+        std::ranges::count_if(attempt, [&](const std::string& word) { return holds({&word, 1}); });
     const bool ofShots =
         std::ranges::any_of(path, [](const std::string& word) { return word.ends_with("shots"); });
-    return {file, {ending, start, ofShots}, {path.size(), std::ranges::count(path, "linux") == 0}};
+    return {file,
+            {ending, start, shared, ofShots},
+            {path.size(), std::ranges::count(path, "linux") == 0}};
 }
 
 } // namespace
