@@ -11,7 +11,7 @@ class Pair {
     this.element = element;
     this.name = element.querySelector('summary b').textContent;
     this.passes = element.matches('.pass');
-    this.flaky = element.querySelector('.mark')?.textContent === 'flaky';
+    this.doubtful = ['flaky', 'unsteady'].includes(element.querySelector('.mark')?.textContent);
     this.change = element.dataset.change;
     this.figures = new URLSearchParams((element.dataset.keys ?? '').replaceAll('+', ''));
     this.decision = element.querySelector('.decision').textContent || (this.passes ? '' : 'undecided');

@@ -8,7 +8,7 @@ class Review {
     this.report = report;
     this.pairs = report.pairs.filter(pair => pair.element.dataset.key);
     this.groups = new Map();
-    for (const pair of this.pairs.filter(each => each.change && !each.flaky))
+    for (const pair of this.pairs.filter(each => each.change))
       this.groups.set(pair.change, (this.groups.get(pair.change) ?? new Set()).add(pair));
     this.pairs.forEach(pair => this.setUpPair(pair));
     this.footer.hidden = this.pairs.length === 0;
@@ -40,7 +40,7 @@ class Review {
     Object.assign(this.footer.querySelector('[role=status]'), {textContent: text, hidden: !text});
   }
 
-  // Those with the same change, but for flaky ones and those that were decided otherwise.
+  // Those with the same change, but for those that were decided otherwise.
   alike(pair) {
     return [...this.groups.get(pair.change) ?? []].filter(
         other => other !== pair && ['undecided', pair.decision].includes(other.decision));
@@ -52,7 +52,7 @@ class Review {
     const comment = controls.querySelector('textarea');
     element.querySelector('summary').after(controls);
     element.querySelector('blockquote')?.remove();
-    const others = pair.flaky ? 0 : (this.groups.get(pair.change)?.size ?? 1) - 1;
+    const others = (this.groups.get(pair.change)?.size ?? 1) - 1;
     if (others > 0)
       controls.querySelector('.together span').textContent = `With the ${others} alike`;
     else
@@ -93,7 +93,7 @@ class Review {
     this.count();
     // A rejection stays open for its comment.
     if (decision === 'approved')
-      this.report.step(1, next => !pairs.includes(next));
+      this.report.step(1, next => next.decision === 'undecided' && (pair.doubtful || !next.doubtful));
   }
 
   show({element, decision, comment, own}) {
@@ -112,7 +112,7 @@ class Review {
   }
 
   count() {
-    const having = decision => this.pairs.filter(pair => pair.decision === decision).length;
+    const having = decision => this.report.pairs.filter(pair => pair.decision === decision).length;
     this.footer.querySelector('output').value =
         `${having('approved')} approved, ${having('rejected')} rejected, ${having('undecided')} to go`;
     this.footer.querySelector('.save').disabled = this.made().length === 0;

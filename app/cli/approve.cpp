@@ -80,10 +80,12 @@ int keepApprovable(core::RunResult& run, bool isSuite)
         if (pair.verdict == Verdict::Error) {
             printError(core::joined(pair.reasons, " "));
             code = exitError;
-        } else if (isRejected || (pair.flaky && pair.verdict != Verdict::Pass)) {
+        } else if (isRejected || (isDoubtful(pair) && pair.verdict != Verdict::Pass)) {
             print(fmt::format("{}  {} {}; name it to approve it anyway\n",
                               highlighted("LEFT", Colour::Yellow), printable(pair.name),
-                              isRejected ? "was rejected in review" : "is flaky"));
+                              isRejected   ? "was rejected in review"
+                              : pair.flaky ? "is flaky"
+                                           : "differs from retry to retry"));
         } else {
             return pair.verdict == Verdict::Pass;
         }
@@ -104,6 +106,7 @@ int applyDecisions(const ApproveArguments& request, const core::RunResult& run)
             .done.push_back(pair.name);
     const int code =
         std::max(printChanges(rejections, "REJECTED"), printChanges(comments, "COMMENT "));
+    printRemainders(saved.annotated);
     return std::max(code, approvePairs(request.choice, run.info, saved.approved));
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/cli/result_text.h"
 #include "app/cli/terminal.h"
+#include "core/base/text.h"
 #include "core/model/input.h"
 #include "core/suite/decisions.h"
 #include "core/suite/frameworks/playwright_run.h"
@@ -111,6 +112,15 @@ int printChanges(const core::Changes& changes, std::string_view verb,
                         printable(name));
     print(text);
     return changes.refused.empty() ? 0 : exitError;
+}
+
+void printRemainders(std::span<const core::PairResult> pairs)
+{
+    for (const core::PairResult& pair : pairs) {
+        if (pair.verdict == core::Verdict::New &&
+            pair.review.decision == core::Decision::Rejected && !pair.notes.empty())
+            print(printable(pair.name + ": " + core::joined(pair.notes, " ")) + '\n');
+    }
 }
 
 } // namespace deltascope::cli

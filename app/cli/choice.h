@@ -34,4 +34,7 @@ struct Choice {
 [[nodiscard]] int printChanges(const core::Changes& changes, std::string_view verb,
                                const std::set<std::string>& removed = {});
 
+/// The notes of rejected new pairs, which say if a framework has already written their baselines.
+void printRemainders(std::span<const core::PairResult> pairs);
+
 } // namespace deltascope::cli

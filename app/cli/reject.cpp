@@ -28,7 +28,9 @@ int runReject(Choice& choice)
     });
     choice.decide(run.pairs, core::Decision::Rejected, run.info);
     core::Decisions(run.info).record(run.pairs);
-    return printChanges(changes, "REJECTED");
+    const int code = printChanges(changes, "REJECTED");
+    printRemainders(run.pairs);
+    return code;
 }
 
 } // namespace

@@ -47,21 +47,21 @@ constexpr Metric deltaERow{.name = "delta_e_max",
                            .samplesPerCudaStart = 2e6,
                            .measures = {measureDeltaE<Memory::Host>, measureDeltaE<deviceOrHost>}};
 
-constexpr Metric biasRow{
-    .name = "bias",
-    .label = "Bias",
-    .family = "bias",
-    .percent = true,
-    .worse = Metric::Worse::FurtherFromZero,
-    .highest = 100,
-    .decimals = 2,
-    .limitOption = "max-bias",
-    .limitHelp = "Excuse a render's noise if its colour is off by no more than this",
-    .faults = biasFaults,
-    .view = "bias",
-    .mapTitle = "test / reference − 1, in blocks where noise cannot explain it",
-    .samplesPerCudaStart = 100e6,
-    .measures = {measureBias<Memory::Host>, measureBias<deviceOrHost>}};
+constexpr Metric biasRow{.name = "bias",
+                         .label = "Bias",
+                         .family = "bias",
+                         .percent = true,
+                         .worse = Metric::Worse::FurtherFromZero,
+                         .highest = 100,
+                         .decimals = 2,
+                         .limitOption = "max-bias",
+                         .limitHelp =
+                             "Excuse a render's noise if its colour is off by no more than this",
+                         .faults = biasFaults,
+                         .view = "bias",
+                         .mapTitle = "test / reference − 1, beyond noise",
+                         .samplesPerCudaStart = 100e6,
+                         .measures = {measureBias<Memory::Host>, measureBias<deviceOrHost>}};
 
 /// A later row of a family. It has a limit only if it has a statistic.
 constexpr Metric besides(Metric row, std::string_view name, std::string_view label,

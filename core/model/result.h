@@ -241,6 +241,7 @@ struct PairResult {
     std::string label;          ///< The test and project that a framework made it in. May be empty.
     bool flaky = false;         ///< It failed, and then passed on a retry.
     std::vector<Rect> unsteady; ///< Where its retries differ from each other.
+    bool tied = false;          ///< As many retries show another picture as show this one.
 
     Verdict verdict = Verdict::Error;
     std::vector<std::string> reasons; ///< Why it did not pass, in sentences.
@@ -282,6 +283,12 @@ struct Extras {
     std::vector<const Metric*> metrics{};
     Index pictureBytes = reportPictureBytes; ///< About how much Extra::Pictures may take.
 };
+
+/// Whether its test file may be a glitch, so that it is never approved along with others.
+[[nodiscard]] inline bool isDoubtful(const PairResult& result)
+{
+    return result.flaky || result.tied;
+}
 
 /// Whether the pair passes because a change was approved.
 [[nodiscard]] inline bool isApprovedChange(const PairResult& result)

@@ -226,7 +226,7 @@ Data pairData(const PairResult& result, std::size_t rank, Index alike)
     Data data =
         fields({{"name", result.name},
                 {"verdict", std::string(nameOf(result.verdict))},
-                {"gist", gistOf(result)},
+                {"gist", headlineOf(result)},
                 {"keys", sortKeysOf(result)},
                 {"decision", decision == Decision::Undecided ? "" : std::string(nameOf(decision))},
                 {"noted", result.notes.empty() ? "" : countText(std::ssize(result.notes), "note")},
@@ -237,11 +237,13 @@ Data pairData(const PairResult& result, std::size_t rank, Index alike)
                 {"test", result.label},
                 {"signals", signalNames(result)},
                 {"mark", result.flaky               ? "flaky"
+                         : result.tied              ? "unsteady"
                          : excuseOf(result).empty() ? ""
                                                     : "by " + std::string(excuseOf(result))},
                 {"before", isApprovedChange(result) ? "Before" : "Reference"},
                 {"after", isApprovedChange(result) ? "After" : "Test"},
-                {"diagnosis", whatChangedText(result)},
+                {"diagnosis",
+                 headlineOf(result) == gistOf(result) ? whatChangedText(result) : gistOf(result)},
                 {"suggestion", result.suggestion ? optionsText(*result.suggestion) : ""},
                 {"change", alike > 1 ? changeSignature(result) : ""},
                 {"alike", countText(alike - 1, "other pair")}});

@@ -54,10 +54,9 @@ std::string brief(const std::string& text)
 std::string sentencesOf(const PairResult& result)
 {
     const std::string what = whatChangedText(result);
-    const bool isExplained = !what.empty() && result.reasons.size() == 1 && result.differing > 0 &&
-                             result.options.limits.empty();
-    std::vector<std::string> parts{result.verdict == Verdict::Fail ? what : "",
-                                   isExplained ? "" : gistOf(result)};
+    const std::string headline = headlineOf(result);
+    std::vector<std::string> parts{result.verdict == Verdict::Fail && headline != what ? what : "",
+                                   headline};
     if (result.kind == PairKind::Trace && result.verdict == Verdict::Fail && result.maxError > 0)
         parts.push_back("The worst signal is " +
                         result.channels[signalsWorstFirst(result).front()].name + '.');
@@ -100,9 +99,10 @@ std::vector<Group> groupsOf(std::span<const PairResult> results)
     for (const PairResult* result : worstFirst(results)) {
         if (!isFinding(*result) && result->metadata.empty() && excuseOf(*result).empty())
             continue;
-        const std::string what = result->verdict == Verdict::Fail ? changeSignature(*result)
-                                 : excuseOf(*result).empty()      ? gistOf(*result)
-                                                                  : std::string(excuseOf(*result));
+        const std::string what = isDoubtful(*result)                ? result->name
+                                 : result->verdict == Verdict::Fail ? changeSignature(*result)
+                                 : excuseOf(*result).empty()        ? headlineOf(*result)
+                                                             : std::string(excuseOf(*result));
         const auto [place, isNew] = places.emplace(
             fmt::format("{}{}{}", nameOf(result->verdict), what, subItemsOf(*result)),
             groups.size());

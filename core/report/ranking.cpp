@@ -101,7 +101,7 @@ std::vector<const PairResult*> worstFirst(std::span<const PairResult> results)
 
 std::string changeSignature(const PairResult& result)
 {
-    if (result.verdict != Verdict::Fail)
+    if (result.verdict != Verdict::Fail || isDoubtful(result))
         return {};
     if (const std::optional<std::string> what = whatChanged(result))
         return hashOf(asBytes(*what)).substr(0, 16);

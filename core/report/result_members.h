@@ -151,6 +151,8 @@ void pairMembers(auto io, auto& result)
         io("label", result.label);
     if (io.has("flaky", result.flaky))
         io("flaky", result.flaky);
+    if (io.has("tied", result.tied))
+        io("tied", result.tied);
     if (io.has("unsteady", !result.unsteady.empty()))
         io.list("unsteady", result.unsteady, [](auto entry, auto& box) { entry("box", box); });
     // A pair that was not compared has no figures, rather than zeros that look like a pass.

@@ -207,6 +207,17 @@ std::string gistOf(const PairResult& result)
     return result.kind == PairKind::FileBytes ? "The bytes are the same." : "No difference.";
 }
 
+std::string headlineOf(const PairResult& result)
+{
+    const std::string what = whatChangedText(result);
+    if (isApprovedChange(result) && !what.empty())
+        return "Now the reference. " + what;
+    const bool isExplained = result.verdict == Verdict::Fail && !what.empty() &&
+                             result.reasons.size() == 1 && result.differing > 0 &&
+                             result.options.limits.empty();
+    return isExplained ? what : gistOf(result);
+}
+
 std::string optionsText(const Options& options)
 {
     return shellLine(toArguments(options)) + (options.maskPixels ? " (with a painted mask)" : "");

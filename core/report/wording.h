@@ -47,6 +47,10 @@ using Table = std::vector<std::vector<std::string>>;
 
 /// A pair in a line: its reasons, or why it passes.
 [[nodiscard]] std::string gistOf(const PairResult& result);
+
+/// For a row of a list: what changed, if that is known and is all that there is to the verdict.
+/// Otherwise the gist.
+[[nodiscard]] std::string headlineOf(const PairResult& result);
 /// As arguments for the command line. Empty for an exact comparison.
 [[nodiscard]] std::string optionsText(const Options& options);
 /// Each file with its hash, and the options.

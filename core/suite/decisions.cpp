@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/model/git.h"
+#include "core/model/input.h"
 #include "core/report/json_value.h"
 #include "core/suite/frameworks/playwright_run.h"
 #include "core/suite/state_folder.h"
@@ -68,8 +69,16 @@ void Decisions::recall(PairResult& result) const
 {
     if (m_reviews.empty())
         return;
-    if (const auto found = m_reviews.find(decisionKeyOf(result)); found != m_reviews.end())
-        result.review = found->second;
+    const auto found = m_reviews.find(decisionKeyOf(result));
+    if (found == m_reviews.end())
+        return;
+    result.review = found->second;
+    // Someone has put the old reference back, so the change is open again.
+    const bool isCopy =
+        result.baseline.empty() && pathWithin(m_run.referenceFolder, result.reference);
+    if (result.review.decision == Decision::Approved && result.verdict == Verdict::Fail &&
+        !isCopy && hashOfFile(result.reference) == result.referenceHash)
+        result.review = {Decision::Undecided, result.review.comment};
 }
 
 void Decisions::record(std::span<const PairResult> results)

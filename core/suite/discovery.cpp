@@ -15,6 +15,7 @@
 #include "core/suite/output_guard.h"
 #include "core/suite/rule_finder.h"
 #include "core/suite/state_folder.h"
+#include "core/suite/undo_journal.h"
 
 #include <set>
 
@@ -156,12 +157,29 @@ private:
         m_rules.keepRulesOutside();
     }
 
+    void followRevertedBaselines(std::vector<Match>& matches) const
+    {
+        const auto reverted = revertedBaselines(m_suite.info);
+        const fs::path& folder = m_suite.info.testFolder;
+        for (Match& match : matches) {
+            const auto baseline = reverted.find(match.name);
+            if (baseline == reverted.end() ||
+                !haveSameBytes(folder / match.reference, folder / match.test))
+                continue;
+            match.elsewhere = baseline->second.lexically_proximate(currentFolder());
+            match.absorbed.push_back(std::exchange(match.reference, {}));
+        }
+    }
+
     std::vector<Match> matchesOfFrameworks(const Listing& all)
     {
         const fs::path& folder = m_suite.info.testFolder;
         FrameworkResults results = Frameworks(folder).pair(all);
-        if (results.isDisposable)
+        if (results.isDisposable) {
             markDisposable();
+            followRevertedBaselines(results.matches);
+        }
+        std::ranges::move(results.notices, std::back_inserter(m_suite.notices));
         for (const auto& [name, problem] : all) {
             if (!problem.empty() && mayBeFolder(folder / name))
                 results.matches.push_back({name, name, name});

@@ -10,6 +10,7 @@ namespace deltascope::core {
 struct Origin {
     std::string label{}; ///< See PairResult.
     bool flaky = false;
+    bool tied = false;
     std::vector<std::filesystem::path> retries{}; ///< Other attempts' files, if unlike the test.
     std::vector<std::string> notes{};
 };

@@ -55,6 +55,11 @@ void addUnsteadyParts(const Entry& entry, PairResult& result)
         boxes = {std::accumulate(boxes.begin(), boxes.end(), boxes.front(), boundingBox)};
     if (differs)
         result.notes.push_back(unsteadyText(result));
+    result.tied = differs && entry.origin.tied;
+    if (result.tied)
+        result.notes.push_back("No picture has a majority, so this one may be the glitch. To take "
+                               "the other, approve " +
+                               entry.origin.retries.front().string() + " with its -expected file.");
 }
 
 } // namespace

@@ -74,6 +74,24 @@ bool canUndo(const RunInfo& run)
     return !approvalsIn(findUndoFolder(run)).empty();
 }
 
+std::map<std::string, fs::path> revertedBaselines(const RunInfo& run)
+{
+    std::map<std::string, fs::path> reverted;
+    if (!canUndo(run))
+        return reverted;
+    for (const ApprovalStep& step : UndoJournal(run).all()) {
+        const Replacement& baseline = step.files.front();
+        const Replacement& copy = step.files.back();
+        if (step.files.size() < 2 || hashOfFile(copy.file) != copy.after)
+            continue;
+        if (hashOfFile(baseline.file) == baseline.after)
+            reverted.erase(step.name);
+        else
+            reverted[step.name] = baseline.file;
+    }
+    return reverted;
+}
+
 void copyApprovals(const fs::path& from, const fs::path& to)
 {
     if (!exists(from / undoFolderName))
@@ -98,6 +116,14 @@ std::vector<ApprovalStep> UndoJournal::latest() const
 {
     const auto approvals = approvalsIn(m_folder);
     return approvals.empty() ? std::vector<ApprovalStep>() : read(approvals.rbegin()->second);
+}
+
+std::vector<ApprovalStep> UndoJournal::all() const
+{
+    std::vector<ApprovalStep> steps;
+    for (const auto& [number, file] : approvalsIn(m_folder))
+        std::ranges::move(read(file), std::back_inserter(steps));
+    return steps;
 }
 
 /// Paths start from the references, so that the project may move before an approval is undone.

@@ -3,6 +3,7 @@
 #include "core/report/report.h"
 
 #include <chrono>
+#include <map>
 
 namespace deltascope::core {
 
@@ -34,6 +35,8 @@ public:
 
     /// The steps of the latest approval, or none.
     [[nodiscard]] std::vector<ApprovalStep> latest() const;
+    /// Those of all approvals, the oldest first.
+    [[nodiscard]] std::vector<ApprovalStep> all() const;
     void add(std::span<const ApprovalStep> steps);
     void removeLatest();
 
@@ -58,6 +61,10 @@ private:
 [[nodiscard]] std::filesystem::path findUndoFolder(const RunInfo& run);
 
 [[nodiscard]] bool canUndo(const RunInfo& run);
+
+/// By the name of the pair, the baselines that no longer hold what an approval wrote both to them
+/// and to a framework's copy, as after `git checkout`. The copy then says nothing of its baseline.
+[[nodiscard]] std::map<std::string, std::filesystem::path> revertedBaselines(const RunInfo& run);
 
 /// Adds the approvals of one state folder to those of another, as the latest. Throws
 /// std::runtime_error.

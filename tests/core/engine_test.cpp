@@ -72,7 +72,7 @@ private slots:
         QCOMPARE(details.regions.size(), 2U);
         QCOMPARE(details.regions[0].box, (Rect{5, 5, 1, 1}));
         QCOMPARE(details.regions[1].box, (Rect{30, 20, 1, 1}));
-        QCOMPARE(details.pictures.size(), 3U);
+        QCOMPARE(details.pictures.size(), 1U); // Crops of so small a picture would only repeat it.
         // Both ways to the same states give the same picture: two pixels differ, and one is
         // excused.
         QVERIFY(

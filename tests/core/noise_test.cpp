@@ -155,8 +155,7 @@ private slots:
             const PairResult result =
                 compared(render(1), render(2, {}, gainWithin(box, 1.5)), arguments);
             QCOMPARE(result.verdict, Verdict::Fail);
-            QVERIFY(result.diagnosis.value().sentence.find("brighter in the region") !=
-                    std::string::npos);
+            QVERIFY(result.diagnosis.value().sentence.find("brighter in a ") != std::string::npos);
             const Rect found = result.image().regions.at(0).box;
             QVERIFY(contains(found, {44, 36}) && found.width <= 40 && found.height <= 40);
         }
@@ -186,6 +185,16 @@ private slots:
                     std::abs(*values.pixel(80, 80) + 0.5) < 0.2);
             QVERIFY(*values.pixel(50, 45) == 0 && *values.pixel(80, 16) == 0);
         });
+    }
+
+    void aNanDoesNotHideThatTheRestIsNoise()
+    {
+        const PairResult result =
+            compared(render(1), render(2, {}, gainWithin({20, 30, 1, 1}, std::nan(""))), "");
+        QVERIFY2(result.diagnosis.value().sentence.starts_with(
+                     "The test has a new NaN in R, G, B, first at (20, 30). Apart from that, the "
+                     "difference is consistent with noise"),
+                 result.diagnosis.value().sentence.c_str());
     }
 
     void aSeamOfOnePixelIsNoNoise()

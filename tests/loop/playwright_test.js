@@ -70,7 +70,8 @@ function goesFromRedToGreen(suite) {
   const {name} = pairs.find(pair => /Small-desk.top.bar/.test(pair.name));
   suite.run(0, `deltascope reject test-results '${name}' --comment 'Too blue'`);
   const said = suite.run(0, 'deltascope approve test-results --all');
-  assert.match(said, /form.png is flaky[^]*bar.png was rejected[^]*Approved 8 pairs/);
+  assert.match(said, /from retry to retry[^]*form.png is flaky[^]*bar.png was rejected[^]*Approved 7 pairs/);
+  suite.run(0, 'deltascope approve test-results login-has-a-clock-desk/form.png');
   assert.match(suite.playwright(1, 'CHANGED=1'), /1 failed/);
   assert.deepEqual(suite.result(1, 'test-results').pairs.map(pair => pair.comment), [undefined, 'Too blue']);
   suite.run(0, `deltascope approve test-results '${name}'`);
@@ -78,7 +79,7 @@ function goesFromRedToGreen(suite) {
   suite.playwright(0, 'CHANGED=1');
   suite.run(1, 'deltascope compare test-results');
   suite.run(0, 'deltascope compare test-results --allow-flaky');
-  suite.run(0, 'deltascope approve test-results --undo && rm -r test-results && deltascope approve test-results --undo');
+  suite.run(0, 'deltascope approve test-results --undo && rm -r test-results && for i in 1 2; do deltascope approve test-results --undo; done');
   assert.equal(suite.baselines(), before);
 }
 

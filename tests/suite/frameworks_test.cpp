@@ -28,6 +28,24 @@ class FrameworksTest : public ProjectTest {
     }
 
 private slots:
+    void aBaselineThatWasPutBackFailsAgain()
+    {
+        writeFile("package.json", "{}");
+        for (const char* file : {"shots/cart.png", "results/a/cart-expected.png"})
+            writePicture(file);
+        writePicture("results/a/cart-actual.png", 2);
+        writeFile("results/.last-run.json", R"({"status": "failed", "failedTests": ["a", "b"]})");
+        EXPECT_SHELL("deltascope compare results", 1, "1 more Playwright test failed");
+        EXPECT_SHELL(
+            "cp shots/cart.png old; deltascope approve results --all; deltascope compare results",
+            0, "1 pass");
+        EXPECT_SHELL("cp old shots/cart.png; deltascope compare results", 1, "1 fail");
+        QCOMPARE(resultOf("results").pairs.at(0).review.decision, Decision::Undecided);
+        EXPECT_SHELL(
+            "deltascope approve results --all; cmp shots/cart.png results/a/cart-actual.png", 0,
+            "APPROVED");
+    }
+
     void roborazziFindsGoldensInTheirOwnFolder_data()
     {
         QTest::addColumn<QString>("operands");

@@ -168,9 +168,15 @@ const std::optional<Diagnosis>& ImageComparer<M>::diagnosisOf(const PairResult& 
     const std::set<std::size_t>& unequal = m_latest.unequalPages;
     std::optional<Diagnosis> found =
         diagnose(m_pair, result, changesOf(result, stop), unequal, m_evidenceOf, stop);
-    if (!found && unequal.size() == 1 && structuralFaults(m_pair, result.options).empty()) {
-        if (const NoiseAnalysis* noise = noiseOf(*unequal.begin(), result))
-            found = diagnoseNoise(*noise, m_evidenceOf(*unequal.begin()), result);
+    const bool leavesRoom = !found || isKind(found, Diagnosis::Kind::NonFinite);
+    if (leavesRoom && unequal.size() == 1 && structuralFaults(m_pair, result.options).empty()) {
+        const NoiseAnalysis* noise = noiseOf(*unequal.begin(), result);
+        const std::optional<Diagnosis> rest =
+            noise ? diagnoseNoise(*noise, m_evidenceOf(*unequal.begin()), result) : std::nullopt;
+        if (found && rest)
+            found->sentence += " Apart from that, t" + rest->sentence.substr(1);
+        else if (rest)
+            found = rest;
     }
     return m_latest.diagnosis.emplace(std::move(found));
 }

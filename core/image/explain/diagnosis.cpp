@@ -29,6 +29,8 @@ Finding firstNonFinite(const Evidence& evidence, const PairResult& result, std::
             return evidence.stateAt(at) != PixelState::NonFinite;
         }))
         return std::nullopt;
+    std::string fate;
+    std::vector<std::string> channels;
     for (const ChannelResult& channel : result.channels) {
         if (channel.page != page)
             continue;
@@ -39,13 +41,20 @@ Finding firstNonFinite(const Evidence& evidence, const PairResult& result, std::
             (std::isfinite(before) && std::isfinite(after)))
             continue;
         const bool lost = std::isfinite(after);
-        const char* what = std::isnan(lost ? before : after) ? "NaN" : "Inf";
-        return Diagnosis{Diagnosis::Kind::NonFinite,
-                         fmt::format("The test {} {} in {}, first at {}.",
-                                     lost ? "lacks the reference's" : "has a new", what,
-                                     channel.name, toText(first))};
+        const std::string own = fmt::format("{} {}", lost ? "lacks the reference's" : "has a new",
+                                            std::isnan(lost ? before : after) ? "NaN" : "Inf");
+        if (channels.empty() || own == fate) {
+            fate = own;
+            channels.push_back(channel.name);
+        }
     }
-    return std::nullopt;
+    if (channels.empty())
+        return std::nullopt;
+    return Diagnosis{Diagnosis::Kind::NonFinite,
+                     fmt::format("The test {} in {}, first at {}.", fate,
+                                 channels.size() > 4 ? countText(std::ssize(channels), "channel")
+                                                     : joined(channels),
+                                 toText(first))};
 }
 
 Finding sizeChange(const AlignedPage& page, bool overlapIsEqual)

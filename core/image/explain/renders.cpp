@@ -131,7 +131,8 @@ std::string localBiasSentence(const NoiseAnalysis& noise, const BiasedPatch& pat
             ? fmt::format(", and is {} {} overall", biasText(noise.bias(), noise.margin()),
                           brighterOrDarker(noise.bias()))
             : "";
-    return fmt::format("The test {} in the region {}{}.", change, toText(patch.box), overall);
+    return fmt::format("The test {} in a {} box at {}{}.", change, toText(patch.box.size()),
+                       toText(Point{patch.box.x, patch.box.y}), overall);
 }
 
 Diagnosis verdictOnNoise(const NoiseAnalysis& noise, Size image)

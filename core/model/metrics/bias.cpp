@@ -63,7 +63,7 @@ std::vector<std::string> biasFaults(const MetricValues& figures, double limit)
         faults.push_back(
             std::isinf(block)
                 ? "Bias is infinite in a block that is black in the reference."
-                : fmt::format("Bias is at least {} in a block, beyond the allowed {}%.",
+                : fmt::format("Bias is at least {} in the worst block, beyond the allowed {}%.",
                               percentText(block), limit));
     if (const double ratio = figures.at("noise_ratio"); ratio > mostNoiseRatio)
         faults.push_back(

@@ -47,8 +47,12 @@ public:
     /// none.
     [[nodiscard]] virtual Baseline baselineOf(const PairResult& result) = 0;
 
+    /// What complete() has found that concerns no single pair.
+    [[nodiscard]] std::span<const std::string> notices() const { return m_notices; }
+
 protected:
     [[nodiscard]] Project& project() const { return m_project; }
+    void notify(std::string notice) { m_notices.push_back(std::move(notice)); }
 
     /// The only one of `found`. Throws Error, which names `copy`.
     [[nodiscard]] std::filesystem::path theOnly(const Project::Files& found,
@@ -78,6 +82,7 @@ protected:
 
 private:
     Project& m_project;
+    std::vector<std::string> m_notices;
 };
 
 [[nodiscard]] std::unique_ptr<Framework> makePlaywright(Project& project);

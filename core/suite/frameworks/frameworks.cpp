@@ -118,10 +118,13 @@ std::vector<Match> Frameworks::pairByName(const Listing& files) const
 FrameworkResults Frameworks::pair(const Listing& files)
 {
     std::vector<std::vector<Match>> lists = matchNames(files);
-    bool isDisposable = false;
-    for (std::size_t i = 0; i < lists.size(); ++i)
-        isDisposable = m_frameworks[i]->complete(lists[i], files) || isDisposable;
-    return {joinedWithUniqueNames(std::move(lists)), isDisposable};
+    FrameworkResults results;
+    for (std::size_t i = 0; i < lists.size(); ++i) {
+        results.isDisposable |= m_frameworks[i]->complete(lists[i], files);
+        std::ranges::copy(m_frameworks[i]->notices(), std::back_inserter(results.notices));
+    }
+    results.matches = joinedWithUniqueNames(std::move(lists));
+    return results;
 }
 
 Baseline Frameworks::baselineOf(const PairResult& result)

@@ -8,6 +8,7 @@ namespace deltascope::core {
 struct FrameworkResults {
     std::vector<Match> matches;
     bool isDisposable = false; ///< See RunInfo.
+    std::vector<std::string> notices{};
 };
 
 /// Every framework that we know, for one folder of results. For one thread at a time.

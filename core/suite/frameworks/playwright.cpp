@@ -1,5 +1,7 @@
 #include "core/suite/frameworks/framework.h"
 
+#include "core/base/numbers.h"
+#include "core/base/text.h"
 #include "core/model/input.h"
 #include "core/suite/frameworks/playwright_run.h"
 #include "core/suite/output_guard.h"
@@ -81,6 +83,11 @@ public:
 
     [[nodiscard]] bool passed() const { return m_run && m_run->passed; }
 
+    [[nodiscard]] Index failures() const
+    {
+        return m_run ? static_cast<Index>(m_run->failedTests) : 0;
+    }
+
     [[nodiscard]] int lastRetryOf(const std::string& test) const
     {
         return test.empty() ? 0 : m_tests.at(test).lastRetry;
@@ -149,12 +156,19 @@ public:
         }
         for (const auto& [output, shots] : shotsIn) {
             const Tests tests(project().results() / output, filesIn[output]);
+            std::set<std::string> failing;
             for (const auto& [name, attempts] : shots) {
                 // Such a shot is what --update-snapshots has written as a baseline.
                 if (tests.passed() && !files.contains(attempts.begin()->second.reference))
                     continue;
                 matches.push_back(joinAttempts(output, name, attempts, tests, files));
+                failing.insert(
+                    tests.recovered(splitAtAttempt(name).first) ? "" : splitAtAttempt(name).first);
             }
+            failing.erase("");
+            if (const Index others = tests.failures() - std::ssize(failing); others > 0)
+                notify(countText(others, "more Playwright test") +
+                       " failed, but not by a snapshot. See Playwright's own output.");
         }
         return true;
     }
@@ -247,6 +261,8 @@ private:
             joined.absorbed.insert(joined.absorbed.end(), {match->reference, match->test});
             if (seen.insert(other).second)
                 joined.origin.retries.push_back(results / match->test);
+            joined.origin.tied |=
+                other != hash && votes(std::pair(other, match)) == votes(*likeliest);
         }
 
         const fs::path folder = results / output / ".";
