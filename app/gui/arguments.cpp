@@ -39,7 +39,7 @@ void describeOptions(QCommandLineParser& parser)
     parser.addOptions(
         {{{"h", "help"}, "Print this text."},
          {"version", "Print the version."},
-         {"view", "The first view: " + toQt(core::joined(viewNames())) + '.', "NAME", "difference"},
+         {"view", "The first view: " + toQt(core::joined(viewNames())) + '.', "NAME"},
          {"presenter", "How frames reach the screen: auto, gl or raster.", "NAME", "auto"},
          {"backend", "Where to compute: auto, cpu or cuda.", "NAME", "auto"},
          {"config", "Use this deltascope.toml, not the nearest one.", "FILE"},
@@ -100,8 +100,9 @@ Arguments parseArguments(const QStringList& words)
             core::chooseWord("--presenter", word("presenter"), {"auto", "gl", "raster"}))
         arguments.presenter = kind == 1 ? ui::PresenterKind::OpenGl : ui::PresenterKind::Raster;
     arguments.window.backend = core::parseBackend(word("backend"));
-    arguments.window.view =
-        static_cast<ui::View>(core::chooseWord("--view", word("view"), viewNames()));
+    if (!word("view").empty())
+        arguments.window.view =
+            static_cast<ui::View>(core::chooseWord("--view", word("view"), viewNames()));
     core::Search& rules = arguments.window.rules;
     rules.config = ui::toPath(parser.value("config"));
     rules.ignoreConfigs = parser.isSet("no-config");

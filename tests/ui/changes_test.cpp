@@ -55,9 +55,22 @@ private slots:
             2);
     }
 
+    void anInsertionOpensSideBySideUntilAViewIsChosen()
+    {
+        const auto view = [this] { return viewer().frame().order.request.view; };
+        openPages();
+        QCOMPARE(view(), kernels::FrameView::SideBySide);
+        open(path("a.png"), write("c.png", page(false, Qt::red)));
+        QCOMPARE(view(), kernels::FrameView::Difference);
+        press(Qt::Key_7);
+        openPages();
+        QCOMPARE(view(), kernels::FrameView::Difference);
+    }
+
     void onlyTrueChangesLightUpUnlessThatIsSwitchedOff()
     {
         openPages();
+        press(Qt::Key_7);
         press(Qt::Key_L);
         const auto colouredPixels = [this] {
             const QImage frame = screen();

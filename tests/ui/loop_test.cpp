@@ -49,13 +49,17 @@ private slots:
         QVERIFY(!listed(0).flaky && listed(1).flaky);
         find<QTableView>("Pairs").selectAll();
         press(Qt::Key_A);
-        QCOMPARE(read("shots/cart.png"), read("results/a/cart-actual.png"));
+        QCOMPARE(read("shots/cart.png"),
+                 read("results/a/cart-expected.png")); // Its retries are tied.
         QCOMPARE(read("shots/login.png"), read("results/b/login-expected.png"));
+        press(Qt::Key_K);
+        QVERIFY(text("originText").contains("majority"));
+        press(Qt::Key_A);
+        QCOMPARE(read("shots/cart.png"), read("results/a/cart-actual.png"));
+        QVERIFY(text("originText").contains("Flaky"));
 
         core::Options options;
         options.allowFlaky = true;
-        press(Qt::Key_K);
-        QCOMPARE(window().paths().test, path("results/b/login-actual.png"));
         window().criteria().editOptions("Allow", options);
         settle();
         QCOMPARE(result().verdict, core::Verdict::Pass);

@@ -166,7 +166,8 @@ void drawFindings(PdfPages& pages, const Results& findings)
     pages.skip(4);
     for (const PairResult* result : findings) {
         const std::string& comment = result->review.comment;
-        std::vector<std::string> lines{core::gistOf(*result), core::decisionText(result->review),
+        std::vector<std::string> lines{core::headlineOf(*result),
+                                       core::decisionText(result->review),
                                        comment.empty() ? "" : "Comment: " + comment};
         std::erase(lines, "");
         pages.row({verdictCell(*result, 0.1, 7.5),

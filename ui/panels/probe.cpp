@@ -73,7 +73,8 @@ void Probe::paintEvent(QPaintEvent* /*event*/)
     const QRect first(0, 0, titles + std::max(spare, 0) * character, line);
     if (!m_position.isEmpty())
         write(first, 0, m_position, palette().text().color(), Qt::AlignLeft);
-    else if (const QString hint = tr("Point at a pixel"); hint.size() * character <= first.width())
+    else if (const QString hint = tr("Point at a pixel");
+             fontMetrics().horizontalAdvance(hint) < first.width())
         write(first, 0, hint, secondary, Qt::AlignLeft);
     const QStringList rowTitles{tr("Reference"), tr("Test"), tr("Error")};
     for (int row = 0; row < rowTitles.size(); ++row)

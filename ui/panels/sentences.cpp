@@ -93,9 +93,11 @@ QString whatChanged(const Outcome& outcome)
                       (changes.size() <= 2 && std::ranges::any_of(changes, isRecolouring));
     if (result.diagnosis || told)
         sentences << toQt(core::whatChangedText(result));
-    // A diagnosis of NaN says nothing about the other pixels.
+    // A diagnosis of NaN may say nothing about the other pixels.
     const bool explained =
-        result.diagnosis ? result.diagnosis->kind != core::Diagnosis::Kind::NonFinite : told;
+        result.diagnosis ? result.diagnosis->kind != core::Diagnosis::Kind::NonFinite ||
+                               result.diagnosis->sentence.find("Apart from") != std::string::npos
+                         : told;
     if (result.verdict == core::Verdict::Pass)
         sentences << QObject::tr("All changes are within tolerance.");
     else if (!explained && result.differing > result.nonFinite)
@@ -144,12 +146,14 @@ QString withLinks(const QString& text)
     static const QRegularExpression pixel(R"((?<=at )\((\d+), (\d+)\))");
     static const QRegularExpression box(R"((?<=box )(\d+),(\d+),(\d+,\d+))");
     static const QRegularExpression height(R"((?<=at )y = (\d+))");
+    static const QRegularExpression column(R"((?<=at )x = (\d+))");
     static const QRegularExpression row(R"((?<=at )row (\d+))");
     return "<span>" +
            text.toHtmlEscaped()
                .replace(pixel, R"(<a href="\1,\2">(\1,&nbsp;\2)</a>)")
                .replace(box, R"(<a href="\1,\2">\1,\2,\3</a>)")
                .replace(height, R"(<a href="-1,\1">y&nbsp;=&nbsp;\1</a>)")
+               .replace(column, R"(<a href="\1,-1">x&nbsp;=&nbsp;\1</a>)")
                .replace(row, R"(<a href="\1,0">row&nbsp;\1</a>)")
                .replace('\n', "<br>") +
            "</span>";

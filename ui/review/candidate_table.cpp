@@ -122,7 +122,9 @@ void CandidateTable::fillFigures(int column, std::span<const core::PairResult* c
         cell->setTextAlignment(Qt::AlignRight | Qt::AlignVCenter);
         setItem(row++, column, cell);
     }
-    resizeColumnToContents(column);
+    setColumnWidth(
+        column,
+        std::max(sizeHintForColumn(column), horizontalHeader()->sectionSizeHint(column)) + 12);
 }
 
 } // namespace deltascope::ui

@@ -157,7 +157,10 @@ void DecisionBox::refresh()
     m_undo->setEnabled(!m_review.undoable().isEmpty());
     m_undoAction->setText(m_undo->isEnabled() ? plainCaption(undo) : tr("Undo the last decision"));
 
-    m_reject->setEnabled(!m_selection.empty() && !m_provisional);
+    const auto isApproved = [&](Item item) {
+        return model.result(item).review.decision == core::Decision::Approved;
+    };
+    m_reject->setEnabled(!m_provisional && !std::ranges::all_of(m_selection, isApproved));
     showRefusal(m_provisional ? tr("A worse pair may still come. Click a pair to review it now.")
                               : m_review.whyNotApprove(m_selection));
     ++m_refreshes;

@@ -32,6 +32,10 @@ OriginBar::OriginBar()
 void OriginBar::showPair(const core::PairResult& row, const core::Origin& origin)
 {
     QStringList lines{toQt(row.label)};
+    if (row.flaky && row.verdict == core::Verdict::Fail)
+        lines << tr("Flaky: it passed on a retry. Approving would make this glitch the baseline.");
+    else if (row.tied)
+        lines << tr("No picture has a majority among the retries, so this one may be a glitch.");
     if (!row.unsteady.empty())
         lines << tr("The retries differ from each other. You can ignore that part here, but "
                     "Playwright will not obey it: mask it in the test too.");

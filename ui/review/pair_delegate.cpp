@@ -47,8 +47,8 @@ void PairDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     const QColor secondary = palette.placeholderText().color();
 
     write(toQt(core::nameOf(result.verdict)).toUpper(), verdictColour(result.verdict));
-    if (result.flaky)
-        write(tr("flaky"), verdictColour(core::Verdict::Missing));
+    if (isDoubtful(result))
+        write(result.flaky ? tr("flaky") : tr("unsteady"), verdictColour(core::Verdict::Missing));
     if (result.review.decision == core::Decision::Approved)
         write(tr("✓ approved"), verdictColour(core::Verdict::Pass));
     if (result.review.decision == core::Decision::Rejected)

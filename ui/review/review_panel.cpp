@@ -239,14 +239,20 @@ void ReviewPanel::selectSameChange()
     m_list->selectionModel()->select(alike, QItemSelectionModel::ClearAndSelect);
 }
 
-/// To the next pair that is not among the selected ones.
+/// To the next pair that is not among the selected ones. One key too many must not approve a
+/// glitch, so this never leads from a sound pair to a doubtful one.
 void ReviewPanel::moveOn()
 {
     const int from = m_list->currentIndex().row();
-    int row = from + 1;
-    while (row < m_model.rowCount() && m_list->selectionModel()->isSelected(m_model.index(row)))
-        ++row;
-    step(row - from);
+    const auto isRisky = [this](int row) {
+        return isDoubtful(m_model.result(m_model.itemAt(row)));
+    };
+    for (int row = from + 1; from >= 0 && row < m_model.rowCount(); ++row) {
+        if (!m_list->selectionModel()->isSelected(m_model.index(row)) &&
+            (isRisky(from) || !isRisky(row)))
+            return step(row - from);
+    }
+    step(0);
 }
 
 /// While the suite runs, this selection is provisional and cannot be decided about: one that moved
@@ -284,7 +290,8 @@ void ReviewPanel::showSummary()
     QStringList rest{tr("%1 to review").arg(counted(undecided))};
     if (const auto left = static_cast<core::Index>(m_model.expected() - items.size()); left > 0)
         rest << (m_review.running() ? tr("%1 to go") : tr("%1 not compared")).arg(counted(left));
-    if (m_review.info().skipped > 0)
+    // A framework's folder is full of its own difference pictures and logs.
+    if (m_review.info().skipped > 0 && !m_review.info().disposable)
         rest << tr("%1 skipped").arg(counted(m_review.info().skipped, "file"));
     if (!m_review.search().since.empty())
         rest << tr("since %1").arg(toQt(m_review.search().since));

@@ -329,17 +329,16 @@ void SuiteReview::approve(std::vector<Item> items)
         return;
     }
     std::erase_if(items, [this](Item item) { return !needsApproval(m_model.result(item)); });
-    const auto isDoubtful = [this](Item item) {
-        return m_model.result(item).flaky ||
+    const auto isLeft = [this](Item item) {
+        return isDoubtful(m_model.result(item)) ||
                m_model.result(item).review.decision == core::Decision::Rejected;
     };
-    const auto left =
-        static_cast<core::Index>(items.size() > 1 ? std::erase_if(items, isDoubtful) : 0);
+    const auto left = static_cast<core::Index>(items.size() > 1 ? std::erase_if(items, isLeft) : 0);
     decide(items, [this, left](DecisionHistory& history, std::vector<core::PairResult>& pairs,
                                const Lane::Job& job) {
         job.reply([this, left, changes = history.approve(pairs)] {
             const QString rest =
-                left > 0 ? tr(", and left %1 flaky or rejected to be approved one by one")
+                left > 0 ? tr(", and left %1 flaky, unsteady or rejected to be approved one by one")
                                .arg(counted(left))
                          : "";
             report(tr("Approved %1%2").arg(counted(std::ssize(changes.done), "pair"), rest),

@@ -56,7 +56,7 @@ public:
     [[nodiscard]] QString whyNotApprove(const std::vector<Item>& items) const;
     /// Looks at the pair's files, and calls `refused` with the reason if approving it would fail.
     void checkApproval(Item item, std::function<void(const QString&)> refused);
-    /// Of several, those that are flaky or rejected are left out, as by `approve --all`.
+    /// Of several, those that are doubtful or rejected are left out, as by `approve --all`.
     void approve(std::vector<Item> items);
     /// Carries out the decisions that an HTML report saved.
     void applyDecisions(const std::filesystem::path& file);

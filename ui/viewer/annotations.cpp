@@ -89,6 +89,8 @@ QString valueText(const SampleValues& values, FrameView view)
 {
     if (view == FrameView::Reference || view == FrameView::Test)
         return view == FrameView::Reference ? values.reference : values.test;
+    if (values.unequal && (values.test == "nan" || values.reference == "nan"))
+        return "NaN";
     return values.unequal ? values.error : QString();
 }
 
@@ -124,7 +126,8 @@ void drawValues(QPainter& painter, const PaneMapping& pane, const QRect& pixels,
                     painter.drawText(block.translated(side), Qt::AlignLeft | Qt::TextDontClip,
                                      text);
             }
-            painter.setPen(known && qGray(picture.pixel(under)) > 145 ? Qt::black : Qt::white);
+            painter.setPen(known && QColor(picture.pixel(under)).green() > 145 ? Qt::black
+                                                                               : Qt::white);
             painter.drawText(block, Qt::AlignLeft | Qt::TextDontClip, text);
         }
     }
@@ -137,9 +140,11 @@ void drawLabel(QPainter& painter, const QString& text, const QColor& colour, con
                const QRectF& pane, std::vector<QRectF>& taken)
 {
     const QSizeF size = painter.fontMetrics().size(Qt::TextSingleLine, text) + QSize(8, 0);
+    // Above comes first, since text goes on to the left and the right.
     for (const QPointF corner :
-         {box.topLeft() - QPointF(size.width() + 2, 0), box.topRight() + QPointF(3, 0),
-          box.topLeft() - QPointF(0, size.height() + 2), box.bottomLeft() + QPointF(0, 3)}) {
+         {box.topRight() - QPointF(size.width(), size.height() + 2),
+          box.topLeft() - QPointF(size.width() + 2, 0), box.topRight() + QPointF(3, 0),
+          box.bottomLeft() + QPointF(0, 3)}) {
         const QRectF label(corner, size);
         const auto covers = [&](const QRectF& other) {
             return other.intersects(label) && !other.contains(box);
@@ -195,6 +200,8 @@ void drawFindings(QPainter& painter, const PaneMapping& pane, bool inReference,
     constexpr std::size_t labelledMarkers = 3;
     std::vector<const Finding*> shown;
     std::vector<QRectF> taken;
+    const bool onlyMoves = std::ranges::all_of(
+        scene.findings, [](const Finding& each) { return each.kind == Finding::Kind::Moved; });
     for (const Finding* finding : findingsOnShow(scene)) {
         const QRectF tight = pane.toWidget(toQt(finding->boxIn(inReference)));
         const auto margin = [&](double side) {
@@ -202,9 +209,9 @@ void drawFindings(QPainter& painter, const PaneMapping& pane, bool inReference,
         };
         const QRectF box = tight.adjusted(-margin(tight.width()), -margin(tight.height()),
                                           margin(tight.width()), margin(tight.height()));
-        // Moves stay quiet until one is picked.
+        // Beside other changes, moves stay quiet until one is picked.
         if (box.intersects(pane.area) &&
-            (finding->kind != Finding::Kind::Moved || *finding == scene.current)) {
+            (finding->kind != Finding::Kind::Moved || onlyMoves || *finding == scene.current)) {
             shown.push_back(finding);
             taken.push_back(box);
         }

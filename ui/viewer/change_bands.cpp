@@ -29,7 +29,7 @@ void drawChangeBands(QPainter& painter, const PaneMapping& reference, const Pane
                      core::Index referenceWidth, std::span<const Finding* const> findings)
 {
     // Where the pictures leave no gap between them, the bands lie over their edges.
-    constexpr double leastReach = 22;
+    constexpr double leastReach = 10;
     const double divider = test.area.left();
     const double left =
         std::clamp(reference.toWidget(QPointF(static_cast<double>(referenceWidth), 0)).x(), 0.0,

@@ -22,9 +22,9 @@ void ImageScreen::addViewCommands(QToolBar& views)
     for (const ViewInfo& info : allViews()) {
         if (info.view == View::Difference || info.view == View::Min || info.metric)
             menu.addSeparator();
-        QAction* action = addToggle(
-            menu, info.title, QKeySequence(info.key), info.view == m_display.current().view,
-            [this, &info](bool) { m_display.set(&Display::view, info.view); });
+        QAction* action = addToggle(menu, info.title, QKeySequence(info.key),
+                                    info.view == m_display.current().view,
+                                    [this, &info](bool) { setView(info.view); });
         action->setToolTip(QString("%1: %2 (%3)").arg(info.title, info.help, info.key));
         action->setData(static_cast<int>(info.view));
         m_needPair << group->addAction(action);

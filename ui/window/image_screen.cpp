@@ -52,6 +52,7 @@ ImageScreen::ImageScreen(CriteriaModel& criteria, BackendChoice& backend, Export
     connect(m_viewer, &ImageViewer::cursorMoved, this, &ImageScreen::updateFooter);
     connect(&m_display, &DisplayModel::changed, this, &ImageScreen::followDisplay);
     connect(&m_controller, &ImageController::pairChanged, this, &ImageScreen::openOnChangedLayer);
+    connect(&m_controller, &ImageController::outcomeChanged, this, &ImageScreen::chooseFirstView);
     m_shiftTimer.setSingleShot(true);
     m_shiftTimer.setInterval(180);
     connect(&m_shiftTimer, &QTimer::timeout, this,
@@ -76,6 +77,7 @@ void ImageScreen::setPair(const OpenPair& pair)
         action->setVisible(!pair.paths.onlySide());
     if (pair.paths.onlySide())
         m_tool.setTool(Tool::Pan);
+    m_viewSuitsPair = false;
     m_controller.setPair(pair.filesOfKind(core::PairKind::Image));
 }
 
@@ -110,14 +112,24 @@ void ImageScreen::goToPlace(core::Point place)
 {
     const std::vector<Finding> findings = m_controller.outcome().findings;
     const auto change = std::ranges::find_if(findings, [&](const Finding& each) {
-        return each.inReference && each.at.y == place.y &&
-               (place.x < 0 ? each.kind < Finding::Kind::Moved : each.at.x == place.x);
+        const bool isLine = place.x < 0 || place.y < 0;
+        return each.inReference && (place.x < 0 || each.at.x == place.x) &&
+               (place.y < 0 || each.at.y == place.y) &&
+               (!isLine || each.kind < Finding::Kind::Moved);
     });
     if (change != findings.end())
         return goToFinding(*change);
-    if (place.x < 0) {
+    const auto box = std::ranges::find_if(findings, [&](const Finding& each) {
+        return core::Point{each.box.x, each.box.y} == place && each.at != place &&
+               each.box.size().area() < maskSize().area();
+    });
+    if (box != findings.end())
+        return goToFinding(*box);
+    if (place.x < 0 || place.y < 0) {
         m_viewer->steer([&](Viewport& viewport) {
-            viewport.frame(QRectF(0, static_cast<double>(place.y), viewport.imageSize().width(), 1),
+            const QPointF at(static_cast<double>(place.x), static_cast<double>(place.y));
+            viewport.frame(place.x < 0 ? QRectF(0, at.y(), viewport.imageSize().width(), 1)
+                                       : QRectF(at.x(), 0, 1, viewport.imageSize().height()),
                            16);
         });
         return;
@@ -168,6 +180,25 @@ void ImageScreen::openOnChangedLayer()
     };
     if (result.maxError > 0 && std::ranges::none_of(result.channels, isShownAndChanged))
         stepLayer(1);
+}
+
+void ImageScreen::setView(View view)
+{
+    m_viewIsChosen = true;
+    m_display.set(&Display::view, view);
+}
+
+/// A heat map has no place for what was inserted, so such a pair opens side by side.
+void ImageScreen::chooseFirstView()
+{
+    const Outcome& outcome = m_controller.outcome();
+    if (m_viewIsChosen || !m_controller.pair() || outcome.stage != Outcome::Stage::Complete ||
+        std::exchange(m_viewSuitsPair, true))
+        return;
+    const bool gained =
+        std::ranges::count(outcome.findings, Finding::Kind::Inserted, &Finding::kind) > 0;
+    m_display.set(&Display::view,
+                  gained && outcome.realigned ? View::SideBySide : View::Difference);
 }
 
 void ImageScreen::goToPixel(core::Point pixel)

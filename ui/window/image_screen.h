@@ -25,6 +25,8 @@ public:
     [[nodiscard]] ImageController& controller() override { return m_controller; }
     [[nodiscard]] DisplayModel& display() { return m_display; }
     [[nodiscard]] ImageViewer& viewer() { return *m_viewer; }
+    /// Until this is first called, each pair opens in the view that suits it.
+    void setView(View view);
 
     [[nodiscard]] QToolBar* toolBar() override { return m_views; }
     [[nodiscard]] bool needsToolBar() const override { return !m_display.current().onlySide; }
@@ -56,6 +58,7 @@ private:
     /// The next layer that has an error, or where none has, the next of all.
     void stepLayer(int by);
     void openOnChangedLayer();
+    void chooseFirstView();
     void followDisplay();
     void updateFooter();
 
@@ -67,6 +70,8 @@ private:
     QTimer m_flipTimer;
     QTimer m_shiftTimer; ///< Runs while Shift may still become part of another key.
     QList<QAction*> m_needPair;
+    bool m_viewIsChosen = false;
+    bool m_viewSuitsPair = false;
     ImageViewer* m_viewer;
     ViewerInput* m_input;
     DisplayBar* m_displayBar = nullptr;

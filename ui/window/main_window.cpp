@@ -50,7 +50,8 @@ MainWindow::MainWindow(const WindowOptions& options)
       m_imageScreen(new ImageScreen(criteria(), m_backend, m_exporter, options.presenter)),
       m_result(new ResultPanel(criteria())), m_dock(new QDockWidget(tr("Result"), this))
 {
-    m_imageScreen->display().set(&Display::view, options.view);
+    if (options.view)
+        m_imageScreen->setView(*options.view);
     setCentralWidget(new QWidget);
     stack(*centralWidget(), {m_banner, m_splitter}, m_splitter);
     m_splitter->setChildrenCollapsible(false);

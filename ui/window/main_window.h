@@ -31,9 +31,9 @@ class WelcomeScreen;
 struct WindowOptions {
     PresenterKind presenter = PresenterKind::Raster;
     core::Backend backend = core::Backend::Auto;
-    View view = View::Difference;
-    QStringList paths{};  ///< Read while the window is being built.
-    core::Search rules{}; ///< See Workspace.
+    std::optional<View> view{}; ///< By default, the one that suits each pair.
+    QStringList paths{};        ///< Read while the window is being built.
+    core::Search rules{};       ///< See Workspace.
 };
 
 class MainWindow final : public QMainWindow {
