@@ -1,6 +1,7 @@
 #include "core/suite/config.h"
 
 #include "core/model/input.h"
+#include <set>
 
 namespace deltascope::core {
 
@@ -63,12 +64,38 @@ std::string Config::nameOf(const fs::path& reference, const std::string& otherwi
     return pathWithin(m_file.parent_path(), reference).value_or(otherwise);
 }
 
+void Config::indexRules()
+{
+    const auto isPlain = [](const std::string& glob) {
+        return glob.find('/') != std::string::npos &&
+               glob.find_first_of("*?[\\") == std::string::npos &&
+               fs::path(glob).lexically_normal().has_filename();
+    };
+    for (std::size_t number = 0; number < m_rules.size(); ++number) {
+        const std::vector<std::string>& globs = m_rules[number].files;
+        if (globs.empty() || !std::ranges::all_of(globs, isPlain)) {
+            m_otherRules.push_back(number);
+            continue;
+        }
+        for (const std::string& glob : globs)
+            m_rulesByPath.emplace(fs::path(glob).lexically_normal().relative_path(), number);
+    }
+}
+
 Options Config::optionsFor(std::span<const std::string> names, std::optional<PairKind> kind) const
 {
+    std::set<std::size_t> numbers;
+    for (const std::size_t number : m_otherRules) {
+        if (applies(m_rules[number], names))
+            numbers.insert(number);
+    }
+    for (const std::string& name : names) {
+        for (auto [entry, end] = m_rulesByPath.equal_range(name); entry != end; ++entry)
+            numbers.insert(entry->second);
+    }
     std::vector<Setting> settings;
-    for (const Rule& rule : m_rules) {
-        if (!applies(rule, names))
-            continue;
+    for (const std::size_t number : numbers) {
+        const Rule& rule = m_rules[number];
         std::erase_if(settings, [&](const Setting& earlier) {
             return !rule.inherit || std::ranges::count(rule.cleared, earlier.name) > 0;
         });

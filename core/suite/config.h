@@ -3,6 +3,7 @@
 #include "core/model/options.h"
 
 #include <functional>
+#include <map>
 
 namespace deltascope::core {
 
@@ -45,8 +46,14 @@ public:
                                      std::optional<PairKind> kind) const;
 
 private:
+    void indexRules();
+
     std::filesystem::path m_file;
     std::vector<Rule> m_rules;
+    /// The numbers of the rules, by each glob that is a plain path from the config's folder, so
+    /// that a rule for each of many pairs costs no search.
+    std::multimap<std::string, std::size_t> m_rulesByPath;
+    std::vector<std::size_t> m_otherRules;
 };
 
 /// The nearest deltascope.toml in this folder or above it, up to the root of a Git checkout.

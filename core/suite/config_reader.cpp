@@ -170,6 +170,7 @@ private:
 Config::Config(fs::path file, std::string_view text)
     : m_file(std::move(file)), m_rules(ConfigReader(m_file).rulesOf(text))
 {
+    indexRules();
 }
 
 } // namespace deltascope::core

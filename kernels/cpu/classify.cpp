@@ -1,4 +1,5 @@
 #include "kernels/cpu/parallel.h"
+#include "kernels/cpu/shift_search.h"
 #include "kernels/math/pixel_rules.h"
 #include "kernels/shapes.h"
 
@@ -159,10 +160,12 @@ void classifyBand(const ComparedLayer<T, host>& layer, TileBand& band)
 void excuseShifted(std::span<const AnyComparedLayer<host>> layers, int shift, TileBand& band,
                    const std::stop_token& stop)
 {
+    cpu::ShiftSearch inTest(layers, shift, true);
+    cpu::ShiftSearch inReference(layers, shift, false);
     for (Index y = band.top(); y < band.bottom() && !stop.stop_requested(); ++y) {
         for (Index x = 0; x < band.states.width; ++x) {
             PixelState& state = *band.states.pixel(x, y);
-            if (state == PixelState::Differs && math::isShifted<host>(layers, {x, y}, shift))
+            if (state == PixelState::Differs && inTest.finds({x, y}) && inReference.finds({x, y}))
                 math::change(state, PixelState::Excused, band.counts);
         }
     }

@@ -127,24 +127,30 @@ DELTASCOPE_HOST_DEVICE auto visitLayer(const AnyComparedLayer<M>& layer, const V
     return visitor(*std::get_if<I>(&layer));
 }
 
-/// Whether two pixels at different places are within tolerance of each other in every layer.
+/// Whether two pixels at different places are within tolerance of each other.
+template <class T, Memory M>
+DELTASCOPE_HOST_DEVICE bool matchesIn(const ComparedLayer<T, M>& layer, Point inReference,
+                                      Point inTest)
+{
+    const int channels = layer.test.channels;
+    const T* reference = layer.reference.pixel(inReference.x, inReference.y);
+    const T* test = layer.test.pixel(inTest.x, inTest.y);
+    const PixelState state = stateByValue(layer.rules, channels, reference, reference, test);
+    return state == PixelState::Differs
+               ? isExcusedByColour(layer.rules, channels, reference, test) ||
+                     (layer.rules.deltaE >= 0 &&
+                      isWithinDeltaE(layer.rules, channels, reference, reference, test))
+               : state != PixelState::NonFinite;
+}
+
+/// The same in every layer.
 template <Memory M>
 DELTASCOPE_HOST_DEVICE bool matches(std::span<const AnyComparedLayer<M>> layers, Point inReference,
                                     Point inTest)
 {
-    const auto matchesIn = [&](const auto& layer) {
-        const int channels = layer.test.channels;
-        const auto* reference = layer.reference.pixel(inReference.x, inReference.y);
-        const auto* test = layer.test.pixel(inTest.x, inTest.y);
-        const PixelState state = stateByValue(layer.rules, channels, reference, reference, test);
-        return state == PixelState::Differs
-                   ? isExcusedByColour(layer.rules, channels, reference, test) ||
-                         (layer.rules.deltaE >= 0 &&
-                          isWithinDeltaE(layer.rules, channels, reference, reference, test))
-                   : state != PixelState::NonFinite;
-    };
+    const auto holdsIn = [&](const auto& layer) { return matchesIn(layer, inReference, inTest); };
     for (const AnyComparedLayer<M>& layer : layers) {
-        if (!visitLayer<0, M>(layer, matchesIn))
+        if (!visitLayer<0, M>(layer, holdsIn))
             return false;
     }
     return true;

@@ -202,6 +202,44 @@ private slots:
         }
     }
 
+    void aShiftCountsWhatAPlainSearchDoes()
+    {
+        constexpr Size size{70, 40};
+        for (unsigned seed = 0; seed < 20; ++seed) {
+            // Patches of few levels, so that runs, near misses and repeats are common.
+            const auto patches = [](unsigned own) -> Painter {
+                return [=](Index x, Index y, int c) {
+                    return c == 1 ? noise(own, 9)(x / (1 + own % 7), y / 3, 0) : 0;
+                };
+            };
+            const Painter reference = patches(seed);
+            const Painter test = patches(seed + 100);
+            const Index shift = 1 + seed % 4;
+            const auto isNear = [&](double sample, const Painter& other, Point at) {
+                const Rect around = intersection(grown({at.x, at.y, 1, 1}, shift), rectOf(size));
+                for (Index i = 0; i < around.size().area(); ++i) {
+                    if (std::abs(
+                            other(around.x + i % around.width, around.y + i / around.width, 1) -
+                            sample) <= seed % 2)
+                        return true;
+                }
+                return false;
+            };
+            Index differing = 0;
+            for (Index i = 0; i < size.area(); ++i) {
+                const Point at{i % size.width, i / size.width};
+                differing += isNear(reference(at.x, at.y, 1), test, at) &&
+                                     isNear(test(at.x, at.y, 1), reference, at)
+                                 ? 0
+                                 : 1;
+            }
+            QCOMPARE(compared(paint(size, 3, reference), paint(size, 3, test),
+                              QString("--shift %1 --abs %2").arg(shift).arg(seed % 2))
+                         .differing,
+                     differing);
+        }
+    }
+
     void aLargePairIsTheSameOnAnyNumberOfThreads()
     {
         const AlignedPair pair =

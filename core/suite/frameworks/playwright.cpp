@@ -187,9 +187,10 @@ public:
         fs::path baseline = recordOf(output, within).baseline;
         if (baseline.extension() != actual.extension()) {
             // Playwright writes the baseline of a new shot itself, unless it is told not to.
-            const Project::Files found =
-                guessPlaywrightBaselines(project(), attemptNamed(folder).test, shot,
-                                         isNew ? result.testHash : result.referenceHash);
+            if (!m_guesser)
+                m_guesser.emplace(project());
+            const Project::Files found = m_guesser->guess(
+                attemptNamed(folder).test, shot, isNew ? result.testHash : result.referenceHash);
             if (isNew && found.size() != 1)
                 refuseNew(result);
             baseline = theOnly(found, result.reference);
@@ -286,6 +287,7 @@ private:
     }
 
     std::map<fs::path, std::optional<PlaywrightShots>> m_reports; ///< By the output folder.
+    std::optional<BaselineGuesser> m_guesser;
 };
 
 } // namespace

@@ -84,23 +84,40 @@ Candidate weighed(const fs::path& file, const Words& path, std::span<const std::
 
 } // namespace
 
-Project::Files guessPlaywrightBaselines(Project& project, const std::string& attempt,
-                                        const fs::path& shot, const std::string& hash)
+BaselineGuesser::BaselineGuesser(Project& project)
+    : m_root(project.root()), m_files(project.find({}, [](const fs::path& path) {
+          return std::ranges::none_of(
+              std::array{"-expected", "-actual", "-diff", "-previous"},
+              [&](const char* ending) { return withoutEnding(path, ending).has_value(); });
+      }))
+{
+    for (std::size_t index = 0; index < m_files.size(); ++index) {
+        const Words words = wordsOf(m_files[index].lexically_relative(m_root).native());
+        for (const std::string& word : std::set(words.begin(), words.end()))
+            m_filesWith[word].push_back(index);
+        m_filesWith[""].push_back(index);
+    }
+}
+
+Project::Files BaselineGuesser::guess(const std::string& attempt, const fs::path& shot,
+                                      const std::string& hash) const
 {
     const std::pair<Words, Words> name = survivingWords(fs::path(shot).replace_extension());
-    const std::string anchor =
-        name.first.empty() ? "" : std::ranges::max(name.first, {}, &std::string::size);
+    Words needed = name.first;
+    needed.insert(needed.end(), name.second.begin(), name.second.end());
+    needed.emplace_back();
+    if (!std::ranges::all_of(
+            needed, [this](const std::string& word) { return m_filesWith.contains(word); }))
+        return {};
+    const std::string rarest = std::ranges::min(
+        needed, {}, [this](const std::string& word) { return m_filesWith.at(word).size(); });
     const Words folder = wordsOf(attempt);
     std::vector<Candidate> candidates;
-    const auto isPossible = [&](const fs::path& path) {
-        return path.native().find(anchor) != std::string::npos &&
-               std::ranges::none_of(
-                   std::array{"-expected", "-actual", "-diff", "-previous"},
-                   [&](const char* ending) { return withoutEnding(path, ending).has_value(); });
-    };
-    for (const fs::path& file : project.find(shot.extension(), isPossible)) {
-        if (const std::optional<Words> rest =
-                aroundName(file.lexically_relative(project.root()), name))
+    for (const std::size_t index : m_filesWith.at(rarest)) {
+        const fs::path& file = m_files[index];
+        if (!file.native().ends_with(shot.extension().native()))
+            continue;
+        if (const std::optional<Words> rest = aroundName(file.lexically_relative(m_root), name))
             candidates.push_back(weighed(file, *rest, folder));
     }
     // Bytes come second: if the right file has changed, its twin in another project is no

@@ -43,10 +43,22 @@ struct LastRun {
 /// Nothing unless the folder has such a record.
 [[nodiscard]] std::optional<LastRun> readLastRun(const std::filesystem::path& output);
 
-/// The files that could be the baseline of the shot with this name, from the attempt with this
-/// folder name. Of those that fit the names best, it keeps the ones with this hash.
-[[nodiscard]] Project::Files guessPlaywrightBaselines(Project& project, const std::string& attempt,
-                                                      const std::filesystem::path& shot,
-                                                      const std::string& hash);
+/// Tells baselines from their paths, where no report names them.
+class BaselineGuesser {
+public:
+    explicit BaselineGuesser(Project& project);
+
+    /// The files that could be the baseline of the shot with this name, from the attempt with this
+    /// folder name. Of those that fit the names best, it keeps the ones with this hash.
+    [[nodiscard]] Project::Files guess(const std::string& attempt,
+                                       const std::filesystem::path& shot,
+                                       const std::string& hash) const;
+
+private:
+    std::filesystem::path m_root;
+    Project::Files m_files;
+    /// Indexes of the files by each word of their paths. Under "" are all of them.
+    std::map<std::string, std::vector<std::size_t>> m_filesWith;
+};
 
 } // namespace deltascope::core

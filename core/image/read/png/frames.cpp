@@ -14,34 +14,35 @@ struct Frame {
     std::vector<Chunk> chunks; ///< What a file of this frame alone would hold.
 };
 
-Frame startFrame(const File& file, Bytes control)
+/// `shared` are the chunks that every frame needs.
+Frame startFrame(Bytes control, const std::vector<Chunk>& shared)
 {
     const auto field = [&](int offset, int bytes) {
         return static_cast<Index>(bigEndian(control, offset, bytes));
     };
     if (field(24, 1) > 2)
         throwDamaged("a frame's disposal is not valid");
-    Frame frame{{field(4, 4), field(8, 4)},
-                {{field(12, 4), field(16, 4)},
-                 field(25, 1) != 0,
-                 static_cast<FramePlacement::Disposal>(field(24, 1))},
-                // The duration is a fraction of a second, where a denominator of 0 means 100.
-                {1000.0 * field(20, 2) / (field(22, 2) == 0 ? 100 : field(22, 2))},
-                {}};
-    for (const char* type : {"PLTE", "tRNS"}) {
-        if (const Chunk* chunk = file.find(type))
-            frame.chunks.push_back(*chunk);
-    }
-    return frame;
+    return {{field(4, 4), field(8, 4)},
+            {{field(12, 4), field(16, 4)},
+             field(25, 1) != 0,
+             static_cast<FramePlacement::Disposal>(field(24, 1))},
+            // The duration is a fraction of a second, where a denominator of 0 means 100.
+            {1000.0 * field(20, 2) / (field(22, 2) == 0 ? 100 : field(22, 2))},
+            shared};
 }
 
 std::vector<Frame> framesOf(const File& file)
 {
     constexpr std::size_t sequenceBytes = 4;
+    std::vector<Chunk> shared;
+    for (const char* type : {"PLTE", "tRNS"}) {
+        if (const Chunk* chunk = file.find(type))
+            shared.push_back(*chunk);
+    }
     std::vector<Frame> frames;
     for (const Chunk& chunk : file.chunks) {
         if (chunk.type == "fcTL")
-            frames.push_back(startFrame(file, chunk.data));
+            frames.push_back(startFrame(chunk.data, shared));
         else if (chunk.type == "IDAT" && !frames.empty())
             frames.back().chunks.push_back(chunk);
         else if (chunk.type == "fdAT" && !frames.empty() && chunk.data.size() >= sequenceBytes)
