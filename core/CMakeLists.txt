@@ -5,6 +5,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(TBB REQUIRED)
 find_library(BASE64_LIBRARY b64 REQUIRED)
+find_file(KISSFFT_HEADER kissfft/kissfft.hh REQUIRED)
 pkg_check_modules(IMAGE_IO REQUIRED IMPORTED_TARGET libdeflate libexif libpng libturbojpeg zlib)
 pkg_check_modules(TOML REQUIRED IMPORTED_TARGET tomlplusplus)
 
@@ -75,4 +76,5 @@ deltascope_add_module(image openimageio SOURCES oiio_reader.cpp oiio_variants.cp
 deltascope_add_module(trace audio SOURCES audio.cpp flac.cpp wav.cpp wav_chunks.cpp
     PACKAGES flac++ sndfile)
 deltascope_add_module(trace archives SOURCES archives.cpp PACKAGES libzip)
+deltascope_add_module(trace arrays SOURCES arrays.cpp hdf5.cpp mat.cpp PACKAGES hdf5 matio)
 deltascope_add_module(trace encodings SOURCES encodings.cpp PACKAGES icu-uc)

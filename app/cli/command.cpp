@@ -35,7 +35,7 @@ Argument jsonArgument(std::filesystem::path& target)
 void addReadingArguments(std::vector<Argument>& arguments, core::Options& target)
 {
     for (const core::OptionSpec& spec : core::optionSpecs()) {
-        if (spec.affectsReading)
+        if (spec.affectsReading && spec.appliesTo == core::AppliesTo::Traces)
             arguments.push_back(
                 {"--" + std::string(spec.name), std::string(spec.valueName), std::string(spec.help),
                  [&spec, &target](const std::string& text) { spec.apply(target, text); },

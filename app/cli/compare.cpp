@@ -171,7 +171,8 @@ Command compareCommand()
           [request](const std::string& text) { request->shard = core::parseShard(text); }}},
         [request] { return runCompare(*request); }};
     for (const core::Metric& metric : core::allMetrics()) {
-        if (&metric != metric.relatives().data() || core::optionNamed(metric.family))
+        if (&metric != metric.relatives().data() || core::optionNamed(metric.family) ||
+            metric.covers == core::Metric::Covers::Signals)
             continue;
         command.arguments.push_back(
             {"--" + std::string(metric.family), "",

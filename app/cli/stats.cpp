@@ -25,7 +25,9 @@ struct StatsArguments {
 std::string tableOf(const std::vector<core::ChannelStatistics>& channels)
 {
     // Ten digits tell any two floats apart, and integers are shown in full.
-    const auto sample = [](long double value) {
+    const auto sample = [](long double value, const std::string& text) {
+        if (!text.empty())
+            return printable(text);
         const bool whole = value == std::trunc(value) && std::abs(value) < 1e20;
         return whole ? fmt::format("{:.0f}", value) : fmt::format("{:.10g}", value);
     };
@@ -36,8 +38,9 @@ std::string tableOf(const std::vector<core::ChannelStatistics>& channels)
             return channel.isSignal ? fmt::format("row {}", at.x) : core::toText(at);
         };
         const std::string page = channel.page ? fmt::format("page {}/", *channel.page + 1) : "";
-        rows.push_back({page + channel.name, core::countText(channel.count), sample(channel.min),
-                        place(channel.minAt), sample(channel.max), place(channel.maxAt)});
+        rows.push_back({page + channel.name, core::countText(channel.count),
+                        sample(channel.min, channel.minText), place(channel.minAt),
+                        sample(channel.max, channel.maxText), place(channel.maxAt)});
     }
     return table(rows);
 }
@@ -55,8 +58,13 @@ std::string headlineOf(const core::Trace& trace)
     const std::string axis = trace.axisColumn ? "axis " + trace.columns[*trace.axisColumn].name
                              : trace.rate > 0 ? fmt::format("{} Hz", trace.rate)
                                               : "no axis";
+    std::vector<std::string> types;
+    for (const core::Signal& signal : trace.signalColumns())
+        core::addOnce(types, std::string(signal.words   ? "words"
+                                         : signal.dates ? "dates"
+                                                        : core::nameOf(signal.samples.type())));
     return fmt::format("{}, {}, {}, {}", trace.format, core::countText(trace.rows(), "row"),
-                       core::nameOf(trace.columns.back().samples.type()), axis);
+                       core::joined(types, " and "), axis);
 }
 
 int runStats(const StatsArguments& request)

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 #include <optional>
 #include <span>
 
@@ -95,6 +96,54 @@ std::string symbolOf(Unit unit)
     return fmt::format("{}{}", prefixes.at(unit.thousands + noPrefix).symbol, unit.base->symbol);
 }
 
+/// A unit as a multiple of the base unit of what it measures.
+struct Measure {
+    std::string_view base;
+    int powerOfTen = 0;
+    double factor = 1;
+    double zero = 0; ///< Its own 0, in the base unit.
+};
+
+/// Here case matters: mS is not ms, and Nm is not nm.
+std::optional<Measure> measureOfSymbol(std::string_view symbol)
+{
+    constexpr auto others = std::to_array<std::pair<std::string_view, Measure>>(
+        {{"min", {"s", 0, 60}},
+         {"h", {"s", 0, 3600}},
+         {"d", {"s", 0, 86'400}},
+         {"°C", {"K", 0, 1, 273.15}},
+         {"°", {"rad", 0, std::numbers::pi / 180}},
+         {"bar", {"Pa", 5}},
+         {"mbar", {"Pa", 2}},
+         {"hPa", {"Pa", 2}},
+         {"cm", {"m", -2}}});
+    constexpr auto bases = std::to_array<std::string_view>(
+        {"s",   "Hz", "V", "A", "W", "Ω", "m",  "N",  "Pa", "J", "K",
+         "rad", "F",  "H", "S", "T", "g", "Nm", "Wh", "Ah", "L", "m/s"});
+    for (const auto& [own, measure] : others) {
+        if (own == symbol)
+            return measure;
+    }
+    for (const std::string_view base : bases) {
+        if (!symbol.ends_with(base))
+            continue;
+        const std::string_view prefix = symbol.substr(0, symbol.size() - base.size());
+        const auto* found =
+            std::ranges::find(prefixes, prefix == "u" ? "µ" : prefix, &Spelled::symbol);
+        if (found != prefixes.end())
+            return Measure{base, 3 * (static_cast<int>(found - prefixes.begin()) - noPrefix)};
+    }
+    return std::nullopt;
+}
+
+std::optional<Measure> measureOf(std::string_view unit)
+{
+    const std::optional<Measure> measure = measureOfSymbol(trimmed(unit));
+    return measure ? measure : measureOfSymbol(unitSymbol(unit));
+}
+
+constexpr std::string_view runMark = " (run ";
+
 /// The lower case of a letter of the Latin-1, Greek or Cyrillic alphabet.
 unsigned lowerLetter(unsigned code)
 {
@@ -138,6 +187,24 @@ bool unitsAgree(std::string_view first, std::string_view second)
         return unitSymbol(first) == unitSymbol(second);
     const bool milliAndMega = folded(first.substr(0, 1)) == "m" && first[0] != second[0];
     return folded(first) == folded(second) && !milliAndMega;
+}
+
+std::optional<Conversion> conversionOf(std::string_view from, std::string_view to)
+{
+    const std::optional<Measure> first = measureOf(from);
+    const std::optional<Measure> second = measureOf(to);
+    if (!first || !second || first->base != second->base)
+        return std::nullopt;
+    const int power = first->powerOfTen - second->powerOfTen;
+    return Conversion{first->factor * std::pow(10.0, std::max(power, 0)),
+                      second->factor * std::pow(10.0, std::max(-power, 0)),
+                      (first->zero - second->zero) / std::pow(10.0, second->powerOfTen)};
+}
+
+std::pair<std::string_view, std::string_view> splitQuantity(std::string_view text)
+{
+    const std::size_t end = text.find_last_of("0123456789.") + 1;
+    return {trimmed(text.substr(0, end)), trimmed(text.substr(end))};
 }
 
 UnitScale scaleFor(double magnitude, std::string_view unit)
@@ -194,8 +261,20 @@ std::string folded(std::string_view name)
     return text;
 }
 
+std::string withRun(std::string_view name, std::size_t run)
+{
+    return fmt::format("{}{}{})", name, runMark, run);
+}
+
+std::string_view withoutRun(std::string_view name)
+{
+    return name.ends_with(')') ? name.substr(0, name.rfind(runMark)) : name;
+}
+
 bool isCalled(std::string_view name, std::string_view unit, std::string_view wanted)
 {
+    if (withoutRun(name) != name && isCalled(withoutRun(name), unit, wanted))
+        return true;
     const std::string key = folded(wanted);
     const std::string own = folded(name);
     if (!key.starts_with(own))

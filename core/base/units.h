@@ -1,7 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 /// Units and column names as files spell them.
 namespace deltascope::core {
@@ -12,6 +14,21 @@ namespace deltascope::core {
 [[nodiscard]] bool isTimeOrFrequency(std::string_view unit);
 /// False only if both are stated and are not spellings of one unit.
 [[nodiscard]] bool unitsAgree(std::string_view first, std::string_view second);
+
+/// Turns a value in one unit into the same quantity in another.
+struct Conversion {
+    // Kept apart, since dividing by 1000 is exact more often than multiplying by 0.001 is.
+    double times = 1;
+    double over = 1;
+    double plus = 0;
+
+    [[nodiscard]] double operator()(double value) const { return value * times / over + plus; }
+};
+/// Nothing unless both units are known and measure the same thing.
+[[nodiscard]] std::optional<Conversion> conversionOf(std::string_view from, std::string_view to);
+
+/// "40" and "us" for "40us". The unit may be empty.
+[[nodiscard]] std::pair<std::string_view, std::string_view> splitQuantity(std::string_view text);
 
 /// How numbers of some size are best shown: divided by `factor`, and followed by `suffix`.
 struct UnitScale {
@@ -27,7 +44,12 @@ struct UnitScale {
 /// Trimmed and in lower case, for comparing names.
 [[nodiscard]] std::string folded(std::string_view name);
 
-/// Whether a user's `wanted` means this column: its name in any case, with or without its unit.
+/// The name of a signal in one run of a stepped simulation: "V(out) (run 2)".
+[[nodiscard]] std::string withRun(std::string_view name, std::size_t run);
+[[nodiscard]] std::string_view withoutRun(std::string_view name);
+
+/// Whether a user's `wanted` means this column: its name in any case, with or without its unit and
+/// its run.
 [[nodiscard]] bool isCalled(std::string_view name, std::string_view unit, std::string_view wanted);
 
 } // namespace deltascope::core

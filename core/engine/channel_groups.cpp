@@ -14,10 +14,12 @@ namespace {
 void absorbGroup(PairResult& whole, PairResult part)
 {
     if (auto* details = std::get_if<TraceDetails>(&whole.details)) {
-        for (Interval interval : part.trace().intervals) {
-            interval.channel += whole.channels.size();
-            if (details->intervals.size() < maxIntervals)
-                details->intervals.push_back(interval);
+        for (const auto list : {&TraceDetails::intervals, &TraceDetails::merged}) {
+            for (Interval interval : part.trace().*list) {
+                interval.channel += whole.channels.size();
+                if ((details->*list).size() < maxIntervals)
+                    (details->*list).push_back(interval);
+            }
         }
         details->intervalCount += part.trace().intervalCount;
         for (ChannelResult& signal : part.channels)
@@ -31,7 +33,7 @@ void absorbGroup(PairResult& whole, PairResult part)
     // A figure of all channels would mislead if the leading group had no part in it.
     for (const auto& [metric, figure] : listed(part.metrics)) {
         const auto worst = whole.metrics.find(metric->name);
-        if (worst == whole.metrics.end() ? metric->covers == Metric::Covers::Colour
+        if (worst == whole.metrics.end() ? metric->covers != Metric::Covers::AllChannels
                                          : metric->isWorse(figure, worst->second))
             whole.metrics[std::string(metric->name)] = figure;
     }
@@ -127,6 +129,7 @@ Options withoutLimits(Options options)
     options.maxError.reset();
     options.limits.clear();
     options.deltaE.reset();
+    options.minSnr.reset();
     options.shift = 0;
     options.allowMoves = false;
     return options;

@@ -70,7 +70,11 @@ try {
     if (head.size() == headBytes)
         head = head.substr(0, head.rfind('\n'));
     const Trace trace = readTrace(Input(file.string(), asBytes(head)), {});
-    return 2 * trace.rows() >= std::ranges::count(head, '\n');
+    // Settings and logs would pass for tables of words too.
+    const auto words = std::ranges::count_if(
+        trace.columns, [](const Signal& column) { return column.words != nullptr; });
+    const bool isProse = words > 0 && !(trace.named && 2 * words <= std::ssize(trace.columns));
+    return !isProse && 2 * trace.rows() >= std::ranges::count(head, '\n');
 } catch (const Error&) {
     return false;
 }
@@ -79,6 +83,8 @@ try {
 std::optional<ApparentKind> kindByContent(const std::string& head,
                                           const std::filesystem::path& file, bool raw)
 {
+    if (isNativeTrace(head, file))
+        return ApparentKind{PairKind::Trace, true};
     const std::optional<Medium> medium = mediumOf(head, file);
     const bool isSignal = medium == Medium::Signal || unsupportedSignalFormat(head, file);
     // Arbitrary samples can look like the short signature of a rare format.
@@ -112,6 +118,8 @@ PairKind kindOf(const Input& input, const Options& options)
     const Format* format = imageFormatOf(asBytes(start));
     if (hasTraceSignature(start))
         return format && format->key == "npy" ? PairKind::Image : PairKind::Trace;
+    if (isNativeTrace(start, input.name()))
+        return PairKind::Trace;
     if (!format && options.raw.empty() && mediumOf(start, {}) == Medium::Document)
         throw Error(input.name(), "documents such as PDF are not supported",
                     "Export it as an image, or compare its bytes with `compare --all-files`");

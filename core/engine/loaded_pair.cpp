@@ -38,6 +38,30 @@ LoadedPair LoadedPair::withAccepted(const std::vector<std::filesystem::path>& ac
     return other;
 }
 
+Image withMappedChannels(Image test, std::span<const NameMap> maps)
+{
+    const auto rename = [&](Page& page) {
+        std::set<std::string> names;
+        for (ChannelGroup& group : page.groups) {
+            for (std::string& name : group.names) {
+                name = mappedName(maps, name).value_or(name);
+                if (!names.insert(name).second)
+                    throw Error(test.name, "--map gives two of its channels the name " + name,
+                                "Map the other one too");
+            }
+        }
+    };
+    for (Page& page : maps.empty() ? std::span<Page>() : test.pages) {
+        rename(page);
+        if (page.overscan) {
+            Overscan overscan = *page.overscan;
+            rename(overscan.stored);
+            page.overscan = std::make_shared<Overscan>(std::move(overscan));
+        }
+    }
+    return test;
+}
+
 LoadedPair loadPair(Input reference, Input test, const Options& options, LoadSettings settings)
 {
     if (reference.isNothing() && test.isNothing())
@@ -67,8 +91,9 @@ LoadedPair loadPair(Input reference, Input test, const Options& options, LoadSet
         pair.content = *same;
     } else {
         auto [expected, actual] = readImages(first, second);
-        pair.content = alignImages(std::move(expected), std::move(actual),
-                                   alone ? std::vector<Image>() : readAll(options.alsoAccept));
+        pair.content =
+            alignImages(std::move(expected), withMappedChannels(std::move(actual), options.map),
+                        alone ? std::vector<Image>() : readAll(options.alsoAccept));
     }
     return pair;
 }

@@ -33,6 +33,9 @@ struct LoadedPair {
 /// Sets the verdict and the reason of a result that lacks one of its files.
 void markNewOrMissing(PairResult& result);
 
+/// The test's image with the reference's names for its channels. Throws Error if two get one name.
+[[nodiscard]] Image withMappedChannels(Image test, std::span<const NameMap> maps);
+
 struct LoadSettings {
     bool hashes = true;
     /// The pair is compared once and never shown. Equal PNG files then stay undecoded, and binary

@@ -43,7 +43,7 @@ constexpr auto mediaFormats = std::to_array<MediaFormat>({
     {Medium::Document, ".doc .docx .ppt .pptx .odt .odp .odg .xps .epub .djvu .dvi "},
     {Medium::Signal,
      ".raw .yuv .bin .iq .pcm .dat .cf32 .cs16 .cs8 .cu8 .sigmf-data .mat .vcd .lvm "
-     ".s1p .s2p .s3p .s4p .tdm .sr .wv .ape .wma .mid .segy .sgy .mseed .root "},
+     ".s1p .s2p .s3p .s4p .h5 .hdf5 .tdm .sr .wv .ape .wma .mid .segy .sgy .mseed .root "},
 });
 
 } // namespace

@@ -47,7 +47,8 @@ LoadedPair SharedReference::pairWith(const Input& test, const Options& options,
         m_image = withSharedUploads(readImage(reference.bytes(), reference.name()));
     Image expected = *m_image;
     lock.unlock();
-    return {alignImages(std::move(expected), std::move(actual), readAll(options.alsoAccept)),
+    return {alignImages(std::move(expected), withMappedChannels(std::move(actual), options.map),
+                        readAll(options.alsoAccept)),
             reference.name(), test.name(), settings.hashes ? hash : "",
             settings.hashes ? bytes.hash() : ""};
 }

@@ -1,10 +1,11 @@
 #include "core/model/axis.h"
 
-#include "core/base/numbers.h"
+#include "core/base/dates.h"
 #include "core/base/units.h"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace deltascope::core {
@@ -22,18 +23,28 @@ std::string exactText(const Axis& axis, double position)
 
 std::string positionText(const Axis& axis, double position)
 {
-    constexpr int digits = 10;
+    // One digit finer than the step, so that neighbouring rows stay apart.
+    const bool hasStep = axis.step > 0 && std::isfinite(axis.step);
+    const int lastDigit = hasStep ? static_cast<int>(std::floor(std::log10(axis.step))) - 1 : -9;
     if (axis.kind == Axis::Kind::Rows)
-        return "row " + quantityText(position, "", digits);
+        return "row " + quantityText(position, "", 10);
     if (axis.kind == Axis::Kind::Date) {
-        std::string text = exactText(axis, position);
+        const double perSecond = std::pow(10.0, -std::clamp(lastDigit, -9, -3));
+        const double whole = std::floor(position);
+        std::string text =
+            dateText(axis.origin + std::llround(whole),
+                     std::llround(std::round((position - whole) * perSecond) * 1e9 / perSecond));
         text[text.find('T')] = ' ';
         return text;
     }
     if (axis.origin != 0)
         return exactText(axis, position) + (axis.unit.empty() ? "" : " " + axis.unit);
     // Seconds since 1970 need their fraction.
-    return quantityText(position, axis.unit, std::abs(position) < 1e6 ? digits : 16);
+    int digits = std::abs(position) < 1e6 ? 10 : 16;
+    if (hasStep && std::isnormal(position))
+        digits = std::clamp(
+            static_cast<int>(std::floor(std::log10(std::abs(position)))) - lastDigit + 1, 4, 16);
+    return quantityText(position, axis.unit, digits);
 }
 
 std::string distanceText(const Axis& axis, double distance)

@@ -18,6 +18,8 @@ struct Axis {
     std::string name = "row";
     std::string unit;
     std::int64_t origin = 0;
+    /// The mean distance between rows, which says how many digits to show. 0 shows all.
+    double step = 0;
 };
 
 /// Positions from `from` to `to`, both included.

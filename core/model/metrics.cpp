@@ -63,6 +63,15 @@ constexpr Metric biasRow{.name = "bias",
                          .samplesPerCudaStart = 100e6,
                          .measures = {measureBias<Memory::Host>, measureBias<deviceOrHost>}};
 
+constexpr Metric snrRow{.name = "snr",
+                        .label = "SNR",
+                        .family = "snr",
+                        .worse = Metric::Worse::Lower,
+                        .ideal = std::numeric_limits<double>::infinity(),
+                        .decimals = 2,
+                        .unit = " dB",
+                        .covers = Metric::Covers::Signals};
+
 /// A later row of a family. It has a limit only if it has a statistic.
 constexpr Metric besides(Metric row, std::string_view name, std::string_view label,
                          std::string_view statistic = {})
@@ -103,6 +112,7 @@ constexpr std::array metricRows{
     besides(biasRow, "bias_high", "Bias at most"),
     asMagnitude(besides(biasRow, "bias_block", "Bias proven in a block")),
     asRatio(besides(biasRow, "noise_ratio", "Noise ratio")),
+    snrRow,
 };
 
 } // namespace
@@ -164,7 +174,7 @@ std::string Metric::text(double figure) const
     const double shown =
         isSigned() ? std::round(scaled * steps) / steps : rounded(scaled, decimals);
     return fmt::format("{}{:.{}f}{}", isSigned() && shown > 0 ? "+" : "", shown == 0 ? 0.0 : shown,
-                       decimals, percent ? "%" : "");
+                       decimals, percent ? "%" : unit);
 }
 
 std::span<const Metric> Metric::relatives() const

@@ -80,7 +80,8 @@ struct Metric {
     using Measure = kernels::PerChannel<MetricValues> (*)(const MetricInput<M>&);
     enum class Worse { Lower, Higher, FurtherFromZero };
     /// Colour is a page's own R, G, B or Y, and other channels only through a rule by channel.
-    enum class Covers { AllChannels, Colour };
+    /// A metric of signals has no map, and is measured by the comparison of traces.
+    enum class Covers { AllChannels, Colour, Signals };
 
     std::string_view name;  ///< In JSON and CSV.
     std::string_view label; ///< For people.
@@ -91,6 +92,7 @@ struct Metric {
     double ideal = 0;   ///< The figure of equal images.
     double highest = 1; ///< A limit lies between 0 and this.
     int decimals = 6;
+    std::string_view unit{}; ///< With the blank before it.
 
     /// Without dashes, or empty. It judges in place of the differing count.
     std::string_view limitOption{};
@@ -108,7 +110,7 @@ struct Metric {
     double samplesPerCudaStart = 0;
     double floatCost = 1; ///< How many times as long floats take.
     /// The family's figures for each channel, on either back end.
-    std::pair<Measure<Memory::Host>, Measure<deviceOrHost>> measures;
+    std::pair<Measure<Memory::Host>, Measure<deviceOrHost>> measures{};
 
     template <Memory M>
     [[nodiscard]] kernels::PerChannel<MetricValues> measure(const MetricInput<M>& input) const

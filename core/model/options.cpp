@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/numbers.h"
 #include "core/base/text.h"
+#include "core/base/units.h"
 
 #include <fmt/core.h>
 
@@ -55,6 +56,27 @@ Amount parseCount(std::string_view text, std::string_view option)
     return count;
 }
 
+AxisAmount parseAxisAmount(Text text, Text option)
+{
+    const auto [number, unit] = splitQuantity(text);
+    const bool percent = unit == "%";
+    const auto value = numberIn(number, 0.0, largest);
+    if (!value || !(unit.empty() || percent || conversionOf(unit, unit)))
+        rejectValue(
+            option, text,
+            "a number of 0 or more, with a unit or as a percentage, such as 2, 40us or 0.5%");
+    return {*value, percent, std::string(percent ? "" : unit)};
+}
+
+double parseDecibels(Text text, Text option)
+{
+    const auto [number, unit] = splitQuantity(text);
+    const auto value = numberIn(number, 0.0, largest);
+    if (!value || !(unit.empty() || folded(unit) == "db"))
+        rejectValue(option, text, "a number of decibels from 0, such as 60");
+    return *value;
+}
+
 /// An unset shell variable must not switch an option off.
 std::string_view parseName(std::string_view text, std::string_view option)
 {
@@ -76,6 +98,11 @@ Texts wordsFor(Decimal /*type*/)
     return {"auto", "point", "comma"};
 }
 
+Texts wordsFor(DateOrder /*type*/)
+{
+    return {"auto", "dmy", "mdy"};
+}
+
 Texts wordsFor(kernels::ToneMapper /*type*/)
 {
     return {"aces", "hable", "reinhard"};
@@ -91,7 +118,7 @@ Text checkedSpan(Text text, Text option)
 {
     if (!parseSpan(text))
         rejectValue(option, text,
-                    "A:B with A up to B, as numbers or ISO dates, such as 0.5:2 or 10:");
+                    "A:B with A up to B, as numbers or ISO dates, such as 0.5:2, 1ms:2ms or 10:");
     return text;
 }
 
@@ -108,9 +135,7 @@ ChannelRule parseChannelRule(Text text, Text option)
         const OptionSpec* spec = optionNamed(rest.substr(0, rest.find('=')));
         if (!spec)
             continue;
-        constexpr std::array wholePair{"channel", "per-channel",  "size-slack",  "also-accept",
-                                       "align",   "samples-only", "allow-moves", "allow-flaky"};
-        if (spec->affectsReading || std::ranges::count(wholePair, spec->name) > 0)
+        if (!spec->canDifferByChannel())
             throw Error("--" + std::string(spec->name), "it cannot differ between channels",
                         "Give it for the whole pair");
         const std::string_view value = rest.substr(std::min(spec->name.size() + 1, rest.size()));
@@ -165,9 +190,9 @@ OptionSpec row(T Options::* member, Text name, Text valueName, const Parse& pars
     return {name, valueName, help, isList, apply, values, appliesTo};
 }
 
-OptionSpec forReading(OptionSpec spec)
+OptionSpec forReading(OptionSpec spec, AppliesTo appliesTo = AppliesTo::Traces)
 {
-    spec.appliesTo = AppliesTo::Traces;
+    spec.appliesTo = appliesTo;
     spec.affectsReading = true;
     return spec;
 }
@@ -244,6 +269,9 @@ const std::vector<OptionSpec> specs = [] {
         row(&O::maxError, "max-error", "X|P%", parseAmount,
             "Fail if any sample is off by more than this, whatever else is allowed"),
         row(&O::channels, "channel", "NAME", parseName, "Compare only this channel or signal"),
+        forReading(row(&O::map, "map", "REFERENCE=TEST", parseNameMap,
+                       "Pair channels or signals whose names differ; a * carries over"),
+                   Both),
         row(&O::mask, "mask", "FILE", parseName,
             "Compare only where this file is not black, transparent or zero"),
         row(&O::roi, "roi", "X,Y,W,H", parseBox, "Compare only inside this box", Images),
@@ -273,8 +301,19 @@ const std::vector<OptionSpec> specs = [] {
             "Only note a change of scale, units, timing or the like, and leave overscan out"),
         row(&O::channelRules, "per-channel", "NAME:OPTION=VALUE", parseChannelRule,
             "Give an option to the matching channels or signals only"),
-        row(&O::timeTol, "time-tol", "X|P%", parseAmount,
-            "Allow this distance along the axis, or this share of the reference's span", Traces),
+        row(&O::timeTol, "time-tol", "X|P%", parseAxisAmount,
+            "Allow this distance along the axis, such as 2ms, or this share of the reference's "
+            "span",
+            Traces),
+        row(&O::maxDelay, "max-delay", "X|P%", parseAxisAmount,
+            "Find the delay that the signals share, up to this, and take it out", Traces),
+        row(&O::fromStart, "from-start", "", flag, "Count each axis from its own first row",
+            Traces),
+        row(&O::convertUnits, "convert-units", "", flag,
+            "Convert the test to the reference's units, such as ms to s", Traces),
+        row(&O::minSnr, "min-snr", "X", parseDecibels,
+            "Judge each signal by its signal-to-error ratio in dB instead of the differing rows",
+            Traces),
         row(&O::rangeTol, "range-tol", "X", factor,
             "Allow this fraction of the reference signal's max - min", Traces),
         row(&O::span, "span", "A:B", checkedSpan, "Compare only this part of the axis", Traces),
@@ -284,12 +323,17 @@ const std::vector<OptionSpec> specs = [] {
             "How a trace runs between its samples; linear by default", Traces),
         forReading(row(&O::axis, "axis", "NAME|NUMBER|none", parseName,
                        "The column that holds a trace's axis, counted from 1")),
+        forReading(
+            row(&O::table, "table", "NAME|NUMBER", parseName,
+                "Which table of a file with several, such as the AC analysis of a SPICE run")),
         forReading(row(&O::raw, "raw", "TYPE", checkedType,
                        "Read headerless little-endian samples, such as 16s, 32f or 16sc")),
         forReading(row(&O::encoding, "encoding", "NAME", parseName,
                        "The encoding of text that is not Unicode, such as windows-1252")),
         forReading(row(&O::decimal, "decimal", "auto|point|comma", parseWord<Decimal>,
-                       "The decimal sign in text, where the file leaves doubt"))};
+                       "The decimal sign in text, where the file leaves doubt")),
+        forReading(row(&O::dateOrder, "date-order", "auto|dmy|mdy", parseWord<DateOrder>,
+                       "Whether the day or the month comes first in dates that could be either"))};
 
     for (const Metric& metric : allMetrics()) {
         if (!metric.limitOption.empty() && &metric == metricLimitedBy(metric.limitOption))
@@ -318,6 +362,14 @@ const KindWords& wordsOf(PairKind kind)
                                       KindWords{"trace", "row", "signal", "interval"},
                                       KindWords{"bytes", "byte", "", ""}};
     return words.at(static_cast<std::size_t>(kind));
+}
+
+bool OptionSpec::canDifferByChannel() const
+{
+    constexpr std::array wholePair{"channel",    "per-channel",   "size-slack",  "also-accept",
+                                   "align",      "samples-only",  "allow-moves", "max-delay",
+                                   "from-start", "convert-units", "allow-flaky"};
+    return !affectsReading && std::ranges::count(wholePair, name) == 0;
 }
 
 std::span<const OptionSpec> optionSpecs()
@@ -409,6 +461,11 @@ Rect parseBox(std::string_view text, std::string_view option)
 std::string toText(Amount amount)
 {
     return fmt::format("{}{}", amount.value, amount.percent ? "%" : "");
+}
+
+std::string toText(const AxisAmount& amount)
+{
+    return toText(Amount{amount.value, amount.percent}) + amount.unit;
 }
 
 std::string toText(Rect box)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/metrics.h"
+#include "core/model/name_map.h"
 #include "deltascope/kernels/flip.h"
 
 #include <filesystem>
@@ -18,6 +19,15 @@ struct Amount {
 
     [[nodiscard]] double of(double whole) const { return percent ? value * whole / 100 : value; }
     friend bool operator==(const Amount&, const Amount&) = default;
+};
+
+/// A distance along a trace's axis, or a percentage of the reference's span.
+struct AxisAmount {
+    double value = 0;
+    bool percent = false;
+    std::string unit{}; ///< Such as "ms". Empty for the axis' own.
+
+    friend bool operator==(const AxisAmount&, const AxisAmount&) = default;
 };
 
 /// One byte a pixel; 0 leaves the pixel out.
@@ -47,6 +57,8 @@ enum class Alignment { Union, Reference, Test };
 enum class Interpolation { Linear, Hold };
 /// The decimal sign of numbers in text.
 enum class Decimal { Auto, Point, Comma };
+/// Which comes first in a date such as 03/04/2025.
+enum class DateOrder { Auto, DayFirst, MonthFirst };
 
 /// One option's value for the channels or signals whose names match a glob.
 struct ChannelRule {
@@ -70,6 +82,7 @@ struct Options {
     std::optional<Amount> maxError; ///< In the units of `abs`. Nothing excuses a larger error.
 
     std::vector<std::string> channels; ///< Empty for all.
+    std::vector<NameMap> map;
     std::filesystem::path mask;
     /// A painted mask, used in place of the file. Only its address is compared, so an edit in place
     /// must be announced with ImageComparer::maskPixelsChanged().
@@ -99,11 +112,17 @@ struct Options {
     std::string span; ///< "A:B", where either end may be left out. Empty for everything.
     Alignment align = Alignment::Union;
     Interpolation interpolate = Interpolation::Linear;
-    Amount timeTol;      ///< In the units of the axis, or a percentage of the reference's span.
-    double rangeTol = 0; ///< Times the reference signal's max - min.
-    std::string raw;     ///< The type of headerless samples, such as "16sc".
+    AxisAmount timeTol;
+    AxisAmount maxDelay;
+    bool fromStart = false;
+    bool convertUnits = false;
+    std::optional<double> minSnr; ///< In dB. It judges numbers in place of the differing count.
+    double rangeTol = 0;          ///< Times the reference signal's max - min.
+    std::string table; ///< Of a file with several: the start of its name, or its number from 1.
+    std::string raw;   ///< The type of headerless samples, such as "16sc".
     std::string encoding;
     Decimal decimal = Decimal::Auto;
+    DateOrder dateOrder = DateOrder::Auto;
 
     std::vector<ChannelRule> channelRules; ///< See groupsOfChannels().
 
@@ -127,6 +146,7 @@ struct OptionSpec {
     AppliesTo appliesTo = AppliesTo::Both;
     bool affectsReading = false; ///< It changes what is read from a file.
 
+    [[nodiscard]] bool canDifferByChannel() const;
     [[nodiscard]] bool fits(PairKind kind) const
     {
         return appliesTo != (kind == PairKind::Image ? AppliesTo::Traces : AppliesTo::Images);
@@ -169,6 +189,7 @@ void applySettings(Options& options, std::span<const Setting> settings);
 [[nodiscard]] Rect parseBox(std::string_view text, std::string_view option);
 
 [[nodiscard]] std::string toText(Amount amount);
+[[nodiscard]] std::string toText(const AxisAmount& amount);
 [[nodiscard]] std::string toText(Rect box);
 
 /// The least number of three significant digits that is not below `value`; whole numbers stay.

@@ -1,6 +1,7 @@
 #include "core/model/result.h"
 
 #include "core/base/text.h"
+#include "core/base/units.h"
 
 #include <numeric>
 
@@ -90,14 +91,31 @@ std::string worstPlaceText(const PairResult& result, const ChannelResult& channe
                : row + ", " + positionText(result.trace().axis, worst.position);
 }
 
+std::string errorText(const ChannelResult& channel, double error)
+{
+    if (!channel.signal)
+        return figureText(error);
+    if (channel.signal->words)
+        return error > 0 ? "another word" : "none";
+    return quantityText(error, channel.signal->dates ? "ns" : channel.signal->unit);
+}
+
+std::string largestErrorText(const PairResult& result)
+{
+    const auto worst = std::ranges::max_element(result.channels, {}, &ChannelResult::maxError);
+    if (result.kind != PairKind::Trace || result.maxError == 0 || worst == result.channels.end())
+        return figureText(result.maxError);
+    return errorText(*worst, worst->maxError) + " in " + worst->name;
+}
+
 std::vector<std::size_t> signalsWorstFirst(const PairResult& result)
 {
     std::vector<std::size_t> order(result.channels.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, std::greater{}, [&](std::size_t index) {
         const ChannelResult& channel = result.channels[index];
-        return std::tuple(channel.signal->differing > 0, channel.relativeInfNorm,
-                          -static_cast<Index>(index));
+        return std::tuple(!channel.signal->passes, channel.signal->differing > 0,
+                          channel.relativeInfNorm, -static_cast<Index>(index));
     });
     return order;
 }

@@ -23,6 +23,8 @@ inline constexpr std::array allVerdicts{Verdict::Pass, Verdict::Fail, Verdict::N
 struct Place {
     Index row = 0;
     double position = 0;
+
+    friend bool operator==(const Place&, const Place&) = default;
 };
 
 /// The first place of a signal's least or greatest compared sample; for complex ones, by magnitude.
@@ -41,6 +43,12 @@ struct SignalFigures {
     Extreme referenceMax;
     Extreme testMin;
     Extreme testMax;
+    /// Its samples are words. Their error is 1 where they differ, and their extremes mean nothing.
+    bool words = false;
+    bool dates = false; ///< Its samples and errors are nanoseconds, the samples since 1970.
+    /// What it is allowed, for people: "exact", or "50 mV, 2 ms early or late".
+    std::string limit{};
+    bool passes = true; ///< Whether it would pass if it alone were compared.
 };
 
 /// Consecutive rows in which one signal is outside its tolerance.
@@ -50,6 +58,7 @@ struct Interval {
     Place last; ///< Included.
     double maxError = 0;
     Place worst;
+    Index parts = 1; ///< More if it stands for several intervals and the rows between them.
 };
 
 inline constexpr std::size_t maxIntervals = 1000;
@@ -114,6 +123,8 @@ struct Diagnosis {
         Bias,
         Noisier,
         Layout,
+        Units,
+        Renamed,
     };
 
     Kind kind = Kind::NonFinite;
@@ -213,7 +224,10 @@ struct TraceDetails {
     Axis axis;
     std::vector<Interval> intervals; ///< The worst maxIntervals, worst first.
     Index intervalCount = 0;         ///< Of all intervals, listed or not.
-    std::vector<Plot> plots;         ///< For Extra::Pictures: the worst signals, and a close-up.
+    /// All intervals, with those that lie close together merged until each signal has only a few.
+    /// Worst first. These are the ones to show to people.
+    std::vector<Interval> merged;
+    std::vector<Plot> plots; ///< For Extra::Pictures: the worst signals, and a close-up.
 };
 
 /// A header attribute or title line that differs. A side that lacks it has no value.
@@ -275,6 +289,27 @@ struct PairResult {
 [[nodiscard]] PairResult resultFor(PairKind kind, const std::string& reference,
                                    const std::string& test, const Options& options);
 
+/// What is drawn of a sample. Phase is in degrees, from -180 to 180, and Decibels is 20 log10 of
+/// the magnitude.
+enum class Component { Real, Imaginary, Magnitude, Phase, Decibels };
+
+/// How a user looks at a pair of traces.
+struct TraceView {
+    /// Stacked and Overlaid show all of `shown` above the current signal's error. The others show
+    /// the current signal above its spectra, or above the spectrogram of its error.
+    enum class Style { Stacked, Overlaid, Spectrum, Spectrogram };
+
+    Style style = Style::Stacked;
+    std::vector<std::size_t> shown{};      ///< Signals as PlotModel numbers them.
+    std::size_t current = 0;               ///< The one whose error is plotted.
+    Component component = Component::Real; ///< A real signal has only Real and Decibels.
+    AxisRange range{};
+    bool logarithmic = false; ///< Of the axis, or in a spectrum of its frequencies.
+    std::array<std::optional<Place>, 2> cursors{};
+
+    friend bool operator==(const TraceView&, const TraceView&) = default;
+};
+
 /// The costly parts of a result, each computed only on request.
 enum class Extra { Regions, Diagnosis, Suggestion, Pictures, Difference, Norms };
 
@@ -282,6 +317,7 @@ struct Extras {
     std::set<Extra> parts;
     std::vector<const Metric*> metrics{};
     Index pictureBytes = reportPictureBytes; ///< About how much Extra::Pictures may take.
+    std::optional<TraceView> view{};         ///< Extra::Pictures of traces then start with it.
 };
 
 /// Whether its test file may be a glitch, so that it is never approved along with others.
@@ -322,6 +358,10 @@ struct Extras {
 /// Where a channel's largest error is: "(3, 1)", "row 40" or "row 40, 125 ms".
 [[nodiscard]] std::string worstPlaceText(const PairResult& result, const ChannelResult& channel);
 
+/// An error of a channel or signal, with its unit: "3", "500 mV" or "another word".
+[[nodiscard]] std::string errorText(const ChannelResult& channel, double error);
+/// PairResult::maxError, and for traces the signal that has it: "500 mV in ramp".
+[[nodiscard]] std::string largestErrorText(const PairResult& result);
 /// The indices of a trace's channels: those that fail first, then by relative infinity norm.
 [[nodiscard]] std::vector<std::size_t> signalsWorstFirst(const PairResult& result);
 

@@ -17,6 +17,10 @@ struct ChannelStatistics {
     long double max = 0;
     Point maxAt;
     bool isSignal = false; ///< Of a trace: x is a row, and complex samples count by magnitude.
+    /// The extremes as people write them, if the samples are dates or words. Words count by their
+    /// place in the alphabetical list of them, from 0.
+    std::string minText{};
+    std::string maxText{};
 };
 
 struct Compositing {

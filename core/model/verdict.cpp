@@ -2,6 +2,7 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/base/units.h"
 
 #include <cmath>
 
@@ -24,6 +25,13 @@ bool isLimiting(const ChannelRule& rule)
 std::optional<std::string> countFaultOf(const PairResult& result)
 {
     const std::optional<Amount>& most = result.options.maxDiffering;
+    if (!most && result.kind == PairKind::Trace && result.options.minSnr) {
+        std::optional<std::string> fault =
+            countFault(result.uncovered, result.compared, {}, result.kind);
+        if (fault)
+            fault->insert(fault->size() - 1, " in words or dates, which --min-snr does not cover");
+        return fault;
+    }
     if (most || !isJudgedByMetrics(result))
         return countFault(result.differing, result.compared, most.value_or(Amount()), result.kind);
     std::optional<std::string> fault =
@@ -33,6 +41,28 @@ std::optional<std::string> countFaultOf(const PairResult& result)
                       fmt::format(" in channels that --{} does not cover",
                                   listed(result.options.limits).front().first->limitOption));
     return fault;
+}
+
+/// Names the worst of the signals that miss Options::minSnr.
+std::optional<std::string> snrFault(const PairResult& result)
+{
+    const ChannelResult* worst = nullptr;
+    Index count = 0;
+    for (const ChannelResult& channel : result.channels) {
+        if (!missesSnr(channel, result.options))
+            continue;
+        ++count;
+        if (!worst || channel.metrics.at("snr") < worst->metrics.at("snr"))
+            worst = &channel;
+    }
+    if (!worst)
+        return std::nullopt;
+    const auto [metric, figure] = listed(worst->metrics).front();
+    return fmt::format(
+        "The SNR of {} is {}, below the required {} dB{}.", worst->name, metric->text(figure),
+        *result.options.minSnr,
+        count > 1 ? fmt::format(", and so is that of {}", countText(count - 1, "other signal"))
+                  : "");
 }
 
 /// Why the pair misses a limit. A metric of colour has no figure if it covers no channel.
@@ -61,6 +91,12 @@ std::vector<std::pair<const Metric*, double>> missedLimits(const PairResult& res
         return limitFaults(result, *limit.first, limit.second).empty();
     });
     return missed;
+}
+
+bool missesSnr(const ChannelResult& channel, const Options& options)
+{
+    const auto snr = channel.metrics.find("snr");
+    return options.minSnr && snr != channel.metrics.end() && !(snr->second >= *options.minSnr);
 }
 
 bool countPasses(const PairResult& result)
@@ -104,8 +140,10 @@ void judgeSamples(PairResult& result)
         for (const auto& [metric, limit] : missedLimits(result))
             std::ranges::move(limitFaults(result, *metric, limit),
                               std::back_inserter(result.reasons));
-        if (const auto fault = countFaultOf(result))
-            result.reasons.push_back(*fault);
+        for (const auto& fault : {snrFault(result), countFaultOf(result)}) {
+            if (fault)
+                result.reasons.push_back(*fault);
+        }
     }
     result.verdict = result.reasons.empty() ? Verdict::Pass : Verdict::Fail;
 }
@@ -125,7 +163,9 @@ std::vector<double> sharesForGain(double share)
 
 bool matches(const ChannelRule& rule, const std::string& name)
 {
-    return rule.channel == name || matchesGlob(rule.channel, name, LetterCase::Ignored);
+    const std::string signal(withoutRun(name));
+    return rule.channel == name || matchesGlob(rule.channel, name, LetterCase::Ignored) ||
+           (signal != name && matches(rule, signal));
 }
 
 std::vector<ChannelRule> limitingRules(const Options& options)

@@ -7,6 +7,8 @@ namespace deltascope::core {
 /// The limits that the pair's metrics miss, each with its metric.
 [[nodiscard]] std::vector<std::pair<const Metric*, double>> missedLimits(const PairResult& result);
 
+[[nodiscard]] bool missesSnr(const ChannelResult& channel, const Options& options);
+
 /// Whether few enough pixels or rows differ. Without Options::maxDiffering that is none, or any
 /// number if metrics judge the pair.
 [[nodiscard]] bool countPasses(const PairResult& result);

@@ -199,10 +199,13 @@ std::string sortKeysOf(const PairResult& result)
 {
     std::vector<std::string> keys;
     for (const auto& [metric, figure] : listed(result.metrics)) {
-        const double off = std::abs(figure - metric->ideal);
+        const double off = metric->isSigned()          ? std::abs(figure)
+                           : std::isinf(metric->ideal) ? -figure
+                                                       : metric->ideal - figure;
         const double key = metric->worse == Metric::Worse::Higher ? figure : off;
-        keys.push_back(fmt::format("{}={:.7g}", metric->name,
-                                   std::isfinite(key) ? key : std::numeric_limits<float>::max()));
+        keys.push_back(fmt::format(
+            "{}={:.7g}", metric->name,
+            std::isfinite(key) ? key : std::numeric_limits<float>::max() * (key < 0 ? -1 : 1)));
     }
     return joined(keys, "&");
 }

@@ -42,7 +42,8 @@ Json toJson(const T& value)
         return {{"name", value.name},
                 {"unit", value.unit},
                 {"dates", value.kind == Axis::Kind::Date},
-                {"origin", value.origin}};
+                {"origin", value.origin},
+                {"step", value.step}};
     else
         return value;
 }
@@ -167,6 +168,10 @@ std::string jsonStatistics(std::span<const ChannelStatistics> channels)
         entry["min_at"] = placeOf(channel.minAt);
         entry["max"] = number(channel.max);
         entry["max_at"] = placeOf(channel.maxAt);
+        if (!channel.minText.empty()) {
+            entry["min_text"] = channel.minText;
+            entry["max_text"] = channel.maxText;
+        }
     }
     return jsonText(json, 2) + '\n';
 }

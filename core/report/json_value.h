@@ -22,7 +22,8 @@ inline constexpr std::array diagnosisWords{
     "non_finite",  "rows_inserted", "rows_removed", "size_change", "hidden_colour",
     "alpha_only",  "offset",        "rounding",     "gain",        "channels_swapped",
     "flipped",     "moved",         "antialiasing", "delay",       "sign_flip",
-    "ended_early", "noise",         "bias",         "noisier",     "layout"};
+    "ended_early", "noise",         "bias",         "noisier",     "layout",
+    "units",       "renamed"};
 
 /// On one line unless there is an indent. Bytes that are not UTF-8 become U+FFFD.
 [[nodiscard]] std::string jsonText(const Json& json, int indent = -1);

@@ -1,3 +1,4 @@
+#include "core/base/dates.h"
 #include "core/base/numbers.h"
 #include "core/model/input.h"
 #include "core/report/result_members.h"
@@ -37,6 +38,8 @@ Axis axisOf(const ParsedJson& json)
         std::numeric_limits<Index>::max() / (axis.kind == Axis::Kind::Date ? 1'000'000'000 : 1);
     if (json.contains("origin"))
         axis.origin = integerOf(json.at("origin"), -limit - 1, limit);
+    if (json.contains("step"))
+        axis.step = static_cast<double>(exactOf(json.at("step")));
     return axis;
 }
 
@@ -133,7 +136,10 @@ struct Reader {
         if (result.kind == PairKind::Trace) {
             PageSummary& page =
                 result.pages.emplace_back(PageSummary{"", {}, {}, result.differing});
-            traceMembers(*this, result, page, result.details.emplace<TraceDetails>());
+            TraceDetails& details = result.details.emplace<TraceDetails>();
+            traceMembers(*this, result, page, details);
+            if (!json.contains("merged_intervals"))
+                details.merged = details.intervals;
             page.referenceSize.height = page.testSize.height = std::ssize(result.channels);
             for (ChannelResult& channel : result.channels)
                 channel.at = {channel.signal->worst.row, 0};

@@ -114,6 +114,12 @@ void traceMembers(auto io, auto& result, auto& page, auto& details)
         entry("unit", signal.unit);
         entry("complex", signal.complex);
         entry("differing", signal.differing);
+        if (entry.has("limit", !signal.limit.empty())) {
+            entry("limit", signal.limit);
+            entry("passes", signal.passes);
+            entry("words", signal.words);
+            entry("dates", signal.dates);
+        }
         extreme(entry["reference"], "min", signal.referenceMin);
         extreme(entry["reference"], "max", signal.referenceMax);
         extreme(entry["test"], "min", signal.testMin);
@@ -122,13 +128,18 @@ void traceMembers(auto io, auto& result, auto& page, auto& details)
     if (io.has("channels", !result.channels.empty()))
         io.list("channels", result.channels, signalMembers);
     io("interval_count", details.intervalCount);
-    io.list("intervals", details.intervals, [&](auto entry, auto& interval) {
+    const auto intervalMembers = [&](auto entry, auto& interval) {
         entry.channel("channel", result, interval.channel);
         placeMembers(entry, "first", "first_time", axis, interval.first);
         placeMembers(entry, "last", "last_time", axis, interval.last);
         entry("max_error", interval.maxError);
         placeMembers(entry, "at", "time", axis, interval.worst);
-    });
+        if (entry.has("parts", interval.parts > 1))
+            entry("parts", interval.parts);
+    };
+    io.list("intervals", details.intervals, intervalMembers);
+    if (io.has("merged_intervals", true))
+        io.list("merged_intervals", details.merged, intervalMembers);
 }
 
 void pairMembers(auto io, auto& result)

@@ -1,8 +1,8 @@
 #include "core/report/wording.h"
 
 #include "core/base/text.h"
-#include "core/base/units.h"
 #include "core/report/json_value.h"
+#include "core/report/signal_tables.h"
 
 #include <fmt/core.h>
 
@@ -200,10 +200,9 @@ std::string gistOf(const PairResult& result)
     if (excuse == "a mask")
         return "Passes only as far as it was compared: the files differ, and a part is left out.";
     if (!excuse.empty())
-        return fmt::format("Passes only by {}.{}", excuse,
-                           result.maxError > 0
-                               ? " The largest error is " + figureText(result.maxError) + '.'
-                               : "");
+        return fmt::format(
+            "Passes only by {}.{}", excuse,
+            result.maxError > 0 ? " The largest error is " + largestErrorText(result) + '.' : "");
     return result.kind == PairKind::FileBytes ? "The bytes are the same." : "No difference.";
 }
 
@@ -244,7 +243,7 @@ std::vector<Fact> figureFacts(const PairResult& result)
     std::vector<Fact> facts{
         {fmt::format("Differing {}s", countedNoun(result)), countText(result.differing)},
         {"Share of " + countText(result.compared), shareText(result.differing, result.compared)},
-        {"Largest error", figureText(result.maxError)},
+        {"Largest error", largestErrorText(result)},
         {"Relative infinity norm", figureText(result.relativeInfNorm)}};
     if (result.excused > 0)
         facts.push_back({"Excused", countText(result.excused)});
@@ -252,24 +251,25 @@ std::vector<Fact> figureFacts(const PairResult& result)
         facts.push_back({"NaN or Inf", countText(result.nonFinite)});
     for (const auto& [metric, figure] : listed(result.metrics))
         facts.push_back({std::string(metric->label), metric->text(figure)});
+    if (const auto delay = result.metrics.find("delay"); delay != result.metrics.end())
+        facts.push_back({"Delay taken out", distanceText(result.trace().axis, delay->second)});
     return facts;
 }
 
 Table channelTableOf(const PairResult& result, std::size_t most)
 {
+    if (result.kind == PairKind::Trace)
+        return signalTableOf(result, most);
     if (result.maxError == 0)
         return {};
-    const bool trace = result.kind == PairKind::Trace;
     std::vector<std::size_t> order(result.channels.size());
     std::iota(order.begin(), order.end(), 0);
-    if (trace)
-        order = signalsWorstFirst(result);
-    else if (order.size() > most)
+    if (order.size() > most)
         std::ranges::stable_sort(order, std::greater{}, [&](std::size_t index) {
             return result.channels[index].relativeInfNorm;
         });
-    Table table{{trace ? "Signal" : "Channel", "Largest error", "Where", "Rel. inf. norm",
-                 "Mean error", "RMS error", trace ? "Differing" : "PSNR (dB)"}};
+    Table table{{"Channel", "Largest error", "Where", "Rel. inf. norm", "Mean error", "RMS error",
+                 "PSNR (dB)"}};
     for (const std::size_t index : std::span(order).first(std::min(most, order.size())))
         table.push_back(channelCells(result, result.channels[index]));
     noteOmitted(table, std::ssize(order));
@@ -292,7 +292,7 @@ Table placeTableOf(const PairResult& result, std::size_t most)
         noteOmitted(table, std::ssize(changes));
         return table;
     }
-    if (result.image().regions.empty() && result.trace().intervals.empty())
+    if (result.image().regions.empty() && result.trace().merged.empty())
         return {};
     Table table{result.image().regions.empty()
                     ? Texts{"Outside tolerance", "From", "To", "Rows", "Largest error"}
@@ -302,11 +302,11 @@ Table placeTableOf(const PairResult& result, std::size_t most)
             table.push_back({std::to_string(table.size()), placeText(result, region),
                              countText(region.differing), figureText(region.maxError)});
     }
-    for (const Interval& interval : result.trace().intervals) {
+    for (const Interval& interval : result.trace().merged) {
         if (table.size() <= most)
             table.push_back(intervalCells(result, interval));
     }
-    noteOmitted(table, std::ssize(result.image().regions) + result.trace().intervalCount);
+    noteOmitted(table, std::ssize(result.image().regions) + std::ssize(result.trace().merged));
     return table;
 }
 
@@ -374,13 +374,15 @@ std::vector<std::string> channelCells(const PairResult& result, const ChannelRes
                 figureText(channel.meanError),
                 figureText(channel.rmsError),
                 figureText(channel.psnr)};
-    const std::string& unit = channel.signal->unit;
+    const auto average = [&](double error) {
+        return channel.signal->words ? "" : errorText(channel, error);
+    };
     return {channel.name,
-            quantityText(channel.maxError, unit),
+            errorText(channel, channel.maxError),
             place,
             figureText(channel.relativeInfNorm),
-            quantityText(channel.meanError, unit),
-            quantityText(channel.rmsError, unit),
+            average(channel.meanError),
+            average(channel.rmsError),
             countText(channel.signal->differing)};
 }
 
@@ -389,8 +391,9 @@ std::vector<std::string> intervalCells(const PairResult& result, const Interval&
     const ChannelResult& channel = result.channels[interval.channel];
     return {channel.name, positionText(result.trace().axis, interval.first.position),
             positionText(result.trace().axis, interval.last.position),
-            countText(interval.last.row - interval.first.row + 1),
-            quantityText(interval.maxError, channel.signal->unit)};
+            countText(interval.last.row - interval.first.row + 1) +
+                (interval.parts > 1 ? ", in " + countText(interval.parts, "part") : ""),
+            errorText(channel, interval.maxError)};
 }
 
 } // namespace deltascope::core

@@ -1,7 +1,7 @@
 #include "core/suite/saved_review.h"
 
+#include "core/base/dates.h"
 #include "core/base/error.h"
-#include "core/base/numbers.h"
 #include "core/model/input.h"
 #include "core/suite/decisions.h"
 

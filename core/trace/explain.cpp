@@ -1,8 +1,10 @@
 #include "core/trace/trace_comparer.h"
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/model/verdict.h"
+#include "core/trace/compare/delay.h"
 #include "core/trace/compare/signal_rows.h"
 
 #include <fmt/core.h>
@@ -52,7 +54,7 @@ public:
     /// Whether test = gain * reference + offset leaves no more than a thousandth of the error.
     [[nodiscard]] bool isLinear(double gain, Number offset) const
     {
-        return everyBlock([&](Index first, Index count) {
+        return !m_signal.words && everyBlock([&](Index first, Index count) {
             const auto expected = numbersOf(m_signal.reference, first, count);
             const auto actual = numbersOf(m_signal.test, first, count);
             for (Index i = 0; i < count; ++i) {
@@ -65,7 +67,8 @@ public:
         });
     }
 
-    [[nodiscard]] std::optional<double> findDelay() const
+    /// Delays that would explain its extremes or its worst row.
+    [[nodiscard]] Values guessDelays() const
     {
         const Grid& grid = m_traces.grid;
         const Index row = m_figures.worst.row;
@@ -76,20 +79,13 @@ public:
         for (Index other = std::max<Index>(row - nearRows, 0);
              other < std::min(row + nearRows, grid.size()); ++other)
             delays.push_back(grid[row] - grid[other]);
-        std::erase_if(delays, [&](double delay) {
-            return !std::isnormal(delay) ||
-                   std::abs(delay) >= (grid[m_traces.end - 1] - grid[m_traces.first]) / 2;
-        });
-        std::ranges::sort(delays, {}, [](double delay) { return std::abs(delay); });
-        // An exact fit is tried first. A delay that falls between samples fits only roughly, as
-        // the reference is interpolated there.
-        for (const double share : {1e-3, 0.05}) {
-            for (const double delay : delays) {
-                if (isDelayed(delay, share * m_channel.maxError))
-                    return delay;
-            }
-        }
-        return std::nullopt;
+        return delays;
+    }
+
+    /// Whether a delay leaves no more than this share of the error.
+    [[nodiscard]] bool isDelayedBy(double delay, double share) const
+    {
+        return isDelayed(delay, share * m_channel.maxError);
     }
 
 private:
@@ -175,36 +171,118 @@ TraceDiagnosis nonFinite(const Prover& prover, const ChannelResult& channel, con
                          text(prover.reference(place.row)), positionText(axis, place.position))}};
 }
 
-std::optional<TraceDiagnosis> changeOf(const Prover& prover, const ChannelResult& channel,
-                                       const Axis& axis)
+/// What may have become of a signal.
+struct SignalChange {
+    Kind kind;
+    std::string words; ///< They follow "the test is".
+    std::function<bool(const Prover&)> holds;
+    double share = 0;
+    double delay = 0;
+};
+
+std::vector<SignalChange> linearChanges(const Prover& prover, const SignalFigures& figures)
 {
-    const auto found = [&](Kind kind, const std::string& change, double delay = 0) {
-        return TraceDiagnosis{
-            {kind, fmt::format("In {}, the test is the reference {}.", channel.name, change)},
-            delay};
-    };
-    const SignalFigures& figures = *channel.signal;
     const Number expected = prover.reference(figures.worst.row);
     const Number actual = prover.test(figures.worst.row);
-    if (prover.isLinear(-1, 0))
-        return found(Kind::SignFlip, "with its sign flipped");
-    if (const double offset = (actual - expected).real(); prover.isLinear(1, offset))
-        return found(Kind::Offset, fmt::format("{} {}", offset < 0 ? "minus" : "plus",
-                                               quantityText(std::abs(offset), figures.unit)));
-    if (const double gain = (actual / expected).real();
-        figures.differing > 1 && prover.isLinear(gain, 0)) {
-        TraceDiagnosis scaled = found(Kind::Gain, gain == 0 || std::abs(gain - 1) > 1e-5
-                                                      ? fmt::format("times {:.6g}", gain + 0.0)
-                                                      : fmt::format("times 1{:+.3g}", gain - 1));
-        scaled.diagnosis.share = std::abs(gain - 1);
-        return scaled;
+    const double offset = (actual - expected).real();
+    const double gain = (actual / expected).real();
+    const auto linear = [](double times, double plus) {
+        return [=](const Prover& other) { return other.isLinear(times, plus); };
+    };
+    std::vector<SignalChange> changes{
+        {Kind::SignFlip, "the reference with its sign flipped", linear(-1, 0)},
+        {Kind::Offset,
+         fmt::format("the reference {} {}", offset < 0 ? "minus" : "plus",
+                     quantityText(std::abs(offset), figures.dates ? "ns" : figures.unit)),
+         linear(1, offset)}};
+    if (figures.differing > 1)
+        changes.push_back({Kind::Gain,
+                           gain == 0 ? "0 throughout"
+                           : std::abs(gain - 1) > 1e-5
+                               ? fmt::format("the reference times {:.6g}", gain)
+                               : fmt::format("the reference times 1{:+.3g}", gain - 1),
+                           linear(gain, 0), std::abs(gain - 1)});
+    return changes;
+}
+
+/// The delay that the rows around the worst one suggest, in the first few of these signals
+/// together.
+double delayNearWorst(const AlignedTraces& traces, std::span<const ChannelResult* const> failing)
+{
+    constexpr Index reach = 4096;
+    const Index first = std::max(failing[0]->signal->worst.row - reach, traces.first);
+    const Index count = std::min(failing[0]->signal->worst.row + reach, traces.end) - first;
+    std::vector<BothSamples> signals;
+    for (const ChannelResult* channel : failing.first(std::min<std::size_t>(failing.size(), 3))) {
+        const AlignedSignal& signal = traces.channels.at(channel->channel);
+        signals.push_back({signal.reference.slice(first, count), signal.test.slice(first, count)});
     }
-    if (const auto delay = prover.findDelay())
-        return found(Kind::Delay,
-                     fmt::format("{} by {}", *delay > 0 ? "delayed" : "advanced",
-                                 distanceText(axis, std::abs(*delay))),
-                     *delay);
-    return std::nullopt;
+    const Grid grid = traces.grid.slice(first, count);
+    return sharedDelay(grid, grid, signals, grid.extent().length() / 2, true);
+}
+
+/// The shortest first.
+std::vector<SignalChange> delaysAmong(Values delays, const AlignedTraces& traces)
+{
+    const double longest = (traces.grid[traces.end - 1] - traces.grid[traces.first]) / 2;
+    std::erase_if(
+        delays, [&](double delay) { return !std::isnormal(delay) || std::abs(delay) >= longest; });
+    std::ranges::sort(delays, {}, [](double delay) { return std::abs(delay); });
+    // An exact fit is tried first. A delay that falls between samples fits only roughly, as the
+    // reference is interpolated there.
+    std::vector<SignalChange> changes;
+    for (const double share : {1e-3, 0.05}) {
+        for (const double delay : delays)
+            changes.push_back(
+                {Kind::Delay,
+                 fmt::format("the reference {} by {}", delay > 0 ? "delayed" : "advanced",
+                             distanceText(traces.axis, std::abs(delay))),
+                 [=](const Prover& prover) { return prover.isDelayedBy(delay, share); }, 0, delay});
+    }
+    return changes;
+}
+
+/// Of the changes that the first of the `failing` signals bears out, the first that most others
+/// share.
+std::optional<TraceDiagnosis> changeOf(const AlignedTraces& traces,
+                                       std::span<const ChannelResult* const> failing,
+                                       const std::stop_token& stop)
+{
+    const Prover worst(traces, *failing[0], stop);
+    std::optional<SignalChange> best;
+    std::vector<std::string> sharing;
+    const auto tryAll = [&](const std::vector<SignalChange>& changes) {
+        for (const SignalChange& change : changes) {
+            if (sharing.size() == failing.size() || !change.holds(worst))
+                continue;
+            std::vector<std::string> names{failing[0]->name};
+            for (const ChannelResult* other : failing.subspan(1)) {
+                if (change.holds(Prover(traces, *other, stop)))
+                    names.push_back(other->name);
+            }
+            if (names.size() > sharing.size()) {
+                best = change;
+                sharing = std::move(names);
+            }
+        }
+    };
+    tryAll(linearChanges(worst, *failing[0]->signal));
+    if (!best)
+        tryAll(delaysAmong(worst.guessDelays(), traces));
+    if (!best || (best->kind == Kind::Delay && sharing.size() < failing.size()))
+        tryAll(delaysAmong({delayNearWorst(traces, failing)}, traces));
+    if (!best)
+        return std::nullopt;
+    const Index others = std::ssize(failing) - std::ssize(sharing);
+    const std::string last =
+        sharing.size() > 3 ? countText(std::ssize(sharing) - 2, "other signal") : sharing.back();
+    sharing.resize(std::min<std::size_t>(sharing.size() - 1, 2));
+    const std::string sentence = fmt::format(
+        "In {}{}{}, the test is {}.{}", joined(sharing), sharing.empty() ? "" : " and ", last,
+        best->words,
+        others > 0 ? fmt::format(" That does not explain {}.", countText(others, "other signal"))
+                   : "");
+    return TraceDiagnosis{{best->kind, sentence, best->share}, best->delay};
 }
 
 /// Whether an error is in the last digits, or else is slight and spread over the signal. A limit
@@ -216,6 +294,8 @@ bool isRoundingOrNoise(const PairResult& result, const ChannelResult& channel, d
     const SignalFigures& signal = *channel.signal;
     const double range = signal.complex ? channel.maxReference
                                         : signal.referenceMax.value - signal.referenceMin.value;
+    if (signal.words || signal.dates)
+        return false;
     return error <= lastDigits * channel.maxReference ||
            (error <= slight * range && 10 * signal.differing >= result.compared);
 }
@@ -242,20 +322,31 @@ std::optional<TraceDiagnosis> diagnose(const AlignedTraces& traces, const PairRe
     // Two samples fit any line.
     if (result.compared < 3 || std::isinf(channel.maxError))
         return std::nullopt;
-    return changeOf(prover, channel, traces.axis);
+    std::vector<const ChannelResult*> failing;
+    for (const std::size_t index : signalsWorstFirst(result)) {
+        if (result.channels[index].signal->differing > 0 && !traces.channels[index].passesAsAWhole)
+            failing.push_back(&result.channels[index]);
+    }
+    return failing.empty() ? std::nullopt : changeOf(traces, failing, stop);
 }
 
 std::optional<Options> suggest(const AlignedTraces& traces, const PairResult& result,
                                const Values& needed, const std::optional<TraceDiagnosis>& cause,
                                const std::function<bool(const Options&)>& passes)
 {
+    if (cause && cause->remedy && passes(*cause->remedy))
+        return cause->remedy;
     if (result.nonFinite > 0 || !traces.faults.empty() || beyondMaxError(result))
         return std::nullopt;
     Options options = result.options;
     // Round-off may leave a delay of 0.002 slightly above that, which must not round up to 0.00201.
-    options.timeTol = {cause ? roundedUp(std::abs(cause->delay) * (1 - 1e-9)) : 0, false};
-    if (options.timeTol.value > 0 && passes(options))
-        return options;
+    const double delay = cause ? roundedUp(std::abs(cause->delay) * (1 - 1e-9)) : 0;
+    for (const auto option : {&Options::maxDelay, &Options::timeTol}) {
+        options = result.options;
+        options.*option = {delay};
+        if (delay > 0 && passes(options))
+            return options;
+    }
     options = result.options;
     for (const double share : sharesForGain(cause ? cause->diagnosis.share : 0)) {
         options.rel = share;
@@ -280,8 +371,9 @@ std::optional<Options> suggest(const AlignedTraces& traces, const PairResult& re
         options.abs = {roundedUp(error) < 1 ? roundedUp(error)
                                             : roundedUp(error / traces.channels[0].level),
                        false};
-    return error > 0 && (options.channelRules.empty() || passes(options)) ? std::optional(options)
-                                                                          : std::nullopt;
+    return error > 0 && ((options.channelRules.empty() && !options.minSnr) || passes(options))
+               ? std::optional(options)
+               : std::nullopt;
 }
 
 } // namespace deltascope::core

@@ -129,6 +129,42 @@ Samples Samples::exactly(const std::vector<Exact>& values)
     return samples;
 }
 
+Samples Samples::repeated(double value, Index count)
+{
+    Samples samples(std::vector{value});
+    samples.m_layout.count = count;
+    samples.m_layout.stride = 0;
+    return samples;
+}
+
+Samples Samples::slice(Index first, Index count) const
+{
+    Samples part = *this;
+    part.m_layout.offset += first * m_layout.stride;
+    part.m_layout.count = count;
+    if (m_remainders)
+        part.m_remainders = std::make_shared<std::vector<double>>(
+            m_remainders->begin() + first, m_remainders->begin() + first + count);
+    return part;
+}
+
+Samples Samples::picked(std::span<const Index> rows) const
+{
+    const Index bytes = bytesOf(type());
+    Input::Buffer buffer({std::ssize(rows) * bytes, 1});
+    std::vector<double> remainders;
+    for (std::uint8_t* into = buffer.view().data; const Index row : rows) {
+        m_source.copy(m_layout.offset + row * m_layout.stride, std::span(into, bytes));
+        into += bytes;
+        if (m_remainders)
+            remainders.push_back((*m_remainders)[row]);
+    }
+    Samples copy({{}, std::move(buffer)}, {type(), 0, std::ssize(rows), 0, m_layout.swapped});
+    if (m_remainders)
+        copy.m_remainders = std::make_shared<std::vector<double>>(std::move(remainders));
+    return copy;
+}
+
 Block Samples::block(Index first, Index count, Scratch& scratch) const
 {
     const Index offset = m_layout.offset + first * m_layout.stride;

@@ -75,6 +75,12 @@ public:
     /// Doubles that also keep what a double would round off a 64-bit integer. Only read() into
     /// Exact and at() give the whole value.
     [[nodiscard]] static Samples exactly(const std::vector<Exact>& values);
+    /// One value in every row, which takes no room.
+    [[nodiscard]] static Samples repeated(double value, Index count);
+    /// Some consecutive rows. They are not copied.
+    [[nodiscard]] Samples slice(Index first, Index count) const;
+    /// A copy of these rows, in this order.
+    [[nodiscard]] Samples picked(std::span<const Index> rows) const;
     /// Whether block() and read() into doubles round a value that exactly() has kept.
     [[nodiscard]] bool isRounded() const { return m_remainders != nullptr; }
 

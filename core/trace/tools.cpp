@@ -1,7 +1,9 @@
 #include "core/trace/tools.h"
 
+#include "core/base/dates.h"
 #include "core/trace/compare/reducer.h"
 #include "core/trace/compare/signal_rows.h"
+#include "core/trace/words.h"
 
 #include <cmath>
 
@@ -86,8 +88,10 @@ Trace combine(const Trace& first, const Trace& second, const Compositing& how)
         result.columns.push_back(axisColumnOf(traces));
     }
     for (const AlignedSignal& signal : traces.channels) {
-        if (signal.parts() > 1 || exceedsDoubles(signal.reference) || exceedsDoubles(signal.test))
-            throw Error(second.name, signal.name + " is complex or holds integers beyond 2^53",
+        if (signal.parts() > 1 || signal.words || exceedsDoubles(signal.reference) ||
+            exceedsDoubles(signal.test))
+            throw Error(second.name,
+                        signal.name + " is complex, or holds words or integers beyond 2^53",
                         "Combine real signals that a double holds");
         result.columns.push_back({signal.name, how.operation == Operation::Ratio ? "" : signal.unit,
                                   combine(signal, how)});
@@ -118,6 +122,13 @@ std::vector<ChannelStatistics> statisticsOf(const Trace& trace, Backend backend)
                             all.max,
                             {all.maxIndex},
                             true});
+        const auto textOf = [&](Exact value) {
+            return signal.words   ? wordText(*signal.words, static_cast<double>(value))
+                   : signal.dates ? momentText(value)
+                                  : "";
+        };
+        channels.back().minText = textOf(all.min);
+        channels.back().maxText = textOf(all.max);
     }
     return channels;
 }

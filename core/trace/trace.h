@@ -9,12 +9,18 @@ namespace deltascope::core {
 inline constexpr Index maxColumns = 100'000;
 inline constexpr Index maxLineBytes = Index{16} << 20;
 
+/// All different, and in the order of their bytes. They need not be UTF-8.
+using WordList = std::vector<std::string>;
+
 /// A column of a trace.
 struct Signal {
     std::string name; ///< Without its unit. Its number, from 1, if the file gives no name.
     std::string unit; ///< As the file spells it, or empty.
     Samples samples;
     bool dates = false; ///< The samples are nanoseconds since 1970.
+    /// If there are any, the samples are indices into them.
+    std::shared_ptr<const WordList> words{};
+    bool held = false; ///< It keeps its value until the next row, as words and logic signals do.
 };
 
 /// How audio is stored: (sample - zero) / scale runs from -1 to 1.
@@ -30,6 +36,7 @@ struct UnreadPart {
     std::string place; ///< Such as "line 3".
     std::string content;
     bool maybeSetting = false; ///< It starts with a label, as in "Scale,0.5,0.5".
+    std::string table{};       ///< The value of Options::table that reads it, if there is one.
 };
 
 /// Signals of one length. A value that is cheap to copy, since copies share their samples.
@@ -46,6 +53,7 @@ struct Trace {
     std::vector<UnreadPart> unread;
     /// The line that was taken for the header, if it could also be a row whose values went wrong.
     std::optional<Index> doubtfulHeader;
+    std::string missingWord; ///< What a NaN stands for where the other file has words.
 
     [[nodiscard]] Index rows() const { return columns.front().samples.size(); }
     [[nodiscard]] bool hasAxis() const { return axisColumn || rate > 0; }

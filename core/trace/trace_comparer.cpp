@@ -2,17 +2,20 @@
 
 #include "core/model/verdict.h"
 #include "core/trace/compare/reducer.h"
+#include "core/trace/compare/signal_verdicts.h"
 #include "core/trace/plot/drawing.h"
 
 namespace deltascope::core {
 
 PairResult TraceComparer::compare(const Options& options, const std::stop_token& stop)
 {
-    return compareRows(options, nullptr, stop);
+    PairResult result = compareRows(options, nullptr, {}, stop);
+    m_delay = m_aligned->delay;
+    return result;
 }
 
 PairResult TraceComparer::compareRows(const Options& options, std::vector<Grade>* grades,
-                                      const std::stop_token& stop)
+                                      std::optional<double> delay, const std::stop_token& stop)
 {
     const auto& [reference, test] = m_traces;
     PairResult result = resultFor(PairKind::Trace, reference.name, test.name, options);
@@ -20,8 +23,9 @@ PairResult TraceComparer::compareRows(const Options& options, std::vector<Grade>
     result.notes = unusedOptions(options, PairKind::Trace, test.name);
 
     m_aligned.reset();
-    AlignedTraces traces = alignTraces(reference, test, options, stop);
+    AlignedTraces traces = alignTraces(reference, test, options, stop, delay);
     m_needed = measure(m_reducer, traces, result, grades, stop);
+    judgeSignals(traces, result);
     const auto sizeOf = [](const Trace& trace) {
         return Size{trace.rows(), std::ssize(trace.columns) - (trace.axisColumn ? 1 : 0)};
     };
@@ -43,13 +47,16 @@ void TraceComparer::explain(PairResult& result, const Extras& extras, const Tria
         return result.verdict == Verdict::Fail && extras.parts.contains(extra);
     };
     const bool explains = wants(Extra::Diagnosis) || wants(Extra::Suggestion);
-    const auto found = explains ? diagnose(*m_aligned, result, stop) : std::nullopt;
+    auto found = explains ? diagnosePairing(*m_aligned, result.options, passes) : std::nullopt;
+    if (explains && !found)
+        found = diagnose(*m_aligned, result, stop);
     if (found && wants(Extra::Diagnosis))
         result.diagnosis = found->diagnosis;
     if (wants(Extra::Suggestion) && !m_needed.empty())
         result.suggestion = suggest(*m_aligned, result, m_needed, found, passes);
-    if (wants(Extra::Pictures))
-        std::get<TraceDetails>(result.details).plots = plotsOf(PlotModel(compared(result)), stop);
+    if (wants(Extra::Pictures) || (extras.view && extras.parts.contains(Extra::Pictures)))
+        std::get<TraceDetails>(result.details).plots =
+            plotsOf(PlotModel(compared(result)), extras.view, stop);
 }
 
 bool TraceComparer::applies(std::span<const ChannelRule> rules) const
@@ -64,7 +71,7 @@ GroupResult TraceComparer::compareGroup(std::size_t number, const Options& group
                                         const std::stop_token& stop)
 {
     Grades grades(1);
-    PairResult result = compareRows(group, &grades.front(), stop);
+    PairResult result = compareRows(group, &grades.front(), m_delay, stop);
     m_groups.resize(number);
     m_groups.push_back(m_aligned);
     return {std::move(result), std::move(grades)};

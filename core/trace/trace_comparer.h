@@ -20,7 +20,8 @@ public:
 
     /// Reads the files of Options::mask and Options::alsoAccept.
     [[nodiscard]] PairResult compare(const Options& options, const std::stop_token& stop) override;
-    /// Only a failing pair has extras: Diagnosis, Suggestion and Pictures.
+    /// Only a failing pair has extras: Diagnosis, Suggestion and Pictures. With Extras::view, any
+    /// pair has Pictures.
     void explain(PairResult& result, const Extras& extras, const Trial& passes,
                  const std::stop_token& stop) override;
     /// Every signal has tolerances of its own, so rules about those need no groups.
@@ -37,23 +38,30 @@ public:
     }
 
 private:
-    /// See measure() for `grades`.
+    /// See measure() for `grades`, and alignTraces() for `delay`.
     [[nodiscard]] PairResult compareRows(const Options& options, std::vector<Grade>* grades,
-                                         const std::stop_token& stop);
+                                         std::optional<double> delay, const std::stop_token& stop);
 
     TracePair m_traces;
     Reducer m_reducer;
     std::shared_ptr<const AlignedTraces> m_aligned;
-    Values m_needed; ///< From measure(). Empty for joined groups.
+    std::optional<double> m_delay; ///< Of all signals together, which every group then takes.
+    Values m_needed;               ///< From measure(). Empty for joined groups.
     std::vector<std::shared_ptr<const AlignedTraces>> m_groups;
 };
 
 struct TraceDiagnosis {
     Diagnosis diagnosis;
-    double delay = 0; ///< For Diagnosis::Kind::Delay.
+    double delay = 0;                ///< For Diagnosis::Kind::Delay.
+    std::optional<Options> remedy{}; ///< Options that remove a cause which is not in the samples.
 };
 
-/// What every compared sample of the worst signal bears out, if anything. Throws Cancelled.
+/// Other units or other names, which make the samples look unrelated. Throws Cancelled.
+[[nodiscard]] std::optional<TraceDiagnosis>
+diagnosePairing(const AlignedTraces& traces, const Options& options, const Comparer::Trial& passes);
+
+/// What every compared sample of the worst signal bears out, if anything, and which other signals
+/// share it. Throws Cancelled.
 [[nodiscard]] std::optional<TraceDiagnosis>
 diagnose(const AlignedTraces& traces, const PairResult& result, const std::stop_token& stop);
 

@@ -1,7 +1,7 @@
 #include "core/trace/tools.h"
 
+#include "core/base/dates.h"
 #include "core/base/error.h"
-#include "core/base/numbers.h"
 #include "core/trace/read/read_trace.h"
 #include "core/trace/read/readers.h"
 
@@ -25,10 +25,8 @@ std::string headingOf(const Signal& column)
 std::string cellOf(const Signal& column, Index row)
 {
     const Exact value = column.samples.at(row);
-    if (column.dates) {
-        const Exact seconds = std::floor(value / 1e9L);
-        return dateText(std::llround(seconds), std::llround(value - seconds * 1e9L));
-    }
+    if (column.dates)
+        return momentText(value);
     if (fullScale(column.samples.type()) >= 0x1p63)
         return fmt::format("{:.0f}", value);
     return fmt::format("{}", static_cast<double>(value));

@@ -47,6 +47,12 @@ private slots:
               {m_shared.filePath("cases/field/cases.json"), "--only", "^framework/"});
     }
 
+    void benchTracesHold()
+    {
+        check("check-cases", {m_shared.filePath("cases/field/cases.json"), "--only", "^bench/",
+                              "--backend", onCuda() ? "cuda" : "cpu"});
+    }
+
     void theReleasedPromisesHold() { check("check-released", {}); }
 
 private:

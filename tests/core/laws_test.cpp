@@ -65,6 +65,13 @@ const std::vector<Choice> choices{{"abs", Role::Grant, {"0", "1", "3", "20"}},
                                   {"raw", Role::Selection, {"8u"}, false},
                                   {"encoding", Role::Selection, {"utf-8"}, false},
                                   {"decimal", Role::Selection, {"point"}, false},
+                                  {"date-order", Role::Selection, {"dmy"}, false},
+                                  {"table", Role::Selection, {"1"}, false},
+                                  {"map", Role::Selection, {"B=B"}, false},
+                                  {"max-delay", Role::Selection, {"2"}, false},
+                                  {"from-start", Role::Selection, {""}, false},
+                                  {"convert-units", Role::Grant, {""}, false},
+                                  {"min-snr", Role::Grant, {"200", "40", "10"}},
                                   {"per-channel", Role::Rule, {}, false}};
 
 const Choice& choiceOf(std::string_view option)
@@ -255,7 +262,8 @@ private slots:
             if (!options.maxDiffering)
                 scene.set(options, "max-differing", "5");
             return std::ranges::all_of(
-                std::array{"max-differing", "max-error", "min-ssim", "max-flip", "max-bias"},
+                std::array{"max-differing", "max-error", "min-ssim", "max-flip", "max-bias",
+                           "min-snr"},
                 [&](const char* option) {
                     const auto& values = choiceOf(option).values;
                     if (std::ranges::count(options.channelRules, option, &ChannelRule::option) >

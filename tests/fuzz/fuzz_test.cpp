@@ -16,11 +16,16 @@ private slots:
         QTest::addColumn<Target>("target");
         QTest::newRow("config") << configTarget;
         QTest::newRow("decisions") << decisionsTarget;
+        QTest::newRow("labview") << labviewTarget;
+        QTest::newRow("modelica") << modelicaTarget;
         QTest::newRow("netpbm") << netpbmTarget;
         QTest::newRow("npy") << npyTarget;
         QTest::newRow("png") << pngTarget;
         QTest::newRow("result") << resultTarget;
+        QTest::newRow("spice") << spiceTarget;
         QTest::newRow("text") << textTarget;
+        QTest::newRow("touchstone") << touchstoneTarget;
+        QTest::newRow("vcd") << vcdTarget;
     }
 
     void seedsAreRead()

@@ -23,11 +23,16 @@ struct Target {
 
 extern const Target configTarget;
 extern const Target decisionsTarget;
+extern const Target labviewTarget;
+extern const Target modelicaTarget;
 extern const Target netpbmTarget;
 extern const Target npyTarget;
 extern const Target pngTarget;
 extern const Target resultTarget;
+extern const Target spiceTarget;
 extern const Target textTarget;
+extern const Target touchstoneTarget;
+extern const Target vcdTarget;
 
 /// Throws std::logic_error unless the promise is kept.
 void expect(bool kept, std::string_view promise);

@@ -1,3 +1,5 @@
+#include "tests/fuzz/traces.h"
+
 #include "core/image/read/npy.h"
 #include "core/image/read/read_image.h"
 #include "core/model/npy_header.h"
@@ -19,8 +21,7 @@ using namespace std::string_literals;
 
 std::optional<Trace> read(std::string_view content, const Options& options = {})
 {
-    // Libraries parse FLAC and archives. The chunks of WAV are parsed here.
-    if (content.starts_with("fLaC") || content.starts_with("PK"))
+    if (isForALibrary(content))
         return std::nullopt;
     return unlessRefused("input",
                          [&] { return readTrace(Input("input", asBytes(content)), options); });
@@ -39,24 +40,13 @@ bool haveSameSamples(const Trace& first, const Trace& second)
     return first.rows() == second.rows() && std::ranges::equal(first.columns, second.columns, same);
 }
 
-/// Takes a pair through aligning, explaining, plotting and reporting.
-Verdict verdictOf(const Trace& reference, const Trace& test, const Options& options)
-try {
-    const PairResult result =
-        testing::explained(TracePair{reference, test}, options,
-                           {{Extra::Diagnosis, Extra::Suggestion, Extra::Pictures}});
-    std::ignore = jsonReport({&result, 1}, {});
-    return result.verdict;
-} catch (const Error&) {
-    return Verdict::Error;
-}
-
 Options optionsOf(unsigned char choice)
 {
     const std::vector<Setting> settings{
         {"decimal", "comma"}, {"decimal", "point"},    {"axis", "2"},          {"axis", "none"},
         {"time-tol", "10%"},  {"interpolate", "hold"}, {"align", "reference"}, {"span", "1:2"},
-        {"range-tol", "0.1"}, {"encoding", "latin1"},  {"abs", "1%"},          {"align", "test"}};
+        {"range-tol", "0.1"}, {"encoding", "latin1"},  {"abs", "1%"},          {"align", "test"},
+        {"max-delay", "20%"}, {"from-start", ""},      {"min-snr", "20"}};
     Options options;
     for (const std::size_t index : {choice % 16U, choice / 16U}) {
         if (index < settings.size())
@@ -106,7 +96,10 @@ Texts tables()
             "timestamp|v\n1700000000000000001|true\n1700000000000000003|0x1F\n",
             "X,CH1,Start,Increment,\nSequence,Volt,-1e-3,2e-6\n0,0.5,\n1,0.6,\n",
             "Record Length,3,,0.0,1.5,\nSample Interval,0.1,,0.1,2.5,\n,,,0.2,3.5,\n",
-            "Freq.\tV(out)\tI(R1)\n1e0\t(3.0dB,45°)\t1.0e0,2.0e0\n1e1\t(0.0dB,9°)\t0.5,1.5\n"};
+            "Freq.\tV(out)\tI(R1)\n1e0\t(3.0dB,45°)\t1.0e0,2.0e0\n1e1\t(0.0dB,9°)\t0.5,1.5\n",
+            "Date;Time;state;v\n14.03.2026;23:00;on;1\n14.03.2026;24:00:00;off;2\nEnd of log\n",
+            "# Time force\n0 (1 2 3)\n1 (4 5 6)\n",
+            "time\tV(a)\nStep Information: R=1K\n0\t1\n1\t2\nStep Information: R=2K\n0\t3\n1\t4\n"};
 }
 
 Texts textSeeds()
@@ -168,11 +161,28 @@ Texts npySeeds()
 
 } // namespace
 
+Verdict verdictOf(const Trace& reference, const Trace& test, const Options& options)
+try {
+    const PairResult result =
+        testing::explained(TracePair{reference, test}, options,
+                           {{Extra::Diagnosis, Extra::Suggestion, Extra::Pictures}});
+    std::ignore = jsonReport({&result, 1}, {});
+    return result.verdict;
+} catch (const Error&) {
+    return Verdict::Error;
+}
+
+bool isForALibrary(std::string_view content)
+{
+    return content.starts_with("fLaC") || content.starts_with("PK") ||
+           content.starts_with("MATLAB") || content.find("\x89HDF") != std::string_view::npos;
+}
+
 const Target textTarget{checkText, textSeeds,
                         "0 -0 1e308 -1e308 5e-324 1e-300 inf -inf nan 9007199254740993 "
                         "9223372036854775807 -9223372036854775808 18446744073709551615 1,000 "
                         "1678-01-01 2261-12-31T23:59:59.999999999Z 12:00:00 \" \"\" # #N/A time "
-                        "Start Increment t0=0 tInc=1 (s) [Hz] dB text"};
+                        "Start Increment t0=0 tInc=1 (s) [Hz] dB text 3/4/25 14-Mar-2025 1.25-105"};
 
 const Target npyTarget{checkNpy, npySeeds,
                        "0 1 2 4 -1 100001 4294967296 4611686018427387904 True False '<f8' '>f4' "

@@ -15,19 +15,6 @@ using namespace deltascope::testing;
 
 namespace {
 
-/// "fail 2/3 max 5", or the message of the error.
-std::string verdictOf(std::string_view reference, std::string_view test,
-                      const std::string& options = {})
-{
-    return outcomeOf([&] {
-        const PairResult result =
-            comparedTraces(traceFrom(reference, options), traceFrom(test, options), options)
-                .result();
-        return fmt::format("{} {}/{} max {}", nameOf(result.verdict), result.differing,
-                           result.compared, result.maxError);
-    });
-}
-
 struct Polyline {
     Numbers times{0};
     Numbers values;
@@ -130,7 +117,7 @@ private slots:
         }
         for (const std::string& samples :
              {"?\n" + table, "0.5,?,ok\nSecond table\n" + table, "warm,0.5,?\n" + table,
-              std::string(",t,y,note\n,0,?,warm\n,1,2,\n,2,2,\n"), std::string("y\ncode?\n1\n"),
+              std::string(",t,y,note\n,0,1,warm?\n,1,2,\n,2,2,\n"), std::string("y\ncode?\n1\n"),
               std::string("t,y\nlost,code?\n1,2\n")}) {
             const PairResult result = changed(samples);
             QVERIFY2(result.verdict == Verdict::Fail && !result.suggestion, samples.c_str());
@@ -300,7 +287,7 @@ private slots:
             return traceOf(times, values);
         };
         const PairResult result = comparedTraces(square(0), square(3)).result();
-        QVERIFY(result.suggestion && result.suggestion->timeTol.value > 0);
+        QVERIFY(result.suggestion && result.suggestion->maxDelay.value == 0.03);
         QVERIFY(result.suggestion->abs.value == 0 && result.suggestion->relInf == 0);
     }
 

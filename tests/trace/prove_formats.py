@@ -93,6 +93,12 @@ def text(samples, separator=",", header="a b c", decimal=".", encoding="utf-8"):
     return stream.getvalue().encode(encoding)
 
 
+def log(samples):
+    rows = (f"{day + 1:02}.03.2026;10:05;{a!r};{b!r};{c!r};{'on' if day % 2 else 'off'}\n"
+            for day, (a, b, c) in enumerate(samples.tolist()))
+    return ("Date;Time;a;b;c;state\n" + "".join(rows)).encode()
+
+
 def pcm(samples, bits):
     """Little-endian bytes, without the unused top bytes."""
     return samples.view(np.uint8).reshape(-1, samples.itemsize)[:, :bits // 8].tobytes()
@@ -169,6 +175,10 @@ def text_variants():
                   cut=without_last_cell)
     yield Variant("titles.csv", doubles, lambda a: b"Run 7\nGain,2\n# Bench\n" + text(a),
                   cut=without_last_cell)
+    yield Variant("closing-line.csv", doubles, lambda a: text(a) + b"End of the run\n", cut=None)
+    yield Variant("vectors.dat", doubles,
+                  lambda a: "".join("({} {} {})\n".format(*row) for row in a.tolist()).encode())
+    yield Variant("log.csv", doubles, log, cut=lambda content: content[:content.rfind(b";") - 30])
     for dtype in ("i8", "u8"):
         yield Variant(dtype + ".csv", noise(dtype), text, cut=without_last_cell)
     yield Variant("integers-and-fractions.csv", noise("i8"),
@@ -235,7 +245,7 @@ def audio_variants():
                   cut=lambda content: content[:-131])
 
 
-class Formats(unittest.TestCase):
+class Proof(unittest.TestCase):
     program = None
 
     def compare(self, name, reference, test, *options):
@@ -269,6 +279,8 @@ class Formats(unittest.TestCase):
         if cut:
             self.assertEqual(self.verdict(name, cut(reference), cut(reference), *options), "error")
 
+
+class Formats(Proof):
     def test_every_variant(self):
         for variant in (*text_variants(), *array_variants(), *audio_variants()):
             with self.subTest(variant.name):
@@ -347,5 +359,5 @@ class Formats(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    Formats.program = sys.argv.pop(1)
+    Proof.program = sys.argv.pop(1)
     unittest.main()

@@ -91,9 +91,10 @@ private slots:
              "*Zeit[ms]=-0.5,0.5 Kanal A[mV]=inf,1.25"},
             {"Time[s], Channel 0\n0.5, 1\n", "*Time[s]=0.5 Channel 0=1"},
             {"Time [s],D0\n2025-03-01T10:00:00.000000001+01:00,1\n",
-             "*Time[s]=1740819600000000001 D0=1"},
+             "*Time[s]=2025-03-01T09:00:00.000000001 D0=1"},
             {"Freq.\tV(a)\n1e1\t1.0e0,-2.0e0\n2e1\t(20dB,0\xb0)\n", "*Freq.=10,20 V(a)=1-2i,10+0i"},
-            {"time\tV(a)\nStep Information: R=1K\n0\t1\nStep Information: R=2K\n0\t2\n", "!line 4"},
+            {"time\tV(a)\nStep Information: R=1K\n0\t1\nStep Information: R=2K\n0\t2\n",
+             "*time=0,0 V(a)=1,2"},
             {"Index   time   v(1)\n-------------\n0\t0.5\t1\t\n1\t1.5\t2\t\n",
              "Index=0,1 time=0.5,1.5 v(1)=1,2"},
             {"\"time\",\"R[1,2]\",\"der(h)\",\n0,1,2,\n", "*time=0 R[1,2]=1 der(h)=2"},
@@ -124,6 +125,65 @@ private slots:
         });
     }
 
+    void wordsAndWhatSurroundsRows()
+    {
+        check({
+            {"t,mode,y\n0,idle,1.5\n1,\"run, fast\",2\n", "*t=0,1 mode=idle,run, fast y=1.5,2"},
+            {"name,y\nleft,1.5\nright,2.5\n", "name=left,right y=1.5,2.5"},
+            {"t,gear\n0,P\n1,N\n2,1\n3,2\n", "*t=0,1,2,3 gear=P,N,1,2"},
+            {"t,y\n0,0.5\n1,oops\n2,1.5\n", "!line 3"},
+            {"t y\n0 1\n1 2\nRun finished after 2 steps\n", "*t=0,1 y=1,2"},
+            {"time,der(w,1),R[1,2]\n0,1,2\n", "*time=0 der(w,1)=1 R[1,2]=2"},
+            {"t,y,Comment\n0,1.5\n1,2.5\n", "*t=0,1 y=1.5,2.5 Comment=nan,nan"},
+            {"# Time force\n0 (1 2)\n1 (3 4)\n", "*Time=0,1 force[0]=1,3 force[1]=2,4"},
+            {"t,y\n0,1.25-105\n", "*t=0 y=1.25e-105"},
+            {"t,note\r\n0,\"two\r\nlines\"\r\n1,one\r\n", "*t=0,1 note=two\vlines,one"},
+            {"t,note,y\n0,\"two\nlines\",0.5\n1,one,1.5\n2,one,x\n", "!line 5"},
+            {"Jan. 05, 2024 10:00\nInit E (V) = 0\nFreq/Hz, Z\"/ohm\n\n1.0, 9.5\n2.0, 9.5\n",
+             "*Freq[Hz]=1,2 Z\"/ohm=9.5,9.5"},
+            {"when\tmode\tT (K)\n2026-03-14 10:00\ton\t1\n",
+             "*when=2026-03-14T10:00:00 mode=on T[K]=1"},
+            {"when,mode,y (V)\n2026-03-14 10:00,on,0.5\n2026-03-14 11:00,on,#DIV/0!\n", "!line 3"},
+            {"n,day,y\n0,2026-03-14,5\n1,2026-03-15,6\n",
+             "n=0,1 *day=2026-03-14T00:00:00,2026-03-15T00:00:00 y=5,6"},
+            {"0 5 0 7\n1 6 1 8\n2 7 2 9\n", "*1=0,1,2 2=5,6,7 4=7,8,9"},
+        });
+    }
+
+    void aColumnIsOfWordsWhereverTheyStand()
+    {
+        QCOMPARE(traceFrom("step,a,b\n" + repeated("warm,0.5,1.5\n", 4000) + ",2,3\n").rows(),
+                 4001);
+        const Trace late = traceFrom("t,y,event\n" + repeated("0,1.5,\n", 90'000) + "1,2,trip\n");
+        QVERIFY(*late.columns.at(2).words == (WordList{"", "trip"}));
+        QCOMPARE(late.columns[2].samples.at(90'000), 1);
+    }
+
+    void datesAsPeopleWriteThem()
+    {
+        for (const char* date :
+             {"2026-03-14 13:05", "14.03.2026 13:05", "14/03/2026 13:05:00", "3/14/2026 1:05 PM",
+              "3/14/26 13:05", "14-Mar-2026 13:05", "2026/03/14 13:05", "14 March 2026 13:05",
+              "14. März 2026 13:05", "Sat, Mar 14, 2026 1:05:00 PM", "2026-03-14T14:05+01:00"})
+            check({{fmt::format("when;y\n{};1\n", date), "*when=2026-03-14T13:05:00 y=1"}});
+        check({
+            {"Date,Time,y\n14.03.2026,24:00:00,1\n", "*Date Time=2026-03-15T00:00:00 y=1"},
+            {"d,y\n01/02/2026,1\n13/02/2026,2\n",
+             "*d=2026-02-01T00:00:00,2026-02-13T00:00:00 y=1,2"},
+            {"d,y\n01/02/2026,1\n", "!--date-order"},
+            {"d,y\n01/02/2026,1\n", "*d=2026-01-02T00:00:00 y=1", "date-order=mdy"},
+            {"d,y\n13/02/2026,1\n02/14/2026,2\n", "!line 3"},
+        });
+    }
+
+    void aDumpKeepsGlitchesAndUnknownBits()
+    {
+        check({{"$timescale 1 s $end $scope module top $end $var wire 1 ! clock $end "
+                "$var wire 2 % bus [1:0] $end $upscope $end $enddefinitions $end\n"
+                "#0 x! b0 % #5 1! 0! #7 b1z %\n",
+                "*time[s]=0,5,5,7 top.clock=nan,1,0,0 top.bus=0,0,0,b1z"}});
+    }
+
     void doubtAndDamageAreNamed()
     {
         check({
@@ -138,16 +198,16 @@ private slots:
             {"y\n1\n#DIV/0!\n", "!line 3"},
             {"t,a,b\n0,1\n1,2,3\n2,3,4\n", "!line 2"},
             {"t,y\n0,1\n1,2,3\n2,3\n", "!line 3"},
-            {"t,y\n0,1\nt,y\n1,2\n", "!line 3"},
+            {"t,y\n0,1\nt,y\n1,2\n", "*t=0,1 y=1,2"},
             {"t,y\n0,1\n1\n2\n3\n", "!line 3"},
             {"t,y\n0,5,1,5\n", "!line 2"},
             {"Bench run 12\n0 1 2\n", "1=0 2=1 3=2"},
             {"t,y\nfoo,1\nbar,2\n0,1\n", "!line 2"},
-            {"t,y,remark\n0,1,start\n1,2,\n2,3,\n", "!line 2"},
-            {"0,1,start\n1,2\n2,3\n", "!line 1"},
+            {"t,y,remark\n0,1,start\n1,2,\n2,3,\n",
+             "*t=0,1,2 y=1,2,3 remark=start,(empty),(empty)"},
+            {"0,1,start\n1,2\n2,3\n", "1=0,1,2 2=1,2,3 3=start,(empty),(empty)"},
             {"t,a,b\n0,abc\n1,2,3\n", "!line 2"},
-            {"step,a,b\nwarm,0,1\nhot,1,2\n,2,3\n", "!line 2"},
-            {"step,a,b\n" + repeated("warm,0.5,1.5\n", 4000) + ",2,3\n", "!line 2"},
+            {"step,a,b\nwarm,0,1\nhot,1,2\n,2,3\n", "step=warm,hot,(empty) a=0,1,2 b=1,2,3"},
             {"date,y\n2025-03-01T99:00,1\n2025-03-02,1\n", "!line 2"},
             {"t,y\n0,ERR\n# restart\n1,2\n2,3\n", "!line 2"},
             {"Step,0.5\n# data\n1,2.5\n", "1=1 2=2.5"},
@@ -185,8 +245,8 @@ private slots:
             {"\1\0\xfe\xff"s, "1=1-2i", "raw=16sc"},
             {"\1\0\xfe"s, "!no whole number", "raw=16s"},
             {"\1\0\xfe"s, "!--raw"},
-            {"\x89HDF\r\n\x1a\n\0"s, "!HDF5 files are not supported"},
-            {"Title: a\nPlotname: b\nValues:\n0 1\n", "!SPICE raw files are not supported"},
+            {"\x89HDF\r\n\x1a\n\0"s, "!cannot be opened as HDF5"},
+            {"Title: a\nPlotname: b\nValues:\n0 1\n", "!does not count its points"},
             {"Title: a\n0 1\n", "1=0 2=1"},
             {"ID3\3\0\0\0\0\0\0\xff\xfb"s, "!MP3"},
             {npy("[('H\xf6he', '|u1')]", "1,", "\1"), "Höhe=1"},

@@ -1,8 +1,10 @@
 #include "tests/trace/traces.h"
 
+#include "core/base/dates.h"
 #include "core/base/text.h"
 #include "core/model/backend.h"
 #include "core/trace/read/cells.h"
+#include "core/trace/words.h"
 #include "tests/support/backend.h"
 
 #include <fmt/core.h>
@@ -50,6 +52,17 @@ ComparedTraces comparedTraces(const Trace& reference, const Trace& test, std::st
     return comparison.traces(result);
 }
 
+std::string verdictOf(std::string_view reference, std::string_view test, const std::string& options)
+{
+    return outcomeOf([&] {
+        const PairResult result =
+            comparedTraces(traceFrom(reference, options), traceFrom(test, options), options)
+                .result();
+        return fmt::format("{} {}/{} max {}", nameOf(result.verdict), result.differing,
+                           result.compared, result.maxError);
+    });
+}
+
 std::string summaryOf(const Trace& trace)
 {
     std::vector<std::string> columns;
@@ -57,8 +70,10 @@ std::string summaryOf(const Trace& trace)
         std::vector<std::string> values;
         for (Index row = 0; row < trace.rows(); ++row) {
             const Exact value = column.samples.at(row);
-            values.push_back(std::abs(value) > 1e15 ? fmt::format("{:.0f}", value)
-                                                    : fmt::format("{:.12g}", value));
+            values.push_back(column.words   ? wordText(*column.words, static_cast<double>(value))
+                             : column.dates ? momentText(value)
+                             : std::abs(value) > 1e15 ? fmt::format("{:.0f}", value)
+                                                      : fmt::format("{:.12g}", value));
             if (isComplex(column.samples.type()))
                 values.back() += fmt::format("{:+.12g}i", column.samples.at(row, Part::Imaginary));
         }

@@ -22,6 +22,10 @@ using Numbers = std::vector<double>;
                                                   const core::Trace& test,
                                                   std::string_view options = {});
 
+/// Of two files' contents: "fail 2/3 max 5", or the message of the error.
+[[nodiscard]] std::string verdictOf(std::string_view reference, std::string_view test,
+                                    const std::string& options = {});
+
 /// "*t[s]=0,1 y=5,6", where the star marks the axis.
 [[nodiscard]] std::string summaryOf(const core::Trace& trace);
 

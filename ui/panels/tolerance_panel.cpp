@@ -17,12 +17,6 @@ namespace {
 /// Its values are rules by channel, which the other controls make.
 constexpr std::string_view rulesOption = "per-channel";
 
-bool canDifferByChannel(const core::OptionSpec& spec)
-{
-    constexpr std::array wholePair{"channel", "size-slack", "also-accept", "align", "samples-only"};
-    return !spec.affectsReading && std::ranges::count(wholePair, spec.name) == 0;
-}
-
 } // namespace
 
 TolerancePanel::TolerancePanel(CriteriaModel& criteria)
@@ -200,7 +194,7 @@ void TolerancePanel::refresh()
         field->setUnits(m_units);
         field->setValues(values);
         const bool offered =
-            spec.fits(m_units.kind) && (m_channel.empty() || canDifferByChannel(spec));
+            spec.fits(m_units.kind) && (m_channel.empty() || spec.canDifferByChannel());
         field->setVisible(offered || !values.empty());
         if (!field->isHidden())
             used.insert(field->words().group);

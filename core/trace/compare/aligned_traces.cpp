@@ -2,14 +2,13 @@
 
 #include "core/base/error.h"
 #include "core/base/machine.h"
-#include "core/base/numbers.h"
-#include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/model/verdict.h"
+#include "core/trace/compare/common_rows.h"
 #include "core/trace/compare/unread_parts.h"
+#include "core/trace/compare/word_signals.h"
 #include "core/trace/read/read_trace.h"
 #include "core/trace/read/readers.h"
-#include "kernels/math/sample_error.h"
 
 #include <fmt/core.h>
 
@@ -18,8 +17,6 @@
 namespace deltascope::core {
 
 namespace {
-
-using kernels::math::infinity;
 
 /// Text does not state a type, so its values show whether they are integers. Gaps do not count.
 bool holdsWholeNumbers(const Samples& samples)
@@ -57,13 +54,37 @@ Samples recoded(const Samples& samples, const std::optional<AudioCoding>& from, 
     return Samples(values);
 }
 
+/// The test's samples, with the reference's in place of those that differ only by the round-off of
+/// converting their unit.
+Samples withoutRoundOff(const BothSamples& own, const SignalPair& pair)
+{
+    std::vector<Values> parts(isComplex(own.test.type()) ? 2 : 1);
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+        const Values reference = valuesOf(own.reference, static_cast<Part>(part), own.test.size());
+        parts[part] = valuesOf(own.test, static_cast<Part>(part), own.test.size());
+        std::ranges::transform(
+            parts[part], reference, parts[part].begin(), [&](double value, double expected) {
+                return std::isfinite(value) && std::abs(value - expected) <=
+                                                   pair.roundOff * (std::abs(value) + pair.zero)
+                           ? expected
+                           : value;
+            });
+    }
+    return samplesOfParts(parts);
+}
+
 /// A file of Options::alsoAccept.
 struct Accepted {
     Trace trace;
     Grid grid;
-    std::vector<Pick> picks; ///< For each row of the pair's grid.
-    std::vector<Signal> signals;
-    Partners partners;
+    std::vector<Pick> picks;               ///< For each row of the pair's grid.
+    std::map<std::size_t, Signal> signals; ///< By SignalPair::index.
+};
+
+/// A signal as each file has it, in one coding and on the file's own grid.
+struct OwnSamples {
+    BothSamples pair;
+    std::vector<Samples> accepted;
 };
 
 class Aligner {
@@ -73,159 +94,41 @@ public:
     {
     }
 
-    AlignedTraces run(const std::stop_token& stop)
+    AlignedTraces run(std::optional<double> delay, const std::stop_token& stop)
     {
         m_out.notes = m_reference.notes;
         m_out.notes.insert(m_out.notes.end(), m_test.notes.begin(), m_test.notes.end());
-        reconcileAxes(m_reference, m_test, m_options, m_out.notes);
-        const std::vector<SignalPair> pairs = pairSignals(m_reference, m_test, m_options, m_out);
+        m_out.judgedBySnr = m_options.minSnr.has_value();
+        const PreparedAxes axes(m_reference, m_test, m_options, m_out.notes);
+        const SignalPairing pairing = pairSignals(m_reference, m_test, m_options, m_out);
         if (const auto difference = unreadDifference(m_reference, m_test))
             m_out.faults.push_back(*difference);
-        chooseAxis();
-        chooseGrid();
-        chooseRows();
-        if (!m_options.mask.empty())
-            readMask();
+        CommonRows rows(m_reference, m_test, axes, m_options, m_out);
         for (const std::filesystem::path& path : m_options.alsoAccept)
             accept(path);
-        m_out.channels.resize(pairs.size());
-        parallelFor(std::ssize(pairs), [&](Index index) {
+
+        const Index count = std::ssize(pairing.pairs);
+        m_out.channels.resize(count);
+        std::vector<OwnSamples> own(count);
+        parallelFor(count,
+                    [&](Index i) { own[i] = inOneCoding(pairing.pairs[i], m_out.channels[i]); });
+        std::vector<BothSamples> pairs(count);
+        std::ranges::transform(own, pairs.begin(), &OwnSamples::pair);
+        rows.choose(pairs, delay);
+        for (Accepted& accepted : m_accepted)
+            accepted.picks =
+                mergeGrids(m_out.grid, accepted.grid, Alignment::Reference, m_options.interpolate)
+                    .test;
+        parallelFor(count, [&](Index i) {
             throwIfStopped(stop);
-            m_out.channels[index] = alignSignal(pairs[index]);
+            allow(m_out.channels[i], rows);
+            align(m_out.channels[i], pairing.pairs[i], own[i], rows);
         });
+        keepLone(pairing);
         return std::move(m_out);
     }
 
 private:
-    void chooseAxis()
-    {
-        Axis& axis = m_out.axis = axisOf(m_reference);
-        const Axis other = axisOf(m_test);
-        compareUnits("The axis", axis.unit, other.unit, m_options, m_out);
-        if (!m_reference.named && m_test.named)
-            axis.name = other.name;
-        if (axis.unit.empty())
-            axis.unit = other.unit;
-    }
-
-    void chooseGrid()
-    {
-        m_referenceGrid = gridOf(m_reference, m_out.axis);
-        m_testGrid = gridOf(m_test, m_out.axis);
-        if (m_referenceGrid.runsWith(m_testGrid)) {
-            m_out.grid = m_reference.rows() < m_test.rows() ? m_testGrid : m_referenceGrid;
-            m_out.end = std::min(m_reference.rows(), m_test.rows());
-            return;
-        }
-        m_merged = mergeGrids(m_referenceGrid, m_testGrid, m_options.align, m_options.interpolate);
-        m_out.grid = m_merged->grid;
-        const auto shared = [&](Index row) {
-            return m_merged->reference[row].row >= 0 && m_merged->test[row].row >= 0;
-        };
-        for (m_out.end = m_out.grid.size(); m_out.end > 0 && !shared(m_out.end - 1);)
-            --m_out.end;
-        while (m_out.first < m_out.end && !shared(m_out.first))
-            ++m_out.first;
-    }
-
-    /// A number on an axis of dates counts seconds from the reference's start.
-    [[nodiscard]] double positionOf(SpanEnd end) const
-    {
-        const Axis& axis = m_out.axis;
-        if (end.date && axis.kind != Axis::Kind::Date)
-            throw Error(m_reference.name, "--span names a date, and its axis holds none",
-                        "Give --span two numbers");
-        if (end.date)
-            return static_cast<double>((end.value - axis.origin * 1e9L) / 1e9L);
-        return static_cast<double>(axis.kind == Axis::Kind::Date ? end.value + m_referenceGrid[0]
-                                                                 : end.value - axis.origin);
-    }
-
-    void chooseRows()
-    {
-        AxisRange span{-infinity, infinity};
-        if (!m_options.span.empty()) {
-            const SpanEnds ends = parseSpan(m_options.span).value();
-            span = {positionOf(ends.from), positionOf(ends.to)};
-        }
-        const Grid& grid = m_out.grid;
-        const auto slackNear = [&](double position) {
-            return grid.slackAt(std::min(grid.firstFrom(position), grid.size() - 1));
-        };
-        const bool covered = checkCoverage(span);
-        m_out.first = std::max(m_out.first, grid.firstFrom(span.from - slackNear(span.from)));
-        m_out.end = std::min(m_out.end, grid.firstAfter(span.to + slackNear(span.to)));
-        if (m_out.first >= m_out.end)
-            m_out.first = m_out.end = 0;
-        if (m_out.first == m_out.end && covered)
-            throw Error(m_reference.name,
-                        fmt::format("--span {} leaves nothing to compare", m_options.span),
-                        fmt::format("Choose a part of {}:{}", exactText(m_out.axis, grid[0]),
-                                    exactText(m_out.axis, grid.extent().to)));
-    }
-
-    /// Whether both traces cover the same part of `span`.
-    bool checkCoverage(AxisRange span)
-    {
-        const AxisRange first = m_referenceGrid.extent();
-        const AxisRange second = m_testGrid.extent();
-        const auto gap = [&](double a, double b) {
-            return std::clamp(b, span.from, span.to) - std::clamp(a, span.from, span.to);
-        };
-        const double startSlack = std::min(m_referenceGrid.slackAt(0), m_testGrid.slackAt(0));
-        const double endSlack = std::min(m_referenceGrid.slackAt(m_reference.rows() - 1),
-                                         m_testGrid.slackAt(m_test.rows() - 1));
-        const bool startsAlike = std::abs(gap(first.from, second.from)) <= startSlack;
-        const bool meet = m_out.first < m_out.end || span.from != span.to;
-        if (startsAlike && meet && std::abs(gap(first.to, second.to)) <= endSlack)
-            return true;
-        if (startsAlike && second.to < first.to)
-            m_out.earlyEnd = second.to;
-        const auto text = [&](AxisRange range) {
-            return fmt::format("{} to {}", positionText(m_out.axis, range.from),
-                               positionText(m_out.axis, range.to));
-        };
-        m_out.faults.push_back(m_out.axis.kind == Axis::Kind::Rows
-                                   ? fmt::format("The reference has {} and the test has {}.",
-                                                 countText(m_reference.rows(), "row"),
-                                                 countText(m_test.rows()))
-                                   : fmt::format("The reference covers {} and the test {}.",
-                                                 text(first), text(second)));
-        return false;
-    }
-
-    /// Between two rows of the reference, the test is compared if either row is.
-    void readMask()
-    {
-        Options plain;
-        plain.encoding = m_options.encoding;
-        Trace trace = readTrace(m_options.mask, plain);
-        if (trace.rows() != m_reference.rows())
-            throw Error(trace.name,
-                        fmt::format("the mask has {} and the reference has {}",
-                                    countText(trace.rows(), "row"), countText(m_reference.rows())),
-                        "Give the mask a row for each of the reference's");
-        Trace reference = m_reference;
-        Sentences ignored;
-        if (!trace.hasAxis() && trace.columns.size() > 1)
-            reconcileAxes(reference, trace, plain, ignored);
-        std::vector<std::uint8_t> lit(trace.rows());
-        for (const Signal& signal : trace.signalColumns()) {
-            const Values values =
-                valuesOf(recoded(signal.samples, trace.audio, {}), Part::Real, trace.rows());
-            for (Index row = 0; row < trace.rows(); ++row)
-                lit[row] |= values[row] != 0 ? 1 : 0;
-        }
-        m_out.mask.resize(m_out.grid.size());
-        for (Index row = m_out.first; row < m_out.end; ++row) {
-            const Pick pick = m_merged ? m_merged->reference[row] : Pick{row};
-            m_out.mask[row] = lit[pick.row] | lit[pick.row + (pick.fraction > 0 ? 1 : 0)];
-        }
-        if (m_out.first < m_out.end && std::ranges::count(m_out.mask, 1) == 0)
-            throw Error(trace.name, "the mask leaves nothing to compare",
-                        "Put a value other than 0 in the rows to compare");
-    }
-
     void accept(const std::filesystem::path& path)
     {
         Accepted accepted;
@@ -233,12 +136,10 @@ private:
         accepted.trace = readTrace(path, m_options);
         Findings findings;
         Sentences& faults = findings.faults;
-        reconcileAxes(reference, accepted.trace, m_options, findings.notes);
-        Options selection;
-        selection.channels = m_options.channels;
-        selection.samplesOnly = m_options.samplesOnly;
-        std::ignore = pairSignals(reference, accepted.trace, selection, findings);
-        compareUnits("The axis", m_out.axis.unit, axisOf(accepted.trace).unit, selection, findings);
+        std::ignore = PreparedAxes(reference, accepted.trace, m_options, findings.notes);
+        for (SignalPair& pair : pairSignals(reference, accepted.trace, m_options, findings).pairs)
+            accepted.signals[pair.index] = std::move(pair.test);
+        compareUnits("The axis", m_out.axis.unit, axisOf(accepted.trace).unit, m_options, findings);
         if (reference.hasAxis() != m_reference.hasAxis())
             faults.emplace_back("Its axis is not like the reference's.");
         if (!m_reference.hasAxis() && accepted.trace.rows() != m_reference.rows())
@@ -248,15 +149,32 @@ private:
                         "it does not match the reference, with which it is compared as the test",
                         faults.front() + " Give --also-accept another run of the same signals");
         accepted.grid = gridOf(accepted.trace, m_out.axis);
-        accepted.picks =
-            mergeGrids(m_out.grid, accepted.grid, Alignment::Reference, m_options.interpolate).test;
-        accepted.signals = accepted.trace.signalColumns();
-        accepted.partners = findPartners(reference, accepted.trace);
         m_accepted.push_back(std::move(accepted));
     }
 
-    [[nodiscard]] AlignedSignal alignSignal(const SignalPair& pair) const
+    /// Also fills in what `signal` says about that coding.
+    [[nodiscard]] OwnSamples inOneCoding(SignalPair pair, AlignedSignal& signal) const
     {
+        std::vector<Signal> others;
+        others.reserve(m_accepted.size());
+        std::vector<WordSide> sides{{&pair.reference, m_reference.missingWord},
+                                    {&pair.test, m_test.missingWord}};
+        for (const Accepted& accepted : m_accepted) {
+            if (!accepted.signals.contains(pair.index))
+                throw Error(accepted.trace.name, "it has no signal " + pair.reference.name,
+                            "Give --also-accept another run of the same signals");
+            sides.push_back({&others.emplace_back(accepted.signals.at(pair.index)),
+                             accepted.trace.missingWord});
+        }
+        if (std::ranges::any_of(sides,
+                                [](const WordSide& side) { return side.signal->words != nullptr; }))
+            shareWords(sides);
+        signal.name = pair.reference.name;
+        signal.unit = pair.reference.unit.empty() ? pair.test.unit : pair.reference.unit;
+        signal.words = pair.reference.words;
+        signal.dates = pair.reference.dates && pair.test.dates;
+        signal.held = pair.reference.held || pair.test.held;
+
         // Errors are in native units only if both sides are stored alike.
         const SignalType type = pair.reference.samples.type();
         const bool alike =
@@ -270,19 +188,26 @@ private:
         const auto inCoding = [&](const Trace& trace, const Samples& samples) {
             return recoded(samples, codingIn(trace, samples), coding);
         };
-        const Samples reference = inCoding(m_reference, pair.reference.samples);
-        const Samples test = inCoding(m_test, pair.test.samples);
-
-        AlignedSignal signal;
-        signal.name = pair.reference.name;
-        signal.unit = pair.reference.unit.empty() ? pair.test.unit : pair.reference.unit;
-        signal.reference = reference;
-        signal.test = test;
         if (const auto own = codingIn(m_reference, pair.reference.samples))
             signal.level = coding.scale / own->scale;
         if (alike && m_reference.format != textFormat)
             signal.fullScale = audio ? audio->scale : fullScale(type);
+        signal.zero = coding.zero;
+        OwnSamples own{
+            {inCoding(m_reference, pair.reference.samples), inCoding(m_test, pair.test.samples)},
+            {}};
+        for (std::size_t i = 0; i < others.size(); ++i)
+            own.accepted.push_back(inCoding(m_accepted[i].trace, others[i].samples));
+        return own;
+    }
+
+    void allow(AlignedSignal& signal, const CommonRows& rows) const
+    {
         const Options options = optionsOfChannel(m_options, signal.name);
+        signal.timeTolerance = rows.distanceOf(options.timeTol, "--time-tol");
+        signal.hasSnr = m_out.judgedBySnr && !signal.words && !signal.dates;
+        if (signal.words)
+            return;
         const auto asError = [&](Amount amount) {
             const bool inLevels = !amount.percent && amount.value >= 1;
             return amount.of(signal.fullScale) * (inLevels ? signal.level : 1);
@@ -290,50 +215,71 @@ private:
         signal.tolerance = {asError(options.abs), options.rel, options.relInf, options.rangeTol};
         for (const Amount limit : maxErrorsOf(options, signal.name))
             signal.errorLimit = std::min(signal.errorLimit, asError(limit));
+    }
 
-        const double width = options.timeTol.of(m_referenceGrid.extent().length());
-        const bool inDoubles = width > 0 || !m_accepted.empty() || (m_merged && signal.parts() > 1);
-        if (inDoubles && (exceedsDoubles(reference) || exceedsDoubles(signal.test)))
+    void align(AlignedSignal& signal, const SignalPair& pair, const OwnSamples& own,
+               const CommonRows& rows) const
+    {
+        const auto& [reference, test] = own.pair;
+        const double width = signal.timeTolerance;
+        const bool complex = isComplex(reference.type()) || isComplex(test.type());
+        const bool inDoubles =
+            width > 0 || !m_accepted.empty() || (!rows.pairAsTheyAre() && complex);
+        if (inDoubles && (exceedsDoubles(reference) || exceedsDoubles(test)))
             throw Error(
                 m_reference.name,
                 fmt::format("{} holds integers beyond 2^53, which would be rounded", signal.name),
                 "Compare it without --time-tol and --also-accept, or leave it out with --channel");
-        if (m_merged && (reference.isRounded() || test.isRounded()))
+        if (!rows.pairAsTheyAre() && (reference.isRounded() || test.isRounded()))
             throw Error(m_reference.name,
                         fmt::format("{} holds integers beyond 2^53 beside other values, which "
                                     "cannot be interpolated",
                                     signal.name),
                         "Give both files the same axis, or leave it out with --channel");
-        if (m_merged)
-            std::tie(signal.reference, signal.test) =
-                resample(*m_merged, m_referenceGrid, reference, m_testGrid, signal.test);
+        const BothSamples common = rows.onGrid(own.pair, signal.held);
+        signal.reference = common.reference;
+        signal.test = pair.roundOff > 0 ? withoutRoundOff(common, pair) : common.test;
 
         for (int index = 0; (width > 0 || !m_accepted.empty()) && index < signal.parts(); ++index) {
             const auto part = static_cast<Part>(index);
-            std::vector<Curve> curves{{m_referenceGrid, reference, part}};
-            for (const Accepted& accepted : m_accepted) {
-                const Signal& own = accepted.signals[accepted.partners.ofReference[pair.index]];
-                curves.emplace_back(accepted.grid, inCoding(accepted.trace, own.samples), part);
-            }
+            std::vector<Curve> curves{{m_out.ownGrids[0], reference, part, signal.held}};
+            for (std::size_t i = 0; i < m_accepted.size(); ++i)
+                curves.emplace_back(m_accepted[i].grid, own.accepted[i], part, signal.held);
             if (!m_accepted.empty())
                 signal.envelope.push_back(envelopeOf(signal, part, curves));
-            if (width > 0) {
-                ValueLimits& tube = signal.tube.emplace_back(m_out.grid.size());
-                for (const Curve& curve : curves)
-                    tube.includeTube(curve, m_out.grid, width, m_options.interpolate);
-            }
+            if (width > 0)
+                signal.tube.push_back(tubeOf(signal, curves, signal.test, signal.reference));
             if (width > 0 && m_options.align != Alignment::Test)
-                signal.testTube.emplace_back(m_out.grid.size())
-                    .includeTube({m_testGrid, test, part}, m_out.grid, width,
-                                 m_options.interpolate);
+                signal.testTube.push_back(
+                    tubeOf(signal, std::array{Curve(m_out.ownGrids[1], test, part, signal.held)},
+                           signal.reference, signal.test));
         }
-        return signal;
+    }
+
+    /// What the `curves` take within the time tolerance. For words, which have no order, that can
+    /// only say whether they take the one of `judged`, or else stay with that of `own`.
+    [[nodiscard]] ValueLimits tubeOf(const AlignedSignal& signal, std::span<const Curve> curves,
+                                     const Samples& judged, const Samples& own) const
+    {
+        const Grid& grid = m_out.grid;
+        if (signal.words)
+            return wordsWithin(curves, grid, signal.timeTolerance,
+                               valuesOf(judged, Part::Real, grid.size()),
+                               valuesOf(own, Part::Real, grid.size()));
+        ValueLimits tube(grid.size());
+        for (const Curve& curve : curves)
+            tube.includeTube(curve, grid, signal.timeTolerance, m_options.interpolate);
+        return tube;
     }
 
     /// `curves` are the reference's and then those of the accepted files.
     [[nodiscard]] ValueLimits envelopeOf(const AlignedSignal& signal, Part part,
                                          const std::vector<Curve>& curves) const
     {
+        if (signal.words)
+            return wordsWithin(std::span(curves).subspan(1), m_out.grid, 0,
+                               valuesOf(signal.test, part, m_out.grid.size()),
+                               valuesOf(signal.reference, part, m_out.grid.size()));
         ValueLimits band(m_out.grid.size());
         band.include(valuesOf(signal.reference, part, m_out.grid.size()));
         for (std::size_t i = 0; i < m_accepted.size(); ++i) {
@@ -351,12 +297,25 @@ private:
         return band;
     }
 
+    void keepLone(const SignalPairing& pairing)
+    {
+        if (pairing.lone[0].empty() && pairing.lone[1].empty())
+            return;
+        m_out.lone.resize(2);
+        for (std::size_t side = 0; side < 2; ++side) {
+            m_out.lone[side].grid = m_out.ownGrids.at(side);
+            for (const Signal& column : pairing.lone.at(side)) {
+                AlignedSignal& signal = m_out.lone[side].channels.emplace_back();
+                std::tie(signal.name, signal.unit, signal.words, signal.dates, signal.held) =
+                    std::tie(column.name, column.unit, column.words, column.dates, column.held);
+                (side == 0 ? signal.reference : signal.test) = column.samples;
+            }
+        }
+    }
+
     Trace m_reference;
     Trace m_test;
     const Options& m_options;
-    Grid m_referenceGrid;
-    Grid m_testGrid;
-    std::optional<MergedGrid> m_merged; ///< Unless the rows pair as they are.
     std::vector<Accepted> m_accepted;
     AlignedTraces m_out;
 };
@@ -364,9 +323,9 @@ private:
 } // namespace
 
 AlignedTraces alignTraces(Trace reference, Trace test, const Options& options,
-                          const std::stop_token& stop)
+                          const std::stop_token& stop, std::optional<double> delay)
 {
-    return Aligner(std::move(reference), std::move(test), options).run(stop);
+    return Aligner(std::move(reference), std::move(test), options).run(delay, stop);
 }
 
 } // namespace deltascope::core

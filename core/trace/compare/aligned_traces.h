@@ -23,11 +23,20 @@ struct AlignedSignal {
     std::string unit;
     Samples reference;
     Samples test;
+    /// Those of both sides, if the samples are indices into them.
+    std::shared_ptr<const WordList> words;
+    bool dates = false;
+    bool held = false;
     double fullScale = 1;
+    double zero = 0; ///< The sample that stands for silence.
     /// One level of the reference's integers, in the units of the errors.
     double level = 1;
     SignalTolerance tolerance;
     double errorLimit = std::numeric_limits<double>::infinity(); ///< From --max-error.
+    double timeTolerance = 0;
+    bool hasSnr = false; ///< It is of numbers, and Options::minSnr judges it.
+    /// It meets Options::minSnr, so none of its rows fails. measure() finds that out.
+    bool passesAsAWhole = false;
     // Empty, or a band for each Part that the signal has.
     std::vector<ValueLimits> envelope; ///< Errors are measured from it.
     /// The values that the reference takes within Options::timeTol. The test must lie inside.
@@ -51,6 +60,12 @@ struct AlignedTraces : Findings {
     std::vector<std::uint8_t> mask; ///< Empty, or a byte for each row of the grid.
     std::vector<AlignedSignal> channels;
 
+    /// Unless empty, the signals that only the reference has, and those that only the test has:
+    /// each on its own grid, with nothing on the other side and no compared row.
+    std::vector<AlignedTraces> lone;
+    std::array<Grid, 2> ownGrids; ///< Of the reference and the test, with the delay taken out.
+    bool judgedBySnr = false;
+    std::optional<double> delay;    ///< What Options::maxDelay found.
     std::optional<double> earlyEnd; ///< Where the test ends, if that is before the reference does.
 
     [[nodiscard]] bool isCompared(Index row) const
@@ -59,8 +74,10 @@ struct AlignedTraces : Findings {
     }
 };
 
-/// Reads the files of Options::mask and Options::alsoAccept. Throws Error and Cancelled.
+/// Reads the files of Options::mask and Options::alsoAccept. A `delay` that an earlier call has
+/// found is not looked for again. Throws Error and Cancelled.
 [[nodiscard]] AlignedTraces alignTraces(Trace reference, Trace test, const Options& options,
-                                        const std::stop_token& stop = {});
+                                        const std::stop_token& stop = {},
+                                        std::optional<double> delay = {});
 
 } // namespace deltascope::core

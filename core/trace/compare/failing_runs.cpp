@@ -1,5 +1,7 @@
 #include "core/trace/compare/failing_runs.h"
 
+#include <utility>
+
 namespace deltascope::core {
 
 namespace {
@@ -9,17 +11,42 @@ bool isWorse(const Interval& a, const Interval& b)
     return std::pair(-a.maxError, a.first.row) < std::pair(-b.maxError, b.first.row);
 }
 
+void extend(Interval& open, const Interval& later)
+{
+    open.parts += later.parts - (open.last.row + 1 == later.first.row ? 1 : 0);
+    open.last = later.last;
+    if (later.maxError > open.maxError) {
+        open.maxError = later.maxError;
+        open.worst = later.worst;
+    }
+}
+
 } // namespace
 
 void FailingRuns::add(const Interval& rows)
 {
+    keep(rows);
+    merge(rows);
+}
+
+void FailingRuns::merge(const Interval& rows)
+{
+    constexpr std::size_t mostMerged = 8;
+    if (!m_merged.empty() && rows.first.row - m_merged.back().last.row - 1 <= m_closedGap)
+        extend(m_merged.back(), rows);
+    else
+        m_merged.push_back(rows);
+    if (m_merged.size() > mostMerged) {
+        m_closedGap = 2 * m_closedGap + 1;
+        for (const Interval& interval : std::exchange(m_merged, {}))
+            merge(interval);
+    }
+}
+
+void FailingRuns::keep(const Interval& rows)
+{
     if (!m_kept.empty() && m_kept.back().last.row + 1 == rows.first.row) {
-        Interval& open = m_kept.back();
-        open.last = rows.last;
-        if (rows.maxError > open.maxError) {
-            open.maxError = rows.maxError;
-            open.worst = rows.worst;
-        }
+        extend(m_kept.back(), rows);
         return;
     }
     ++m_count;
@@ -34,8 +61,13 @@ void FailingRuns::add(const Interval& rows)
 void FailingRuns::append(const FailingRuns& later)
 {
     for (const Interval& interval : later.m_kept)
-        add(interval);
+        keep(interval);
     m_count += later.m_count - std::ssize(later.m_kept);
+    m_closedGap = std::max(m_closedGap, later.m_closedGap);
+    std::vector<Interval> both = std::exchange(m_merged, {});
+    both.insert(both.end(), later.m_merged.begin(), later.m_merged.end());
+    for (const Interval& interval : both)
+        merge(interval);
 }
 
 std::vector<Interval> FailingRuns::worst() const

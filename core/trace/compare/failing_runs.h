@@ -17,12 +17,20 @@ public:
     /// At most maxIntervals, worst first.
     [[nodiscard]] std::vector<Interval> worst() const;
 
+    /// All of them, with the shortest gaps closed so that only a few are left. In the order of
+    /// rows.
+    [[nodiscard]] const std::vector<Interval>& merged() const { return m_merged; }
+
 private:
+    void keep(const Interval& rows);
+    void merge(const Interval& rows);
     void prune();
 
     /// The first and the last are always kept, since a neighbour may continue them.
     std::vector<Interval> m_kept;
     Index m_count = 0;
+    std::vector<Interval> m_merged;
+    Index m_closedGap = 0;   ///< No gap in m_merged is this short.
     double m_tooSlight = -1; ///< A later interval with no larger error cannot be among the worst.
 };
 

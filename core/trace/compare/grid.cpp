@@ -111,13 +111,38 @@ double Grid::slackAt(Index row) const
     return std::isinf(step) ? 0 : step * 1e-9;
 }
 
-bool Grid::runsWith(const Grid& other) const
+bool Grid::isEven() const
+{
+    const double mean = step();
+    for (Index row = 1; m_positions && row < m_size; ++row) {
+        if (!(std::abs((*this)[row] - (*this)[0] - static_cast<double>(row) * mean) < mean / 20))
+            return false;
+    }
+    return m_size > 1;
+}
+
+Grid Grid::slice(Index first, Index count) const
+{
+    Grid part = *this;
+    part.m_first += first;
+    part.m_size = count;
+    return part;
+}
+
+Grid Grid::shifted(double by) const
+{
+    Grid moved = *this;
+    moved.m_shift += by;
+    return moved;
+}
+
+bool Grid::runsWith(const Grid& other, double roundOff) const
 {
     if (!m_positions && !other.m_positions)
-        return m_rate == other.m_rate;
+        return m_rate == other.m_rate && std::abs((*this)[0] - other[0]) <= roundOff;
     const Index shared = std::min(m_size, other.m_size);
     for (Index row = 0; row < shared; ++row) {
-        if ((*this)[row] != other[row])
+        if (std::abs((*this)[row] - other[row]) > roundOff)
             return false;
     }
     const Grid& longer = m_size > shared ? *this : other;

@@ -17,10 +17,21 @@ public:
     [[nodiscard]] Index size() const { return m_size; }
     [[nodiscard]] double operator[](Index row) const
     {
-        return m_positions ? (*m_positions)[row] : static_cast<double>(row) / m_rate;
+        return (m_positions ? (*m_positions)[m_first + row]
+                            : static_cast<double>(m_first + row) / m_rate) +
+               m_shift;
     }
     [[nodiscard]] AxisRange extent() const { return {(*this)[0], (*this)[m_size - 1]}; }
 
+    /// The mean distance between rows; 0 for a single one.
+    [[nodiscard]] double step() const
+    {
+        return m_size > 1 ? extent().length() / static_cast<double>(m_size - 1) : 0;
+    }
+    /// Whether every row is within a twentieth of a step of where even steps would put it.
+    [[nodiscard]] bool isEven() const;
+    [[nodiscard]] Grid slice(Index first, Index count) const;
+    [[nodiscard]] Grid shifted(double by) const;
     /// The first row at or after `position`; size() if there is none.
     [[nodiscard]] Index firstFrom(double position) const;
     /// The first row after `position`.
@@ -29,13 +40,15 @@ public:
     /// How near another position must be to that of `row` to be the same: a billionth of a step.
     [[nodiscard]] double slackAt(Index row) const;
 
-    /// Whether the rows that both have are at the same positions, and no event straddles the end of
-    /// the shorter.
-    [[nodiscard]] bool runsWith(const Grid& other) const;
+    /// Whether the rows that both have are no more than `roundOff` apart, and no event straddles
+    /// the end of the shorter.
+    [[nodiscard]] bool runsWith(const Grid& other, double roundOff = 0) const;
 
 private:
     Index m_size = 0;
     double m_rate = 1;
+    Index m_first = 0;
+    double m_shift = 0;
     std::shared_ptr<const std::vector<double>> m_positions;
 };
 
@@ -47,8 +60,8 @@ private:
 
 /// Where a trace is read for one row of another grid: `fraction` of the way from `row` to the next.
 struct Pick {
-    Index row = -1; ///< Negative where the trace does not reach.
-    double fraction = 0;
+    Index row = -1;      ///< Negative where the trace does not reach.
+    double fraction = 0; ///< Outside 0 to 1 just beyond an end.
 };
 
 struct MergedGrid {

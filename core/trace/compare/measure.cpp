@@ -21,12 +21,14 @@ struct RowCounts {
     Index unequal = 0;
     Index differing = 0;
     Index nonFinite = 0;
+    Index uncovered = 0; ///< They differ in a signal that has no SNR.
 
     void add(const RowCounts& other)
     {
         unequal += other.unequal;
         differing += other.differing;
         nonFinite += other.nonFinite;
+        uncovered += other.uncovered;
     }
 };
 
@@ -39,7 +41,8 @@ struct Tally {
     Index worstRow = 0; ///< The first with that error.
     Exact sum = 0;
     Exact squares = 0;
-    double needed = 0; ///< The largest distance that fails.
+    Exact referenceSquares = 0; ///< Only for the SNR.
+    double needed = 0;          ///< The largest distance that fails.
     RowCounts rows;
     FailingRuns runs;
 
@@ -54,6 +57,7 @@ struct Tally {
         }
         sum += later.sum;
         squares += later.squares;
+        referenceSquares += later.referenceSquares;
         needed = std::max(needed, later.needed);
         rows.add(later.rows);
         runs.append(later.runs);
@@ -108,6 +112,7 @@ public:
         m_count = count;
         m_states.assign(tallies.size() > 1 || !m_outcomes.empty() ? count : 0, Grade::Equal);
         RowCounts counts;
+        std::vector<bool> uncovered(m_traces.judgedBySnr ? count : 0);
         for (std::size_t i = 0; i < tallies.size(); ++i) {
             const AlignedSignal& signal = m_traces.channels[i];
             m_rows.load(m_traces, signal, first, count);
@@ -120,14 +125,22 @@ public:
             mergeExtremes(tallies[i].test,
                           error == 0 ? reference : extremesOf(m_rows.test(), signal.test, false),
                           first);
-            // A mask or an envelope lowers some errors, so the largest must then be looked for.
-            const bool isLargest = m_rows.mask().empty() && signal.envelope.empty();
+            // A mask, an envelope or words lower some errors, so the largest must then be looked
+            // for.
+            const bool isLargest =
+                m_rows.mask().empty() && signal.envelope.empty() && !signal.words;
             if (error != 0)
                 counts.add(addErrors(isLargest ? error : std::nullopt, tallies[i]));
+            if (signal.hasSnr)
+                tallies[i].referenceSquares += m_rows.referenceSquares();
+            for (Index row = 0; !signal.hasSnr && error != 0 && row < std::ssize(uncovered); ++row)
+                uncovered[row] = uncovered[row] || m_rows.distances()[row] > m_rows.allowed()[row];
         }
         for (Index i = 0; !m_outcomes.empty() && i < count; ++i)
             m_outcomes[first + i] = m_traces.isCompared(first + i) ? m_states[i] : Grade::LeftOut;
-        return m_states.empty() || counts.unequal == 0 ? counts : countStates();
+        counts = m_states.empty() || counts.unequal == 0 ? counts : countStates();
+        counts.uncovered = std::ranges::count(uncovered, true);
+        return counts;
     }
 
 private:
@@ -333,7 +346,7 @@ ChannelResult channelOf(const AlignedTraces& traces, std::size_t index, const Ta
     channel.maxError = tally.maxError;
     channel.errorLimit = signal.errorLimit;
     channel.at.x = channel.maxError > 0 ? tally.worstRow : traces.first;
-    channel.maxReference = tally.maxReference();
+    channel.maxReference = signal.words ? 1 : tally.maxReference();
     channel.relativeInfNorm = kernels::RelativeError{channel.maxError, channel.maxReference}.norm();
     channel.meanError = static_cast<double>(tally.sum / std::max<Index>(compared, 1));
     channel.rmsError = static_cast<double>(std::sqrt(tally.squares / std::max<Index>(compared, 1)));
@@ -345,7 +358,14 @@ ChannelResult channelOf(const AlignedTraces& traces, std::size_t index, const Ta
                       extreme(tally.reference.min, tally.reference.minIndex),
                       extreme(tally.reference.max, tally.reference.maxIndex),
                       extreme(tally.test.min, tally.test.minIndex),
-                      extreme(tally.test.max, tally.test.maxIndex)};
+                      extreme(tally.test.max, tally.test.maxIndex),
+                      signal.words != nullptr,
+                      signal.dates};
+    if (signal.hasSnr && compared > 0)
+        channel.metrics["snr"] =
+            tally.squares == 0
+                ? HUGE_VAL
+                : static_cast<double>(10 * std::log10(tally.referenceSquares / tally.squares));
     return channel;
 }
 
@@ -380,6 +400,7 @@ Values measure(Reducer& reducer, AlignedTraces& traces, PairResult& result,
     result.differing = totals.rows.differing;
     result.excused = totals.rows.unequal - totals.rows.differing;
     result.nonFinite = totals.rows.nonFinite;
+    result.uncovered = totals.rows.uncovered;
 
     Values needed;
     auto& details = result.details.emplace<TraceDetails>();
@@ -393,9 +414,12 @@ Values measure(Reducer& reducer, AlignedTraces& traces, PairResult& result,
         details.intervalCount += tally.runs.count();
         for (const Interval& interval : tally.runs.worst())
             details.intervals.emplace_back(interval).channel = i;
+        for (const Interval& interval : tally.runs.merged())
+            details.merged.emplace_back(interval).channel = i;
         needed.push_back(tally.needed);
     }
     rankIntervals(traces.grid, result.channels, details.intervals);
+    rankIntervals(traces.grid, result.channels, details.merged);
     return needed;
 }
 

@@ -3,11 +3,14 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/base/units.h"
+#include "core/trace/compare/resample.h"
 #include "core/trace/read/readers.h"
 
 #include <fmt/core.h>
 
 #include <map>
+#include <numeric>
+#include <set>
 
 namespace deltascope::core {
 
@@ -45,8 +48,10 @@ void checkChannels(const std::vector<Signal>& signals, const Options& options, c
     }
 }
 
-void addLone(const Sentences& names, std::string_view side, Sentences& faults)
+void addLone(std::span<const Signal> signals, std::string_view side, Sentences& faults)
 {
+    Sentences names(signals.size());
+    std::ranges::transform(signals, names.begin(), &Signal::name);
     if (!names.empty())
         faults.push_back(fmt::format("Only the {} has the signal{} {}.", side,
                                      names.size() > 1 ? "s" : "", listOf(names)));
@@ -61,6 +66,57 @@ void checkHeader(const Trace& own, const Trace& other, std::string_view side, Se
                                      side, *own.doubtfulHeader));
 }
 
+/// For each signal of the reference, the index of the test's that `maps` pair it with, or -1.
+std::vector<Index> mappedPartners(const std::vector<Signal>& first,
+                                  const std::vector<Signal>& second, std::span<const NameMap> maps,
+                                  Sentences& notes)
+{
+    std::vector<Index> partners(first.size(), -1);
+    std::multimap<std::string, std::size_t> unpaired;
+    for (std::size_t i = 0; !maps.empty() && i < first.size(); ++i)
+        unpaired.emplace(folded(first[i].name), i);
+    Sentences made;
+    for (Index i = 0; !maps.empty() && i < std::ssize(second); ++i) {
+        const std::string& name = second[i].name;
+        std::optional<std::string> meant = mappedName(maps, name);
+        const std::string signal(withoutRun(name));
+        if (const auto ofAllRuns = mappedName(maps, signal); !meant && ofAllRuns)
+            meant = *ofAllRuns + name.substr(signal.size());
+        if (const auto found = meant ? unpaired.find(folded(*meant)) : unpaired.end();
+            found != unpaired.end()) {
+            made.push_back(first[found->second].name + " with " + name);
+            partners[unpaired.extract(found).mapped()] = i;
+        }
+    }
+    if (!maps.empty())
+        notes.push_back(made.empty() ? "--map pairs no signals here."
+                                     : fmt::format("--map pairs {}.", listOf(made)));
+    return partners;
+}
+
+/// Pairs the signals that have no partner yet by their names.
+void addNamesakes(const std::vector<Signal>& first, const std::vector<Signal>& second,
+                  std::vector<Index>& partners)
+{
+    const std::set<Index> taken(partners.begin(), partners.end());
+    std::multimap<std::string, Index> unpaired;
+    for (Index i = 0; i < std::ssize(second); ++i) {
+        if (!taken.contains(i))
+            unpaired.emplace(folded(second[i].name), i);
+    }
+    // Names that differ only in case, as v and V may, pair with their exact spelling first.
+    for (const bool exactly : {true, false}) {
+        for (std::size_t i = 0; i < first.size(); ++i) {
+            const auto [from, to] = unpaired.equal_range(folded(first[i].name));
+            const auto found = std::find_if(from, to, [&](const auto& entry) {
+                return !exactly || second[entry.second].name == first[i].name;
+            });
+            if (found != to && partners[i] < 0)
+                partners[i] = unpaired.extract(found).mapped();
+        }
+    }
+}
+
 } // namespace
 
 void compareUnits(std::string_view subject, const std::string& reference, const std::string& test,
@@ -68,6 +124,7 @@ void compareUnits(std::string_view subject, const std::string& reference, const 
 {
     if (unitsAgree(reference, test))
         return;
+    findings.convertible |= conversionOf(test, reference).has_value();
     findings.metadata.push_back({fmt::format("{} (unit)", subject), reference, test});
     (options.samplesOnly ? findings.notes : findings.faults)
         .push_back(fmt::format("{} is in {} in the reference and in {} in the test.", subject,
@@ -89,10 +146,11 @@ void reconcileAxes(Trace& reference, Trace& test, const Options& options, Senten
         return with.axisColumn && with.named &&
                isCalled(own.name, own.unit, with.columns[column].name);
     });
-    if (without.named && namesake != without.columns.end() && without.columns.size() > 1) {
+    if (without.named && namesake != without.columns.end() && !namesake->words &&
+        without.columns.size() > 1) {
         without.axisColumn = namesake - without.columns.begin();
     } else if (without.columns.size() == signals + 1 && (!without.named || !with.named) &&
-               !without.audio) {
+               !without.audio && !without.columns[column].words) {
         without.axisColumn = column;
     } else {
         if (!with.axisColumn || (!without.named && without.columns.size() == signals)) {
@@ -105,76 +163,84 @@ void reconcileAxes(Trace& reference, Trace& test, const Options& options, Senten
     }
 }
 
-Partners findPartners(const Trace& reference, const Trace& test)
+double roundOffOf(const Samples& first, const Samples& second)
 {
-    const std::vector<Signal> first = reference.signalColumns();
-    const std::vector<Signal> second = test.signalColumns();
-    std::multimap<std::string, Index> unpaired;
-    for (Index i = 0; reference.named && test.named && i < std::ssize(second); ++i)
-        unpaired.emplace(folded(second[i].name), i);
-
-    Partners partners{std::vector<Index>(first.size(), -1)};
-    // Names that differ only in case, as v and V may, pair with their exact spelling first.
-    for (const bool exactly : {true, false}) {
-        for (std::size_t i = 0; i < first.size(); ++i) {
-            const auto [from, to] = unpaired.equal_range(folded(first[i].name));
-            const auto found = std::find_if(from, to, [&](const auto& entry) {
-                return !exactly || second[entry.second].name == first[i].name;
-            });
-            if (found != to && partners.ofReference[i] < 0) {
-                partners.ofReference[i] = unpaired.extract(found).mapped();
-                partners.byName = true;
-            }
-        }
-    }
-    for (Index i = 0; !partners.byName && i < std::min(std::ssize(first), std::ssize(second)); ++i)
-        partners.ofReference[i] = i;
-    return partners;
+    const bool floats =
+        nameOf(first.type()).starts_with("32f") || nameOf(second.type()).starts_with("32f");
+    return 2 * (floats ? std::numeric_limits<float>::epsilon()
+                       : std::numeric_limits<double>::epsilon());
 }
 
-std::vector<SignalPair> pairSignals(const Trace& reference, const Trace& test,
-                                    const Options& options, Findings& findings)
+std::optional<Conversion> convertUnit(std::string_view subject, const std::string& unit,
+                                      Signal& test, const Options& options, Sentences& notes)
+{
+    const auto conversion = conversionOf(test.unit, unit);
+    if (!options.convertUnits || !conversion || unitsAgree(unit, test.unit) || test.words ||
+        test.dates)
+        return std::nullopt;
+    std::vector<Values> parts{valuesOf(test.samples, Part::Real, test.samples.size())};
+    if (isComplex(test.samples.type()))
+        parts.push_back(valuesOf(test.samples, Part::Imaginary, test.samples.size()));
+    for (Values& part : parts)
+        std::ranges::transform(part, part.begin(), *conversion);
+    notes.push_back(
+        fmt::format("{} is converted from {} to {} in the test.", subject, test.unit, unit));
+    test.samples = samplesOfParts(parts);
+    test.unit = unit;
+    return conversion;
+}
+
+SignalPairing pairSignals(const Trace& reference, const Trace& test, const Options& options,
+                          Findings& findings)
 {
     const std::vector<Signal> first = reference.signalColumns();
     const std::vector<Signal> second = test.signalColumns();
     std::vector<Signal> all = first;
     all.insert(all.end(), second.begin(), second.end());
     checkChannels(all, options, reference);
-    const Partners partners = findPartners(reference, test);
-    if (!partners.byName && reference.named && test.named)
+
+    std::vector<Index> partners = mappedPartners(first, second, options.map, findings.notes);
+    if (reference.named && test.named)
+        addNamesakes(first, second, partners);
+    const bool byName = std::ranges::any_of(partners, [](Index partner) { return partner >= 0; });
+    if (!byName && reference.named && test.named)
         findings.notes.emplace_back("The files share no signal name, so signals pair by position.");
-    if (!partners.byName) {
+    if (!byName) {
         checkHeader(reference, test, "reference", findings.faults);
         checkHeader(test, reference, "test", findings.faults);
+        std::iota(partners.begin(),
+                  partners.begin() + std::min(std::ssize(first), std::ssize(second)), 0);
     }
 
-    std::vector<SignalPair> pairs;
+    SignalPairing pairing;
     std::vector<bool> paired(second.size());
-    Sentences lone;
     for (std::size_t i = 0; i < first.size(); ++i) {
-        const Index partner = partners.ofReference[i];
-        if (partner < 0) {
+        if (partners[i] < 0) {
             if (isOfInterest(first[i], options))
-                lone.push_back(first[i].name);
+                pairing.lone[0].push_back(first[i]);
             continue;
         }
-        paired[partner] = true;
-        SignalPair pair{first[i], second[partner], i};
+        paired[partners[i]] = true;
+        SignalPair pair{first[i], second[partners[i]], i};
         if (!isOfInterest(pair.reference, options) && !isOfInterest(pair.test, options))
             continue;
         if (!reference.named && test.named)
             pair.reference.name = pair.test.name;
+        if (const auto conversion = convertUnit(pair.reference.name, pair.reference.unit, pair.test,
+                                                options, findings.notes)) {
+            pair.roundOff = roundOffOf(first[i].samples, second[partners[i]].samples);
+            pair.zero = std::abs(conversion->plus);
+        }
         compareUnits(pair.reference.name, pair.reference.unit, pair.test.unit, options, findings);
-        pairs.push_back(std::move(pair));
+        pairing.pairs.push_back(std::move(pair));
     }
-    addLone(lone, "reference", findings.faults);
-    lone.clear();
     for (std::size_t i = 0; i < second.size(); ++i) {
         if (!paired[i] && isOfInterest(second[i], options))
-            lone.push_back(second[i].name);
+            pairing.lone[1].push_back(second[i]);
     }
-    addLone(lone, "test", findings.faults);
-    return pairs;
+    addLone(pairing.lone[0], "reference", findings.faults);
+    addLone(pairing.lone[1], "test", findings.faults);
+    return pairing;
 }
 
 } // namespace deltascope::core

@@ -35,12 +35,7 @@ Samples samplesOf(std::span<const Values> parts, const Samples& own, std::span<c
         return resampleIntegers<std::int64_t>(own, picks);
     if (exceedsDoubles(own) && own.type() == SignalType(TypeTag<std::uint64_t>{}))
         return resampleIntegers<std::uint64_t>(own, picks);
-    if (parts.size() == 1)
-        return Samples(parts[0]);
-    std::vector<kernels::Complex<double>> values(parts[0].size());
-    for (std::size_t row = 0; row < values.size(); ++row)
-        values[row] = {parts[0][row], parts[1][row]};
-    return Samples(values);
+    return samplesOfParts(parts);
 }
 
 /// The rows that may yet be the extreme of a window that only moves forward, the extreme first.
@@ -79,6 +74,50 @@ Values valuesOf(const Samples& samples, Part part, Index rows)
     return values;
 }
 
+Samples samplesOfParts(std::span<const Values> parts)
+{
+    if (parts.size() == 1)
+        return Samples(parts[0]);
+    std::vector<kernels::Complex<double>> values(parts[0].size());
+    for (std::size_t row = 0; row < values.size(); ++row)
+        values[row] = {parts[0][row], parts[1][row]};
+    return Samples(values);
+}
+
+Values evenSamples(const Grid& grid, const Samples& samples, double from, double step, Index count,
+                   bool averaged)
+{
+    const Index first = std::max<Index>(grid.firstFrom(from - step) - 1, 0);
+    const Index rows =
+        std::min(grid.firstAfter(from + static_cast<double>(count) * step) + 1, grid.size()) -
+        first;
+    const Curve curve(grid.slice(first, rows), samples.slice(first, rows), Part::Real);
+    const Grid& own = curve.grid;
+    Values values(count);
+    for (Index i = 0, next = 0, summed = 0; i < count; ++i) {
+        const double at = from + static_cast<double>(i) * step;
+        double sum = 0;
+        Index inside = 0;
+        for (; averaged && summed < rows && own[summed] < at + step / 2; ++summed) {
+            if (own[summed] >= at - step / 2) {
+                sum += curve.values[summed];
+                ++inside;
+            }
+        }
+        if (inside > 1) {
+            values[i] = sum / static_cast<double>(inside);
+            next = summed - 1;
+            continue;
+        }
+        while (next < rows && own[next] <= at)
+            ++next;
+        values[i] = next == 0 || next == rows
+                        ? curve.values[next == 0 ? 0 : rows - 1]
+                        : curve.at({next - 1, (at - own[next - 1]) / (own[next] - own[next - 1])});
+    }
+    return values;
+}
+
 bool exceedsDoubles(const Samples& samples)
 {
     if (fullScale(samples.type()) < 0x1p63)
@@ -89,8 +128,8 @@ bool exceedsDoubles(const Samples& samples)
     });
 }
 
-Curve::Curve(Grid own, const Samples& samples, Part part)
-    : grid(std::move(own)), values(valuesOf(samples, part, samples.size()))
+Curve::Curve(Grid own, const Samples& samples, Part part, bool isHeld)
+    : grid(std::move(own)), values(valuesOf(samples, part, samples.size())), held(isHeld)
 {
 }
 
@@ -98,6 +137,8 @@ double Curve::at(Pick pick) const
 {
     if (pick.row < 0)
         return nan;
+    if (held)
+        return values[pick.row + (pick.fraction > 1 ? 1 : 0)];
     const double from = values[pick.row];
     if (pick.fraction == 0 || from == values[pick.row + 1])
         return from;
@@ -108,28 +149,29 @@ double Curve::at(Pick pick) const
 
 double Curve::roundOff(Pick pick) const
 {
-    if (pick.fraction == 0)
+    if (pick.fraction == 0 || held)
         return 0;
     const double from = values[pick.row];
     const double to = values[pick.row + 1];
     const double start = grid[pick.row];
     const double end = grid[pick.row + 1];
     const double steps = std::max(std::abs(start), std::abs(end)) / (end - start);
+    const double beyond = std::max({0.0, -pick.fraction, pick.fraction - 1});
     const double bound = 4 * epsilon * std::max(std::abs(from), std::abs(to)) +
-                         2 * epsilon * steps * std::abs(to - from);
+                         (2 * epsilon * steps + beyond) * std::abs(to - from);
     return from != to && std::isfinite(bound) ? bound : 0;
 }
 
 std::pair<Samples, Samples> resample(const MergedGrid& merged, const Grid& referenceGrid,
                                      const Samples& reference, const Grid& testGrid,
-                                     const Samples& test)
+                                     const Samples& test, bool held)
 {
     const int parts = isComplex(reference.type()) || isComplex(test.type()) ? 2 : 1;
     std::vector<Values> expected(parts, Values(merged.grid.size()));
     std::vector<Values> actual = expected;
     for (int part = 0; part < parts; ++part) {
-        const Curve first(referenceGrid, reference, static_cast<Part>(part));
-        const Curve second(testGrid, test, static_cast<Part>(part));
+        const Curve first(referenceGrid, reference, static_cast<Part>(part), held);
+        const Curve second(testGrid, test, static_cast<Part>(part), held);
         for (Index row = 0; row < merged.grid.size(); ++row) {
             double& a = expected[part][row] = first.at(merged.reference[row]);
             double& b = actual[part][row] = second.at(merged.test[row]);

@@ -9,20 +9,31 @@ using Values = std::vector<double>;
 /// One part of all samples, with NaN beyond their end if `rows` is more.
 [[nodiscard]] Values valuesOf(const Samples& samples, Part part, Index rows);
 
+/// Real samples from one part, and complex ones from two.
+[[nodiscard]] Samples samplesOfParts(std::span<const Values> parts);
+
+/// The real part at `count` positions that are `step` apart. Beyond its ends a signal keeps its
+/// first or last value. With `averaged`, a position that has several rows within half a step takes
+/// their mean.
+[[nodiscard]] Values evenSamples(const Grid& grid, const Samples& samples, double from, double step,
+                                 Index count, bool averaged);
+
 /// Whether a double would round one of the samples.
 [[nodiscard]] bool exceedsDoubles(const Samples& samples);
 
 /// One part of a signal on its own grid.
 struct Curve {
-    Curve(Grid own, const Samples& samples, Part part);
+    Curve(Grid own, const Samples& samples, Part part, bool isHeld = false);
 
     /// NaN where the curve does not reach.
     [[nodiscard]] double at(Pick pick) const;
-    /// How far rounding, of the values and of their positions, may have moved at().
+    /// How far rounding, of the values and of their positions, may have moved at(). Just beyond
+    /// an end, anything from the last value to where the last slope leads is as good.
     [[nodiscard]] double roundOff(Pick pick) const;
 
     Grid grid;
     Values values;
+    bool held; ///< See Signal::held.
 };
 
 /// A signal of each trace on the merged grid. An interpolated value within its round-off of the
@@ -30,7 +41,7 @@ struct Curve {
 [[nodiscard]] std::pair<Samples, Samples> resample(const MergedGrid& merged,
                                                    const Grid& referenceGrid,
                                                    const Samples& reference, const Grid& testGrid,
-                                                   const Samples& test);
+                                                   const Samples& test, bool held);
 
 /// For each row of a grid, the least and the greatest finite value allowed; NaN where there is
 /// none.

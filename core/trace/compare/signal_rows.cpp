@@ -51,12 +51,31 @@ bool SignalRows::haveOneType() const
            !m_signal->test.isRounded();
 }
 
+Exact SignalRows::referenceSquares()
+{
+    Exact squares = 0;
+    Values& values = m_parts[0];
+    values.resize(m_count);
+    for (int part = 0; part < m_signal->parts(); ++part) {
+        m_signal->reference.read(m_first, values, static_cast<Part>(part));
+        for (Index i = 0; i < m_count; ++i) {
+            const Exact value = values[i] - m_signal->zero;
+            squares +=
+                std::isfinite(values[i]) && (m_mask.empty() || m_mask[i] != 0) ? value * value : 0;
+        }
+    }
+    return squares;
+}
+
 void SignalRows::judge()
 {
     m_errors.resize(m_count);
     measurePlainErrors();
     for (std::size_t i = 0; i < m_mask.size(); ++i)
         m_errors[i] = m_mask[i] == 0 ? 0 : m_errors[i];
+    // No word is further from another than from the next.
+    for (Index i = 0; m_signal->words && i < m_count; ++i)
+        m_errors[i] = std::min(m_errors[i], 1.0);
     if (!m_signal->envelope.empty())
         measureFrom(m_signal->envelope, false, m_errors);
     if (!m_signal->tube.empty()) {

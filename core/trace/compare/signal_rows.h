@@ -21,6 +21,9 @@ public:
     /// Whether reference() and test() are of one type, and hold their values exactly.
     [[nodiscard]] bool haveOneType() const;
 
+    /// The sum over the finite samples that are not masked out, measured from AlignedSignal::zero.
+    [[nodiscard]] Exact referenceSquares();
+
     /// Fills errors(), distances() and allowed(). A masked row has no error.
     void judge();
 

@@ -27,6 +27,10 @@ std::optional<std::string> unreadDifference(const Trace& reference, const Trace&
         return std::nullopt;
     // The file with more such parts has one that the other lacks.
     const bool inTest = second.size() >= first.size();
+    if (const UnreadPart& part = inTest ? *inSecond : *inFirst; !part.table.empty())
+        return fmt::format("The files also differ in {}, which has an axis of its own. Compare it "
+                           "with --table {}.",
+                           part.place, part.table);
     return fmt::format("In the {}, {} may hold samples that cannot be read as part of the table, "
                        "and the {} does not have the same.",
                        inTest ? "test" : "reference", inTest ? inSecond->place : inFirst->place,

@@ -87,7 +87,9 @@ Stretch drawPlots(Canvas& canvas, const PlotLayout& layout, const PlotFrame& fra
                   const Axis& axis, const ChannelResult& channel, Component component);
 
 /// For reports: the worst signals in full, and a close-up of the worst interval if it is short.
-[[nodiscard]] std::vector<Plot> plotsOf(const PlotModel& model, const std::stop_token& stop = {});
+[[nodiscard]] std::vector<Plot> plotsOf(const PlotModel& model,
+                                        const std::optional<TraceView>& view,
+                                        const std::stop_token& stop = {});
 
 struct Tick {
     double position = 0;

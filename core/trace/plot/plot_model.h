@@ -28,9 +28,6 @@ private:
     std::shared_ptr<const PairResult> m_result;
 };
 
-/// What is drawn of a sample. Real for real signals. Phase is in degrees, from -180 to 180.
-enum class Component { Real, Imaginary, Magnitude, Phase };
-
 /// The least and the greatest of some finite values.
 struct Bounds {
     double min = std::numeric_limits<double>::infinity();

@@ -111,7 +111,8 @@ Plot plotOf(const PlotModel& model, std::size_t signal, AxisRange range,
 
 } // namespace
 
-std::vector<Plot> plotsOf(const PlotModel& model, const std::stop_token& stop)
+std::vector<Plot> plotsOf(const PlotModel& model, const std::optional<TraceView>&,
+                          const std::stop_token& stop)
 {
     constexpr std::size_t mostSignals = 6;
     const PairResult& result = model.pair().result();

@@ -10,6 +10,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 namespace deltascope::core {
 
@@ -24,6 +25,19 @@ std::size_t closingQuote(std::string_view text)
     while (at != npos && text.substr(at).starts_with("\"\""))
         at = text.find('"', at + 2);
     return at;
+}
+
+/// Just after the bracket that closes all that are open at `end`: that is `end` if none is, and
+/// npos if the line ends first.
+std::size_t afterBrackets(std::string_view line, std::size_t from, std::size_t end)
+{
+    Index depth = 0;
+    for (std::size_t at = from; at < line.size(); ++at) {
+        if (at >= end && depth <= 0)
+            return at;
+        depth += int{line[at] == '(' || line[at] == '['} - int{line[at] == ')' || line[at] == ']'};
+    }
+    return depth <= 0 ? line.size() : npos;
 }
 
 /// The length of a mark between thousands at the start of `text`, or 0.
@@ -111,12 +125,20 @@ void splitCells(std::string_view line, char separator, Cells& cells)
     const bool blanks = separator == ' ';
     if (blanks)
         line = trimmed(line);
+    bool bracketed = (blanks || separator == ',') && line.find_first_of(")]") != npos;
     while (std::ssize(cells) <= maxColumns + 1) {
         line.remove_prefix(std::min(line.find_first_not_of(blanks ? " \t" : " "), line.size()));
         const std::size_t closed = line.starts_with('"') ? closingQuote(line) : npos;
         const std::size_t from = closed == npos ? 0 : closed;
-        const std::size_t end =
-            blanks ? line.find_first_of(" \t", from) : line.find(separator, from);
+        const auto endFrom = [&](std::size_t at) {
+            return blanks ? line.find_first_of(" \t", at) : line.find(separator, at);
+        };
+        std::size_t end = endFrom(from);
+        for (std::size_t scanned = from; bracketed && end != npos && scanned < end;) {
+            scanned = afterBrackets(line, scanned, end);
+            bracketed = scanned != npos;
+            end = bracketed ? endFrom(scanned) : end;
+        }
         const std::string_view cell = trimmed(line.substr(0, end));
         const bool quoted = closed != npos && cell.size() == closed + 1;
         cells.push_back(quoted ? trimmed(cell.substr(1, closed - 1)) : cell);
@@ -138,16 +160,61 @@ Cell parseCell(std::string_view text, Dialect dialect)
         return *complex;
     if (const auto complex = parsePolar(text))
         return *complex;
-    if (const auto date = parseDate(text))
-        return {Cell::Kind::Date, static_cast<Exact>(*date)};
+    if (const auto date = parseWrittenDate(text))
+        return {Cell::Kind::Date, 0, 0, *date};
     if (const auto seconds = parseClock(text))
-        return {Cell::Kind::Real, *seconds};
+        return {Cell::Kind::Clock, *seconds};
+    if (const std::size_t count = parseVector(text).size())
+        return {Cell::Kind::Vector, static_cast<Exact>(count)};
     if (const auto number = parseNumber(withoutGroups(text, dialect.decimal), dialect.decimal))
         return *number;
     const std::string word = folded(text);
     if (word == "true" || word == "false")
         return {Cell::Kind::Integer, word == "true" ? 1.0 : 0.0};
     return {};
+}
+
+std::vector<double> parseVector(std::string_view text)
+{
+    constexpr std::string_view between = "()[], ;\t";
+    if (text.find_first_of("([") != 0 || !(text.ends_with(')') || text.ends_with(']')))
+        return {};
+    std::vector<double> numbers;
+    for (std::size_t at = text.find_first_not_of(between); at != npos;) {
+        const std::size_t end = text.find_first_of(between, at);
+        const auto number = parseNumber(text.substr(at, end - at), '.');
+        if (!number || (number->kind == Cell::Kind::Integer &&
+                        static_cast<double>(number->value) != number->value))
+            return {};
+        numbers.push_back(static_cast<double>(number->value));
+        at = text.find_first_not_of(between, end);
+    }
+    return numbers.size() > 1 ? numbers : std::vector<double>();
+}
+
+void CellCensus::add(std::string_view text, const Cell& cell, Index times)
+{
+    if (cell.kind == Cell::Kind::Text) {
+        texts += times;
+        words += isFailedReading(text) || isSpreadsheetError(text) ? 0 : times;
+    } else if (!std::isnan(cell.value)) {
+        numbers += times;
+        fractions += cell.value != std::trunc(cell.value) ? times : 0;
+    }
+}
+
+void CellCensus::add(const CellCensus& other)
+{
+    numbers += other.numbers;
+    fractions += other.fractions;
+    texts += other.texts;
+    words += other.words;
+}
+
+bool CellCensus::holdsWords(bool isFirstColumn) const
+{
+    return (texts > 0 && numbers == 0) || words > 2 * numbers ||
+           (words > 1 && fractions == 0 && !isFirstColumn);
 }
 
 bool isSpreadsheetError(std::string_view text)
@@ -185,6 +252,45 @@ std::string_view takeLine(std::string_view& text)
     const std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(line.size() + 1, text.size()));
     return line;
+}
+
+std::optional<std::string> withWholeRecords(std::string_view text)
+{
+    // A stray quote must not swallow a table, nor be followed far.
+    constexpr Index mostBreaks = 20;
+    constexpr std::size_t longestCell = 4096;
+    const auto isEdge = [&](std::size_t at) {
+        return at >= text.size() || std::string_view(",;\t|\r\n").find(text[at]) != npos;
+    };
+    std::string joined;
+    std::size_t copied = 0;
+    Index owedBreaks = 0;
+    const auto copyUpTo = [&](std::size_t end) {
+        const std::size_t start = joined.size();
+        joined += text.substr(copied, end - copied);
+        if (const std::size_t feed = joined.find('\n', start); feed != npos)
+            joined.insert(feed, std::exchange(owedBreaks, 0), '\n');
+    };
+    for (std::size_t open = text.find('"'); open != npos; open = text.find('"', open + 1)) {
+        const std::size_t length =
+            open == 0 || isEdge(open - 1) ? closingQuote(text.substr(open, longestCell)) : npos;
+        if (length == npos || !isEdge(open + length + 1))
+            continue;
+        const std::string_view cell = text.substr(open, length);
+        if (const Index breaks = std::ranges::count(cell, '\n');
+            breaks > 0 && breaks <= mostBreaks) {
+            copyUpTo(open);
+            for (const char letter : cell)
+                joined.append(letter == '\r' ? 0 : 1, letter == '\n' ? breakInCell : letter);
+            owedBreaks += breaks;
+            copied = open + length;
+        }
+        open += length;
+    }
+    if (copied == 0)
+        return std::nullopt;
+    copyUpTo(text.size());
+    return joined;
 }
 
 void checkLength(std::string_view line, Index number)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/dates.h"
 #include "core/trace/samples.h"
 
 /// Lines of text as cells, and cells as values.
@@ -10,6 +11,9 @@ inline constexpr std::size_t npos = std::string_view::npos;
 /// The separator of a single column.
 inline constexpr char noSeparator = '\n';
 
+/// What withWholeRecords() puts for a line break between quotes.
+inline constexpr char breakInCell = '\v';
+
 struct Dialect {
     char separator = ','; ///< A blank stands for any run of blanks and tabs.
     char decimal = '.';
@@ -17,15 +21,35 @@ struct Dialect {
 
 using Cells = std::vector<std::string_view>;
 
-/// Replaces `cells` with those of `line`, trimmed and without the quotes around them.
+/// Replaces `cells` with those of `line`, trimmed and without the quotes around them. A comma or
+/// a blank between brackets, as in der(w,1), splits nothing.
 void splitCells(std::string_view line, char separator, Cells& cells);
 
 struct Cell {
-    enum class Kind { Empty, Real, Integer, Date, Complex, Text };
+    /// parseCell() gives no Word: that is Text which is known to stand in a column of words.
+    enum class Kind { Empty, Real, Integer, Date, Clock, Complex, Vector, Word, Text };
 
     Kind kind = Kind::Text;
-    Exact value = 0; ///< NaN if empty. For a date, nanoseconds since 1970.
+    Exact value = 0; ///< NaN if empty. Seconds for a clock, and how many numbers a vector has.
     double imaginary = 0;
+    WrittenDate date{};
+};
+
+/// The numbers in brackets such as "((1 2) (3 4))" or "[1, 2]". Empty for any other text.
+[[nodiscard]] std::vector<double> parseVector(std::string_view text);
+
+/// What the cells of a column hold, which decides whether it is a signal of words.
+struct CellCensus {
+    Index numbers = 0;
+    Index fractions = 0; ///< Of the numbers.
+    Index texts = 0;
+    Index words = 0; ///< The texts that do not stand for a failed reading.
+
+    void add(std::string_view text, const Cell& cell, Index times = 1);
+    void add(const CellCensus& other);
+    /// Text beside fractions is a damaged number, unless it is far more common. Beside whole
+    /// numbers it is a state, as a gear is, except in the column that may be the axis.
+    [[nodiscard]] bool holdsWords(bool isFirstColumn) const;
 };
 
 [[nodiscard]] Cell parseCell(std::string_view text, Dialect dialect);
@@ -47,6 +71,10 @@ struct Cell {
 
 /// Removes the first line from `text` and returns it, without its line feed.
 [[nodiscard]] std::string_view takeLine(std::string_view& text);
+
+/// The text with each record on one line, or nothing if no quoted cell runs over a line break.
+/// Blank lines follow such a record, so that later lines keep their numbers.
+[[nodiscard]] std::optional<std::string> withWholeRecords(std::string_view text);
 
 /// Throws DecodeError for a line beyond maxLineBytes. Lines count from 1.
 void checkLength(std::string_view line, Index number);

@@ -5,35 +5,14 @@
 
 #include <fmt/core.h>
 
+#include <map>
+#include <tuple>
+
 namespace deltascope::core {
 
 namespace {
 
 using Kind = Cell::Kind;
-
-/// As takeLine(), but a header's quoted cells may run over line breaks.
-std::string_view takeRecord(std::string_view& text, Index& number)
-{
-    const auto isOpen = [](std::string_view line) {
-        return std::ranges::count(line, '"') % 2 != 0;
-    };
-    const std::string_view line = takeLine(text);
-    checkLength(line, ++number);
-    const std::size_t quote = line.rfind('"');
-    if (!isOpen(line) || (quote > 0 && line.find_last_of(",;\t", quote) != quote - 1))
-        return line;
-    std::string_view rest = text;
-    for (Index joined = 1;; ++joined) {
-        const std::string_view next = takeLine(rest);
-        if (next.find('"') == npos)
-            return line;
-        if (isOpen(next)) {
-            text = rest;
-            number += joined;
-            return {line.begin(), next.end()};
-        }
-    }
-}
 
 HeadLine classify(std::string_view text, Index number, char separator)
 {
@@ -60,6 +39,8 @@ std::vector<bool> findSettings(const std::vector<HeadLine>& lines)
     const std::size_t gap =
         std::find(fromEnd->kinds.begin() + 1, fromEnd->kinds.end(), Kind::Empty) -
         fromEnd->kinds.begin();
+    if (gap == fromEnd->kinds.size())
+        return {};
     std::size_t start = gap;
     while (start < fromEnd->kinds.size() && !fromEnd->isValue(start))
         ++start;
@@ -83,6 +64,94 @@ std::vector<bool> findSettings(const std::vector<HeadLine>& lines)
     return skipped;
 }
 
+/// Of the runs of lines that start with a value, or else with a word, the one with the most values.
+/// Only a line without any value ends a run.
+std::vector<HeadLine*> richestRun(std::span<HeadLine> lines, bool startsWithValue)
+{
+    std::vector<HeadLine*> richest;
+    std::vector<HeadLine*> run;
+    std::size_t most = 0;
+    std::size_t values = 0;
+    const auto endRun = [&] {
+        if (values > 0 && values >= most) {
+            most = values;
+            richest = run;
+        }
+        run.clear();
+        values = 0;
+    };
+    for (HeadLine& line : lines) {
+        if (!line.comment && line.values() == 0) {
+            endRun();
+        } else if (!line.comment && line.startsWithValue() == startsWithValue) {
+            run.push_back(&line);
+            values += line.values();
+        }
+    }
+    endRun();
+    return richest;
+}
+
+std::size_t valuesIn(std::span<HeadLine* const> lines)
+{
+    std::size_t values = 0;
+    for (const HeadLine* line : lines)
+        values += line->values();
+    return values;
+}
+
+std::size_t commonestWidth(std::span<HeadLine* const> lines)
+{
+    std::map<std::size_t, int> counts;
+    std::size_t commonest = 0;
+    for (const HeadLine* line : lines) {
+        if (++counts[line->cells.size()] >= counts[commonest])
+            commonest = line->cells.size();
+    }
+    return commonest;
+}
+
+/// Marks the text in columns of words, so that their rows count as data. Rows that start with a
+/// word look like settings, so they are the table only if no other rows follow them.
+void markWords(Head& head)
+{
+    std::vector<HeadLine*> rows = richestRun(head.lines, true);
+    const std::span<HeadLine> below =
+        rows.empty() ? head.lines : std::span(head.lines).subspan(rows.back() - head.lines.data());
+    const std::vector<HeadLine*> labelled = richestRun(below, false);
+    const bool startsWithWord = valuesIn(labelled) > valuesIn(rows);
+    if (startsWithWord)
+        rows = labelled;
+    const std::size_t width = commonestWidth(rows);
+    if (startsWithWord) {
+        std::erase_if(rows, [&](const HeadLine* row) {
+            return row->cells.size() > width && head.separator == ' ';
+        });
+        // Without a header, a sentence or a lone setting would pass for such a table.
+        const bool headed = rows[0] != head.lines.data() && rows[0][-1].cells.size() >= width &&
+                            rows[0][-1].values() == 0;
+        if (!headed && (head.separator == ' ' || rows.size() < 2))
+            return;
+    }
+    std::vector<HeadLine> sample;
+    sample.reserve(rows.size());
+    for (const HeadLine* row : rows)
+        sample.push_back(*row);
+    std::vector<CellCensus> census = censusOf(sample, head.separator);
+    census.resize(head.separator == ' ' ? width : census.size());
+    for (HeadLine& line : head.lines) {
+        const bool isRow =
+            startsWithWord ? &line >= rows[0] && line.values() > 0 : line.startsWithValue();
+        for (std::size_t i = 0; isRow && i < std::min(census.size(), line.kinds.size()); ++i) {
+            // Between blanks, such a cell shows that the line has another separator.
+            const bool isSplit =
+                head.separator == ' ' && line.cells[i].find_first_of(",;|") != npos;
+            if (line.isText(i) && !isSplit && census[i].holdsWords(i == 0))
+                line.kinds[i] = Kind::Word;
+        }
+    }
+}
+
 /// Splits lines at `separator` until enough rows in a run show that the table has begun.
 Head headWith(std::string_view text, char separator)
 {
@@ -97,11 +166,16 @@ Head headWith(std::string_view text, char separator)
     Index values = 0;
     while (!text.empty() && rows < enoughRows && (rows < 4 || values < enoughValues) &&
            std::ssize(head.lines) < mostLines && size - text.size() < mostBytes) {
-        const Index first = number + 1;
-        HeadLine line = classify(takeRecord(text, number), first, separator);
+        const std::string_view next = takeLine(text);
+        checkLength(next, ++number);
+        HeadLine line = classify(next, number, separator);
         if (line.cells.empty())
             continue;
-        rows = line.isData() ? rows + 1 : 0;
+        // Between blanks, a line of prose may start with a number too.
+        const bool isRow = line.isData() || (!line.comment && line.startsWithValue() &&
+                                             (separator != ' ' || rows == 0 ||
+                                              line.cells.size() == head.lines.back().cells.size()));
+        rows = isRow ? rows + 1 : 0;
         values += std::ssize(line.cells);
         head.lines.push_back(std::move(line));
     }
@@ -109,29 +183,53 @@ Head headWith(std::string_view text, char separator)
     for (HeadLine& line : head.lines)
         line.drop(head.skipped);
     std::erase_if(head.lines, [](const HeadLine& line) { return line.cells.empty(); });
+    markWords(head);
     return head;
 }
 
-/// How well a separator fits: the number of rows of data, and where there are none the number of
-/// values. With the second, a table with text in every row gets an error about the right cell.
-std::pair<std::size_t, std::size_t> scoreOf(const Head& head,
-                                            Index lastLine = std::numeric_limits<Index>::max())
+/// How well a separator fits. Each member counts only where those before it are equal.
+struct Fit {
+    std::size_t plainRows = 0; ///< Rows of data without words.
+    std::size_t rows = 0;
+    bool headed = false; ///< The line above the rows has as many cells as they have.
+    /// Of the cells of the rows. Without rows, it is the number of values, so that a damaged table
+    /// gets an error about the right cell.
+    double shareOfValues = 0;
+
+    [[nodiscard]] bool beats(const Fit& other) const
+    {
+        return std::tie(plainRows, rows, headed, shareOfValues) >
+               std::tie(other.plainRows, other.rows, other.headed, other.shareOfValues);
+    }
+};
+
+Fit fitOf(const Head& head, Index lastLine = std::numeric_limits<Index>::max())
 {
-    std::pair<std::size_t, std::size_t> score;
+    Fit fit;
+    double values = 0;
+    double words = 0;
+    double valuesAnywhere = 0;
     for (const HeadLine& line : head.lines) {
         if (line.number > lastLine)
             break;
-        score.first += line.isData() ? 1 : 0;
-        score.second += line.comment ? 0 : line.values();
+        valuesAnywhere += line.comment ? 0 : line.values();
+        if (!line.isData())
+            continue;
+        const auto own = std::ranges::count(line.kinds, Kind::Word);
+        if (fit.rows++ == 0 && own > 0 && &line != head.lines.data())
+            fit.headed = (&line - 1)->cells.size() == line.cells.size();
+        fit.plainRows += own == 0 ? 1 : 0;
+        values += line.values();
+        words += own;
     }
-    score.second = score.first > 0 ? 0 : score.second;
-    return score;
+    fit.shareOfValues = fit.rows > 0 ? values / (values + words) : valuesAnywhere;
+    return fit;
 }
 
 /// Whether the separator occurs in lines of values, and not only in titles.
 bool separatesValues(const Head& head)
 {
-    const bool hasData = scoreOf(head).first > 0;
+    const bool hasData = fitOf(head).rows > 0;
     return std::ranges::any_of(head.lines, [&](const HeadLine& line) {
         return (hasData ? line.isData() : line.values() > 0) &&
                trimmed(line.text).find(head.separator) != npos;
@@ -142,7 +240,8 @@ bool separatesValues(const Head& head)
 
 bool HeadLine::isValue(std::size_t cell) const
 {
-    return cell < kinds.size() && kinds[cell] != Kind::Text && kinds[cell] != Kind::Empty;
+    return cell < kinds.size() && kinds[cell] != Kind::Text && kinds[cell] != Kind::Word &&
+           kinds[cell] != Kind::Empty;
 }
 
 bool HeadLine::isText(std::size_t cell) const
@@ -153,7 +252,13 @@ bool HeadLine::isText(std::size_t cell) const
 std::size_t HeadLine::values() const
 {
     return kinds.size() - std::ranges::count(kinds, Kind::Text) -
-           std::ranges::count(kinds, Kind::Empty);
+           std::ranges::count(kinds, Kind::Word) - std::ranges::count(kinds, Kind::Empty);
+}
+
+bool HeadLine::startsWithValue() const
+{
+    return isValue(std::ranges::find_if(kinds, [](Kind kind) { return kind != Kind::Empty; }) -
+                   kinds.begin());
 }
 
 bool HeadLine::isData() const
@@ -176,6 +281,25 @@ void HeadLine::drop(const std::vector<bool>& skipped)
     kinds.resize(filled);
 }
 
+std::vector<CellCensus> censusOf(std::span<const HeadLine> lines, char separator)
+{
+    std::vector<CellCensus> census;
+    for (const HeadLine& line : lines) {
+        if (line.comment || line.values() == 0)
+            continue;
+        census.resize(std::max(census.size(), line.cells.size()));
+        for (std::size_t i = 0; i < line.cells.size(); ++i) {
+            const Cell cell = line.isValue(i) || line.cells[i].empty()
+                                  ? parseCell(line.cells[i], {separator, '.'})
+                                  : Cell();
+            const bool hasComma = cell.kind == Kind::Text && line.isValue(i);
+            census[i].add(line.cells[i],
+                          hasComma ? parseCell(line.cells[i], {separator, ','}) : cell);
+        }
+    }
+    return census;
+}
+
 Head readHead(std::string_view text, Decimal decimal)
 {
     const std::string_view top = text.substr(0, std::size_t{1} << 20);
@@ -190,8 +314,12 @@ Head readHead(std::string_view text, Decimal decimal)
         Head head = headWith(text, separator);
         // A head that ends early has found its table, so a longer one must not win by its length.
         const Index lastLine = best && !best->lines.empty() ? best->lines.back().number : 0;
+        Fit fit = fitOf(head, lastLine);
+        // Blanks also cut a date from its time, and finding more values that way proves nothing.
+        if (separator == ' ' && fit.rows > 0)
+            fit.shareOfValues = 0;
         if ((separator == noSeparator || separatesValues(head)) &&
-            (!best || scoreOf(head, lastLine) > scoreOf(*best)))
+            (!best || fit.beats(fitOf(*best))))
             best = std::move(head);
     }
     return std::move(*best);

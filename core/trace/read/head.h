@@ -16,7 +16,9 @@ struct HeadLine {
     [[nodiscard]] bool isValue(std::size_t cell) const;
     [[nodiscard]] bool isText(std::size_t cell) const;
     [[nodiscard]] std::size_t values() const;
-    /// It holds values and no text.
+    /// Its first cell that is not empty is a value.
+    [[nodiscard]] bool startsWithValue() const;
+    /// It holds values, and no text but in columns of words.
     [[nodiscard]] bool isData() const;
     /// Leaves out the cells of the columns that are marked.
     void drop(const std::vector<bool>& skipped);
@@ -28,6 +30,9 @@ struct Head {
     std::vector<HeadLine> lines;
     std::vector<bool> skipped; ///< Columns of settings beside the table. No line has their cells.
 };
+
+/// Of each column, in those of `lines` that hold a value.
+[[nodiscard]] std::vector<CellCensus> censusOf(std::span<const HeadLine> lines, char separator);
 
 /// Splits the first lines at whichever separator gives the most numbers. Throws DecodeError.
 [[nodiscard]] Head readHead(std::string_view text, Decimal decimal);

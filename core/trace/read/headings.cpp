@@ -32,8 +32,9 @@ std::string_view withoutBrackets(std::string_view text)
 bool isAxisName(std::string_view name)
 {
     constexpr std::string_view names =
-        "|time|timestamp|time stamp|t|x|x-axis|x axis|x_value|second|seconds|freq|freq.|frequency|"
-        "date|datetime|date time|date/time|zeit|temps|tiempo|tempo|";
+        "|time|tout|timestamp|time stamp|t|x|x-axis|x "
+        "axis|x_value|second|seconds|freq|freq.|frequency|"
+        "date|datetime|date time|date/time|datum|zeit|temps|tiempo|tempo|";
     return names.find('|' + folded(name) + '|') != npos;
 }
 
@@ -65,8 +66,7 @@ std::string plainText(std::string_view cell)
 {
     std::string text;
     for (std::size_t i = 0; i < cell.size(); ++i) {
-        if (cell[i] != '\r')
-            text += cell[i] == '\n' ? ' ' : cell[i];
+        text += cell[i] == breakInCell ? ' ' : cell[i];
         i += cell.substr(i).starts_with("\"\"") ? 1 : 0;
     }
     return validText(text);

@@ -157,15 +157,16 @@ bool isRule(const HeadLine& line)
     return line.text.find_first_not_of("-=_*#+|,; \t\r") == std::string_view::npos;
 }
 
-/// A comment that holds neither names nor units.
+/// A comment or a sentence that holds neither names nor units.
 bool isRemark(const HeadLine& line, const HeadLine* previous, std::size_t width, char separator)
 {
-    if (!line.comment)
-        return false;
-    if (headerCells(line, separator, width).size() != width || !looksLikeHeader(line))
-        return true;
     const bool underHeader = previous && !previous->comment && previous->cells.size() == width &&
                              isAxisHeading(previous->cells[0]);
+    if (!line.comment)
+        return underHeader && width > 1 && line.cells.size() == 1 &&
+               line.cells[0].find(": ") != npos;
+    if (headerCells(line, separator, width).size() != width || !looksLikeHeader(line))
+        return true;
     return underHeader && !isUnitRow({""}, line.cells);
 }
 
@@ -177,9 +178,12 @@ bool isHeader(const HeadLine& line, const Cells& cells, std::size_t width, char 
     // As in "Input: bench".
     if (names == 2 && cells[0].ends_with(':') && !cells[1].ends_with(':'))
         return false;
-    // Blanks split titles too, so only an exact fit counts there.
+    // Blanks split titles too, so there only a header that starts with an axis may have a spare
+    // name.
     if (separator == ' ')
-        return names == width && looksLikeHeader(line);
+        return (names == width ||
+                (names == width + 1 && isAxisHeading(cells[0]) && !line.comment)) &&
+               looksLikeHeader(line);
     if (names == width)
         return looksLikeHeader(line) || std::ranges::count(line.kinds, Kind::Real) == 0;
     // The last columns may be empty, or else the rows are wrong and will be reported.
@@ -258,6 +262,43 @@ bool isOneColumn(Lines above, Lines rows)
            std::ranges::all_of(rows, isOneNumber);
 }
 
+/// Fills in the number of columns if no header gives it, and the form of each.
+void findForms(Lines rows, Layout& layout)
+{
+    constexpr std::size_t mostSpareNames = 16;
+    for (const HeadLine& row : rows) {
+        if (!layout.named && (row.isData() || &row == rows.data()))
+            layout.columns.resize(std::max(layout.columns.size(), row.cells.size()));
+    }
+    const std::size_t width = layout.columns.size();
+    std::vector<CellCensus> census = censusOf(rows, layout.dialect.separator);
+    census.resize(width);
+    layout.forms.resize(width);
+    for (const HeadLine& row : rows) {
+        for (std::size_t i = 0; row.isData() && i < std::min(row.cells.size(), width); ++i) {
+            if (row.kinds[i] == Kind::Complex)
+                layout.forms[i] = {ColumnForm::Kind::Complex, 2};
+            else if (row.kinds[i] == Kind::Vector)
+                layout.forms[i] = {ColumnForm::Kind::Vectors,
+                                   std::ssize(parseVector(row.cells[i]))};
+            else if (row.kinds[i] == Kind::Clock && layout.forms[i].parts == 1)
+                layout.forms[i].kind = ColumnForm::Kind::Clocks;
+        }
+    }
+    layout.requiredCells = width - std::min(width - 1, mostSpareNames);
+    Index signals = 0;
+    for (std::size_t i = 0; i < width; ++i) {
+        if (census[i].holdsWords(i == 0))
+            layout.forms[i] = {ColumnForm::Kind::Words};
+        else if (census[i].numbers > 0)
+            layout.requiredCells = std::max(layout.requiredCells, i + 1);
+        signals += layout.forms[i].kind == ColumnForm::Kind::Vectors ? layout.forms[i].parts : 1;
+    }
+    if (signals > maxColumns)
+        throw DecodeError(fmt::format("it has more than {} columns", countText(maxColumns)),
+                          "Split the table");
+}
+
 } // namespace
 
 Layout findLayout(std::string_view text, Decimal decimal)
@@ -294,18 +335,7 @@ Layout findLayout(std::string_view text, Decimal decimal)
     layout.columns = headingsOf(header.names, header.units);
     if (loneComma && !layout.named)
         checkLoneComma(rows, layout);
-    for (const HeadLine& row : rows) {
-        if (row.comment)
-            continue;
-        if (!layout.named && row.cells.size() > layout.columns.size())
-            layout.columns.resize(row.cells.size());
-        layout.complex.resize(layout.columns.size());
-        for (std::size_t i = 0; i < std::min(row.cells.size(), layout.complex.size()); ++i)
-            layout.complex[i] = layout.complex[i] || row.kinds[i] == Kind::Complex;
-    }
-    if (std::ssize(layout.columns) > maxColumns)
-        throw DecodeError(fmt::format("it has more than {} columns", countText(maxColumns)),
-                          "Split the table");
+    findForms(rows, layout);
     return layout;
 }
 

@@ -10,6 +10,14 @@ struct Heading {
     std::string unit;
 };
 
+/// What the cells of a column hold.
+struct ColumnForm {
+    enum class Kind { Numbers, Clocks, Complex, Vectors, Words };
+
+    Kind kind = Kind::Numbers;
+    Index parts = 1; ///< The numbers in each cell.
+};
+
 /// An axis that the header gives as start + row * increment.
 struct TimeBase {
     double start = 0;
@@ -24,10 +32,12 @@ struct Layout {
     Index firstLine = 1;       ///< The number of the body's first line.
     std::vector<bool> skipped; ///< Cells of each line that are settings, not columns.
     std::vector<Heading> columns;
-    std::vector<bool> complex; ///< For each column.
+    std::vector<ColumnForm> forms; ///< For each column, as far as the first rows show.
+    /// The columns after these have no numbers, so a row may end early.
+    std::size_t requiredCells = 0;
     bool named = false;
-    std::vector<std::string_view>
-        headerLines;                     ///< The names, and then the units if they have a line.
+    /// The names, and then the units if they have a line.
+    std::vector<std::string_view> headerLines;
     std::optional<Index> doubtfulHeader; ///< See Trace::doubtfulHeader.
     bool unitsInDoubt = false; ///< The line of units has no known unit, so it may be a failed row.
     std::optional<TimeBase> timeBase;

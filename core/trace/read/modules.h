@@ -2,10 +2,11 @@
 
 #include "core/base/process.h"
 #include "core/model/attributes.h"
+#include "core/model/npy_header.h"
 #include "core/trace/samples.h"
 
-/// Loading the libraries for audio, archives and encodings would slow every start, so they live in
-/// modules, each of which exports one of these.
+/// Loading the libraries for audio, archives, arrays and encodings would slow every start, so they
+/// live in modules, each of which exports one of these.
 namespace deltascope::core {
 
 /// Interleaved frames.
@@ -29,6 +30,27 @@ struct AudioModule : ModuleExports {
 struct ArchiveModule : ModuleExports {
     /// Every entry of a ZIP file, under its name there. Throws DecodeError.
     std::vector<Input> (*unzip)(Bytes bytes) = nullptr;
+};
+
+/// One array of a file that holds many.
+struct StoredArray {
+    std::string name; ///< With the groups or structures around it.
+    NpyHeader header; ///< How `content` is laid out.
+    Input content{};
+    std::string unit{};
+    /// In place of the content: its strings, or the rows of its matrix of letters.
+    std::optional<std::vector<std::string>> texts{};
+};
+
+struct StoredArrays {
+    std::vector<StoredArray> arrays;
+    std::vector<Attribute> attributes;
+};
+
+struct ArraysModule : ModuleExports {
+    // Both throw DecodeError, also for anything in the file that they cannot return.
+    StoredArrays (*decodeMat)(Bytes bytes) = nullptr;
+    StoredArrays (*decodeHdf5)(Bytes bytes) = nullptr;
 };
 
 struct EncodingsModule : ModuleExports {

@@ -21,6 +21,47 @@ bool isNpz(std::string_view start)
            start.substr(nameAt, littleEndian(asBytes(start), 26, 2)).ends_with(".npy");
 }
 
+/// A format of an instrument or a simulator, with a reader of its own.
+struct NativeFormat {
+    std::string_view name;
+    bool (*recognises)(std::string_view start, const std::filesystem::path& path);
+    Trace (*read)(const Input& source, const Options& options);
+};
+
+using Path = const std::filesystem::path&;
+
+constexpr auto nativeFormats = std::to_array<NativeFormat>({
+    {"SPICE raw", [](std::string_view start, Path) { return isSpice(start); }, readSpice},
+    // Version 4 has no signature.
+    {"MAT",
+     [](std::string_view start, Path path) {
+         return !isText(start) && (start.starts_with("MATLAB ") ||
+                                   (hasExtension(path, {".mat"}) && !start.starts_with("\x89HDF")));
+     },
+     [](const Input& source, const Options&) { return readMat(source); }},
+    {"HDF5",
+     [](std::string_view start, Path) {
+         return start.starts_with("\x89HDF\r\n") ||
+                (start.size() > 512 && start.substr(512).starts_with("\x89HDF\r\n"));
+     },
+     [](const Input& source, const Options&) { return readHdf5(source); }},
+    {"Touchstone", isTouchstone, readTouchstone},
+    {"LabVIEW measurement",
+     [](std::string_view start, Path) {
+         return start.find("LabVIEW Measurement") <= std::string_view("\ufeff").size();
+     },
+     readLabView},
+    {"VCD", [](std::string_view start, Path) { return isVcd(start); },
+     [](const Input& source, const Options&) { return readVcd(source); }},
+});
+
+const NativeFormat* nativeFormatOf(std::string_view start, Path path)
+{
+    const auto* found = std::ranges::find_if(
+        nativeFormats, [&](const NativeFormat& format) { return format.recognises(start, path); });
+    return found == nativeFormats.end() ? nullptr : found;
+}
+
 Trace decode(const Input& source, const Options& options)
 {
     const std::string start = source.text(0, sniffedBytes);
@@ -34,11 +75,13 @@ Trace decode(const Input& source, const Options& options)
         return readNpz(source);
     if (isAudio(start))
         return readAudio(source);
+    if (const NativeFormat* format = nativeFormatOf(start, source.name()))
+        return format->read(source, options);
     if (!options.raw.empty() && !(isNamedAsText(source.name()) && isText(start)))
         return readRaw(source, signalTypeNamed(options.raw).value());
     if (const auto format = unsupportedSignalFormat(start, source.name()))
-        throw DecodeError(fmt::format("{} files are not supported", *format),
-                          "Export the signals as CSV, NPY, NPZ or WAV");
+        throw DecodeError(fmt::format("{} files are not supported", format->name),
+                          std::string(format->remedy));
     return readText(source, options);
 }
 
@@ -66,6 +109,9 @@ void chooseAxis(const std::string& axis, Trace& trace)
         throw DecodeError(fmt::format("it has no column '{}'", axis),
                           fmt::format("Give --axis none, a number from 1 to {}, or one of {}",
                                       names.size(), joined(names)));
+    if (trace.columns[static_cast<std::size_t>(index)].words)
+        throw DecodeError(fmt::format("its column '{}' holds words, and cannot be the axis", axis),
+                          "Name a column of numbers or dates");
     if (names.size() == 1)
         throw DecodeError("its only column cannot be the axis", "Leave --axis out");
     trace.axisColumn = static_cast<std::size_t>(index);
@@ -87,6 +133,11 @@ bool isNamedAsText(const std::filesystem::path& path)
 bool hasTraceSignature(std::string_view start)
 {
     return start.starts_with(npyMagic) || isNpz(start) || isAudio(start);
+}
+
+bool isNativeTrace(std::string_view start, const std::filesystem::path& path)
+{
+    return nativeFormatOf(start, path) != nullptr;
 }
 
 Trace readTrace(const std::filesystem::path& path, const Options& options)
@@ -116,7 +167,11 @@ try {
 
 std::vector<std::string> traceFormatNames()
 {
-    return {"text (CSV, TSV, blank-separated)", "NPY", "NPZ", "WAV", "FLAC", "raw samples"};
+    std::vector<std::string> names{
+        "text (CSV, TSV, blank-separated)", "NPY", "NPZ", "WAV", "FLAC", "raw samples"};
+    for (const NativeFormat& format : nativeFormats)
+        names.emplace_back(format.name);
+    return names;
 }
 
 } // namespace deltascope::core

@@ -10,6 +10,8 @@ inline constexpr Index sniffedBytes = 1024;
 
 /// Whether a file that starts so is NPY, NPZ or audio. Some NPY arrays are images.
 [[nodiscard]] bool hasTraceSignature(std::string_view start);
+/// Whether it is in the format of a simulator or an instrument that has a reader of its own.
+[[nodiscard]] bool isNativeTrace(std::string_view start, const std::filesystem::path& path);
 [[nodiscard]] bool isText(std::string_view start);
 [[nodiscard]] bool isNamedAsText(const std::filesystem::path& path);
 

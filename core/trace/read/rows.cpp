@@ -1,8 +1,9 @@
-#include "core/trace/read/surroundings.h"
+#include "core/trace/read/rows.h"
 
 #include "core/base/error.h"
 #include "core/base/machine.h"
 #include "core/base/text.h"
+#include "core/base/units.h"
 #include "core/trace/read/headings.h"
 
 #include <fast_float/fast_float.h>
@@ -16,72 +17,27 @@ namespace deltascope::core {
 
 namespace {
 
-/// From here on a double no longer holds every integer.
-constexpr double wide = 0x1p53;
+using Form = ColumnForm::Kind;
 
-/// A date, or an integer that is too long for the double in its place.
-struct WideCell {
-    Exact value = 0;
-    Index row = 0; ///< Within its chunk.
-    std::uint32_t column = 0;
-    bool date = false;
-};
-
-/// Whole lines that one thread parses.
-struct Chunk {
-    std::string_view text;
-    Index lines = 0;
-    Index firstLine = 0;
-    Index firstRow = 0;
-    Index rows = 0;
-    Index filledRows = 0; ///< Up to the last row that has any cell.
-    std::vector<WideCell> wideCells;
-    Surroundings surroundings;
-    std::exception_ptr error;
-};
-
-/// The parsed doubles, column after column.
-class Table {
-public:
-    Table(const std::vector<bool>& complex, Index capacity)
-    {
-        Index doubles = 0;
-        for (const bool twoParts : complex) {
-            m_columns.push_back({doubles, twoParts ? 2 : 1});
-            doubles += capacity * m_columns.back().parts;
-        }
-        m_buffer.reshape({doubles * Index{sizeof(double)}, 1});
-        m_values = reinterpret_cast<double*>(m_buffer.view().data);
-    }
-
-    [[nodiscard]] std::size_t width() const { return m_columns.size(); }
-    [[nodiscard]] double* at(std::size_t column, Index row) const
-    {
-        return m_values + m_columns[column].start + row * m_columns[column].parts;
-    }
-    [[nodiscard]] Index offsetOf(std::size_t column) const
-    {
-        return m_columns[column].start * Index{sizeof(double)};
-    }
-    /// at() stays valid as long as the source lives.
-    [[nodiscard]] Input release() { return {{}, std::move(m_buffer)}; }
-
-private:
-    struct Column {
-        Index start = 0;
-        Index parts = 1;
+/// Whether a cell that is no value has a word in it, or is a rule of dashes or the like. Anything
+/// else, such as "1.5e", is a damaged number.
+bool isProse(std::string_view cell)
+{
+    const auto isLetter = [](unsigned char letter) {
+        return letter > 127 || std::isalpha(letter) != 0;
     };
-
-    std::vector<Column> m_columns;
-    Input::Buffer m_buffer;
-    double* m_values = nullptr;
-};
+    const bool hasWord = !std::ranges::search_n(cell, 3, true, {}, isLetter).empty();
+    const bool isRule = cell.size() > 1 && cell.find_first_not_of("-=_*+/\f ") == npos;
+    return (hasWord || isRule) && !isFailedReading(cell) && !isSpreadsheetError(cell);
+}
 
 class ChunkParser {
 public:
-    ChunkParser(const Layout& layout, const Table& table, Chunk& chunk)
+    ChunkParser(const Layout& layout, const ParsedColumns& table, Chunk& chunk)
         : m_layout(layout), m_table(table), m_chunk(chunk),
-          m_plain(layout.skipped.empty() && std::ranges::count(layout.complex, true) == 0)
+          m_plain(layout.skipped.empty() && std::ranges::all_of(layout.forms, [](ColumnForm form) {
+                      return form.kind == Form::Numbers;
+                  }))
     {
     }
 
@@ -126,7 +82,7 @@ private:
             at += negative + (*at == '+');
             double value = 0;
             const auto [next, error] = fast_float::from_chars_advanced(at, end, value, options);
-            if (error != std::errc{} || std::signbit(value) || value >= wide)
+            if (error != std::errc{} || std::signbit(value) || value >= leastWideInteger)
                 return false;
             *m_table.at(column, row) =
                 std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) | negative << 63);
@@ -138,7 +94,7 @@ private:
 
     Row parseAny(std::string_view line)
     {
-        if (commentSign(line, m_layout.dialect.separator) > 0) {
+        if (commentSign(line, m_layout.dialect.separator) > 0 && !isRowOfWords(line)) {
             m_chunk.surroundings.addLine(line, m_line, m_layout.dialect.separator);
             // In a single column, an overflow mark cannot be told from a rule.
             if (m_table.width() == 1 && isOverflowMark(trimmed(line)))
@@ -158,42 +114,128 @@ private:
         const bool hasCells = m_cells.size() > 1 || line.find('"') != npos;
         if (filled == 0 && (!hasCells || m_cells.size() < m_table.width()))
             return Row::None;
-        if (m_cells.size() < m_table.width() || filled > m_table.width())
+        const bool fits = m_cells.size() >= m_layout.requiredCells && filled <= m_table.width();
+        if (filled > 0 && isAside(line, fits)) {
+            m_chunk.asides.push_back({line, m_line, m_chunk.rows,
+                                      fits && !repeatsHeader(line) &&
+                                          (m_table.width() == 1 || (hasValue() && !hasProse(1)))});
+            return Row::None;
+        }
+        if (!fits)
             rejectWidth(filled);
+        m_cells.resize(m_table.width());
         for (std::size_t column = 0; column < m_table.width(); ++column)
-            store(column, parseCell(m_cells[column], m_layout.dialect));
+            store(column, m_cells[column]);
         return filled > 0 ? Row::Filled : Row::Empty;
     }
 
-    void store(std::size_t column, const Cell& cell)
+    [[nodiscard]] bool isText(std::string_view cell) const
     {
-        const bool complex = m_layout.complex[column];
-        if (cell.kind == Cell::Kind::Text || (cell.kind == Cell::Kind::Complex && !complex))
-            rejectCell(column);
-        double* const place = m_table.at(column, m_chunk.firstRow + m_chunk.rows);
-        place[0] = static_cast<double>(cell.value);
-        const bool date = cell.kind == Cell::Kind::Date;
-        if (complex)
-            place[1] = cell.imaginary;
-        else if (date || (cell.kind == Cell::Kind::Integer && std::abs(cell.value) >= wide))
-            m_chunk.wideCells.push_back(
-                {cell.value, m_chunk.rows, static_cast<std::uint32_t>(column), date});
+        return parseCell(cell, m_layout.dialect).kind == Cell::Kind::Text;
     }
 
-    [[noreturn]] void rejectCell(std::size_t column) const
+    [[nodiscard]] bool hasValue() const
     {
-        constexpr std::size_t shown = 40;
-        throw DecodeError(fmt::format("line {} has '{}' in column {}, which is not a number",
-                                      m_line, validText(m_cells[column].substr(0, shown)),
-                                      column + 1),
-                          "Correct or remove it. Dates must be as in 2025-03-01 10:00:00, and "
-                          "--decimal sets the decimal sign");
+        return std::ranges::any_of(
+            m_cells, [&](std::string_view cell) { return !cell.empty() && !isText(cell); });
+    }
+
+    /// Whether there is prose where no words belong, from this column on.
+    [[nodiscard]] bool hasProse(std::size_t from) const
+    {
+        for (std::size_t i = from; i < m_cells.size(); ++i) {
+            if ((i >= m_table.width() || m_layout.forms[i].kind != Form::Words) &&
+                isProse(m_cells[i]) && isText(m_cells[i]))
+                return true;
+        }
+        return false;
+    }
+
+    [[nodiscard]] bool repeatsHeader(std::string_view line) const
+    {
+        return std::ranges::count(m_layout.headerLines, trimmed(line), trimmed) > 0;
+    }
+
+    /// A word in the first column may start as a comment does: "#3,1.5".
+    bool isRowOfWords(std::string_view line)
+    {
+        if (m_layout.forms[0].kind != Form::Words)
+            return false;
+        splitCells(line, m_layout.dialect.separator, m_cells);
+        return m_cells.size() >= m_layout.requiredCells && hasValue() && !hasProse(1);
+    }
+
+    [[nodiscard]] bool isAside(std::string_view line, bool fits) const
+    {
+        if (repeatsHeader(line))
+            return true;
+        // Blanks split a sentence too, and it may start with any word or number.
+        if (m_layout.dialect.separator == ' ' && !fits)
+            return hasProse(0) || !hasValue();
+        if (m_layout.forms[0].kind == Form::Words)
+            return !fits && !hasValue();
+        const auto first = std::ranges::find_if_not(m_cells, &std::string_view::empty);
+        const bool amongWords = fits && m_layout.forms[first - m_cells.begin()].kind == Form::Words;
+        return !amongWords && isProse(*first) && isText(*first) &&
+               (first == m_cells.begin() || !hasValue());
+    }
+
+    void store(std::size_t column, std::string_view text)
+    {
+        const ColumnForm form = m_layout.forms[column];
+        const std::span place(m_table.at(column, m_chunk.firstRow + m_chunk.rows), form.parts);
+        if (form.kind == Form::Words) {
+            ColumnText& words = m_chunk.texts[column];
+            const std::uint32_t code = words.codes.codeOf(
+                text.find("\"\"") == npos ? text : m_unquoted = withSingleQuotes(text));
+            words.counts.resize(std::max<std::size_t>(words.counts.size(), code + 1));
+            ++words.counts[code];
+            place[0] = code;
+            return;
+        }
+        const Cell cell = parseCell(text, m_layout.dialect);
+        const auto own = static_cast<std::uint32_t>(column);
+        const bool isVector = cell.kind == Cell::Kind::Vector;
+        std::ranges::fill(place, static_cast<double>(cell.value));
+        if (cell.kind == Cell::Kind::Text ||
+            (cell.kind == Cell::Kind::Complex && form.kind != Form::Complex) ||
+            (form.kind == Form::Vectors ? !text.empty() && (!isVector || cell.value != form.parts)
+                                        : isVector) ||
+            (cell.kind == Cell::Kind::Date && form.parts > 1))
+            storeStray(column, text, place);
+        else if (isVector)
+            std::ranges::copy(parseVector(text), place.begin());
+        else if (form.kind == Form::Complex)
+            place[1] = cell.imaginary;
+        else if (cell.kind == Cell::Kind::Date)
+            m_chunk.dateCells.push_back({cell.date, text, m_line, m_chunk.rows, own});
+        else if (cell.kind == Cell::Kind::Integer && std::abs(cell.value) >= leastWideInteger)
+            m_chunk.wideCells.push_back({cell.value, m_chunk.rows, own});
+    }
+
+    void storeStray(std::size_t column, std::string_view text, std::span<double> place)
+    {
+        ColumnText& found = m_chunk.texts[column];
+        if (found.strays.texts == 0) {
+            found.firstStray = text;
+            found.firstStrayLine = m_line;
+        }
+        found.strays.add(text, Cell());
+        std::ranges::fill(place, std::numeric_limits<double>::quiet_NaN());
+    }
+
+    static std::string withSingleQuotes(std::string_view text)
+    {
+        std::string single;
+        for (std::size_t i = 0; i < text.size(); i += text.substr(i).starts_with("\"\"") ? 2 : 1)
+            single += text[i];
+        return single;
     }
 
     [[noreturn]] void rejectWidth(std::size_t filled) const
     {
-        if (parseCell(m_cells[0], m_layout.dialect).kind == Cell::Kind::Text)
-            rejectCell(0);
+        if (m_layout.forms[0].kind != Form::Words && isText(m_cells[0]))
+            rejectCell(m_cells[0], m_line, 1);
         throw DecodeError(fmt::format("line {} has {} where the table has {}", m_line,
                                       countText(static_cast<Index>(filled), "value"),
                                       countText(static_cast<Index>(m_table.width()), "column")),
@@ -202,11 +244,12 @@ private:
     }
 
     const Layout& m_layout;
-    const Table& m_table;
+    const ParsedColumns& m_table;
     Chunk& m_chunk;
     bool m_plain;
     Index m_line = 0;
     Cells m_cells;
+    std::string m_unquoted;
 };
 
 Index linesIn(std::string_view text)
@@ -241,7 +284,7 @@ std::vector<Chunk> chunksOf(std::string_view body)
 }
 
 /// Closes the gaps that blank lines and comments have left, and returns the number of rows.
-Index pack(const Table& table, std::vector<Chunk>& chunks)
+Index pack(const ParsedColumns& table, std::vector<Chunk>& chunks)
 {
     Index rows = 0;
     for (Chunk& chunk : chunks) {
@@ -253,86 +296,18 @@ Index pack(const Table& table, std::vector<Chunk>& chunks)
     return rows;
 }
 
-/// A summary of a column's wide cells, from which its type is chosen.
-struct WideColumn {
-    Index cells = 0;
-    Index dates = 0;
-    bool negative = false;
-    Exact greatest = 0;
-    bool rounded = false; ///< A double changes one of them.
-    bool integers = false;
-    std::vector<Exact> exact; ///< All its values, if it stays doubles and one of them is rounded.
-};
-
-/// Turns the doubles of a column into 64-bit integers if they all are whole, and returns its type.
-SignalType settleType(std::span<double> values, WideColumn& column, std::size_t number)
-{
-    if (column.dates > 0 && column.dates < std::ssize(values))
-        throw DecodeError(fmt::format("column {} has dates in some rows only", number),
-                          "Give every row of it a value of one kind");
-    Index large = 0;
-    for (const double value : values) {
-        if (!std::isfinite(value) || value != std::trunc(value))
-            return TypeTag<double>{};
-        large += std::abs(value) >= wide ? 1 : 0;
-        column.negative |= value < 0;
-    }
-    const bool fitsSigned = column.greatest < 0x1p63;
-    if ((!fitsSigned && column.negative) || (column.dates == 0 && large > column.cells))
-        return TypeTag<double>{};
-    column.integers = true;
-    for (double& value : values)
-        value =
-            std::bit_cast<double>(std::abs(value) < wide ? static_cast<std::int64_t>(value) : 0);
-    return fitsSigned ? SignalType(TypeTag<std::int64_t>{}) : TypeTag<std::uint64_t>{};
-}
-
-std::vector<Signal> signalsOf(Table& table, const Layout& layout, std::vector<Chunk>& chunks)
-{
-    const Index rows = pack(table, chunks);
-    std::vector<WideColumn> columns(table.width());
-    for (const Chunk& chunk : chunks) {
-        for (const WideCell& cell : chunk.wideCells) {
-            WideColumn& column = columns[cell.column];
-            ++column.cells;
-            column.dates += cell.date ? 1 : 0;
-            column.greatest = std::max(column.greatest, cell.value);
-            column.rounded |= static_cast<double>(cell.value) != cell.value;
-        }
-    }
-    const Input source = table.release();
-    std::vector<Signal> signals;
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-        SignalType type = TypeTag<double>{};
-        if (layout.complex[i])
-            type = TypeTag<kernels::Complex<double>>{};
-        else if (columns[i].cells > 0)
-            type = settleType(std::span(table.at(i, 0), rows), columns[i], i + 1);
-        if (columns[i].rounded && !columns[i].integers)
-            columns[i].exact.assign(table.at(i, 0), table.at(i, rows));
-        signals.push_back(
-            {{}, {}, {source, {type, table.offsetOf(i), rows}}, columns[i].dates > 0});
-    }
-    for (const Chunk& chunk : chunks) {
-        for (const WideCell& cell : chunk.wideCells) {
-            const auto bits = static_cast<std::uint64_t>(std::abs(cell.value));
-            if (columns[cell.column].integers)
-                *table.at(cell.column, chunk.firstRow + cell.row) =
-                    std::bit_cast<double>(cell.value < 0 ? -bits : bits);
-            else if (columns[cell.column].rounded)
-                columns[cell.column].exact[chunk.firstRow + cell.row] = cell.value;
-        }
-    }
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-        if (!columns[i].exact.empty())
-            signals[i].samples = Samples::exactly(columns[i].exact);
-    }
-    return signals;
-}
-
 } // namespace
 
-std::vector<Signal> parseRows(const Layout& layout, Surroundings& surroundings)
+void rejectCell(std::string_view cell, Index line, std::size_t column)
+{
+    constexpr std::size_t shown = 40;
+    throw DecodeError(
+        fmt::format("line {} has '{}' in column {}, which is not a number like the others there",
+                    line, validText(cell.substr(0, shown)), column),
+        "Correct or remove it. --decimal sets the decimal sign");
+}
+
+ParsedRows parseRows(const Layout& layout)
 {
     std::vector<Chunk> chunks = chunksOf(layout.body);
     Index line = layout.firstLine;
@@ -341,10 +316,15 @@ std::vector<Signal> parseRows(const Layout& layout, Surroundings& surroundings)
         chunk.firstLine = std::exchange(line, line + chunk.lines);
         // A row needs at least a byte for each column. That bound keeps many blank lines under a
         // wide header from claiming memory.
-        const Index most = std::ssize(chunk.text) / std::ssize(layout.columns) + 2;
+        const Index most = std::ssize(chunk.text) / static_cast<Index>(layout.requiredCells) + 2;
         chunk.firstRow = std::exchange(capacity, capacity + std::min(chunk.lines, most));
     }
-    Table table(layout.complex, capacity);
+    Index parts = 0;
+    for (const ColumnForm& form : layout.forms)
+        parts += form.parts;
+    if (capacity > maxDecodedBytes / Index{sizeof(double)} / parts)
+        throw DecodeError("its table would take more than 16 GiB", "Compare it in parts");
+    ParsedColumns table(layout.forms, capacity);
     parallelFor(std::ssize(chunks), [&](Index index) {
         // Each thread works on a copy, since neighbours in the list share a cache line.
         Chunk chunk = chunks[index];
@@ -358,7 +338,6 @@ std::vector<Signal> parseRows(const Layout& layout, Surroundings& surroundings)
     for (Chunk& chunk : chunks) {
         if (chunk.error)
             std::rethrow_exception(chunk.error);
-        surroundings.append(std::move(chunk.surroundings));
     }
     // Spreadsheets write empty rows below a table.
     for (Chunk& chunk : std::views::reverse(chunks)) {
@@ -366,7 +345,8 @@ std::vector<Signal> parseRows(const Layout& layout, Surroundings& surroundings)
         if (chunk.rows > 0)
             break;
     }
-    return signalsOf(table, layout, chunks);
+    const Index rows = pack(table, chunks);
+    return {std::move(table), std::move(chunks), rows};
 }
 
 } // namespace deltascope::core

@@ -19,7 +19,7 @@ Content contentOf(std::string_view cell, char separator)
         kind = parseCell(cell, {separator, ','}).kind;
     if (kind == Cell::Kind::Text)
         return Content::Text;
-    return kind == Cell::Kind::Date || cell.find(':') != npos ? Content::Time : Content::Number;
+    return kind == Cell::Kind::Date || kind == Cell::Kind::Clock ? Content::Time : Content::Number;
 }
 
 /// Whether a line could be a row of a table: it has two numbers side by side, or it starts with a

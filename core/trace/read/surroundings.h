@@ -21,9 +21,4 @@ struct Surroundings {
 /// Of the lines of `text` before the layout's body.
 [[nodiscard]] Surroundings surroundingsAbove(std::string_view text, const Layout& layout);
 
-/// Parses the body on all threads, and returns one unnamed signal for each of the layout's columns.
-/// Comments and settings among the rows are added to `surroundings`. Throws DecodeError for
-/// the first line that is wrong.
-[[nodiscard]] std::vector<Signal> parseRows(const Layout& layout, Surroundings& surroundings);
-
 } // namespace deltascope::core

@@ -2,7 +2,9 @@
 #include "core/base/units.h"
 #include "core/trace/read/headings.h"
 #include "core/trace/read/modules.h"
+#include "core/trace/read/native/modelica.h"
 #include "core/trace/read/readers.h"
+#include "core/trace/words.h"
 
 #include <fmt/core.h>
 
@@ -28,9 +30,8 @@ Samples padded(const Samples& samples, Index rows)
 }
 
 /// Adds an array's columns as "name", "name[1]" and so on, or "name.field".
-void addArray(const std::string& name, const Input& content, Trace& trace)
+void addArray(const std::string& name, const Input& content, const NpyHeader& header, Trace& trace)
 {
-    const NpyHeader header = npyHeaderOf(content);
     Trace array = readNpyColumns(content, header);
     const std::size_t columns = array.columns.size();
     for (std::size_t i = 0; i < columns; ++i) {
@@ -61,8 +62,10 @@ std::optional<std::size_t> archiveAxis(const std::vector<Signal>& columns, Index
         return column.samples.size() == rows || column.samples.size() == 1;
     };
     const auto axis = std::ranges::find_if(columns, [&](const Signal& column) {
-        return column.samples.size() == rows && isAxisHeading(column.name) &&
-               folded(column.name) != "x";
+        // Groups and structures come before the name.
+        const std::string name = column.name.substr(column.name.find_last_of("/.") + 1);
+        return column.samples.size() == rows && isAxisHeading(name) && folded(name) != "x" &&
+               !column.words && !isComplex(column.samples.type());
     });
     if (axis == columns.end() || columns.size() < 2 || rows < 2 ||
         !std::ranges::all_of(columns, fits))
@@ -72,6 +75,66 @@ std::optional<std::size_t> archiveAxis(const std::vector<Signal>& columns, Index
             return std::nullopt;
     }
     return axis - columns.begin();
+}
+
+/// Finds the axis, and fills the shorter columns up.
+void makeOneTable(Trace& trace)
+{
+    if (trace.columns.empty())
+        throw DecodeError("it holds no array of numbers", "Check the step that writes it");
+
+    const auto lengthOf = [](const Signal& column) { return column.samples.size(); };
+    const Index rows = lengthOf(*std::ranges::max_element(trace.columns, {}, lengthOf));
+    const Index shorter =
+        std::ssize(trace.columns) - std::ranges::count(trace.columns, rows, lengthOf);
+    if (shorter > maxDecodedBytes / Index{sizeof(Exact)} / rows)
+        throw DecodeError("its arrays are too unlike in length to be compared as one table",
+                          "Save its arrays to several files");
+    trace.axisColumn = archiveAxis(trace.columns, rows);
+    for (Signal& column : trace.columns) {
+        if (lengthOf(column) < rows)
+            column.samples = padded(column.samples, rows);
+    }
+}
+
+/// MATLAB has no vectors, only matrices of one row. And Simulink writes a sample in each column.
+void putSamplesInRows(StoredArray& array, std::vector<Attribute>& attributes)
+{
+    std::vector<Index>& shape = array.header.shape;
+    if (shape.size() != 2 || shape[0] >= shape[1])
+        return;
+    if (shape[0] > 1)
+        attributes.push_back({"layout of " + array.name, "a sample in each column"});
+    std::swap(shape[0], shape[1]);
+    array.header.fortran = false;
+}
+
+Trace traceOfArrays(const StoredArrays& stored, std::string format)
+{
+    Trace trace;
+    trace.format = std::move(format);
+    trace.named = true;
+    for (const auto& [name, value, role] : stored.attributes)
+        trace.attributes.push_back({validText(name), validText(value), role});
+    for (const StoredArray& array : stored.arrays) {
+        const std::size_t first = trace.columns.size();
+        if (!array.texts) {
+            array.header.checkFileSize(array.content.size());
+            addArray(validText(array.name), array.content, array.header, trace);
+        }
+        for (Signal& column : std::span(trace.columns).subspan(first))
+            column.unit = validText(array.unit);
+        checkTableSize(std::ssize(trace.columns), 0);
+    }
+    makeOneTable(trace);
+    for (const StoredArray& array : stored.arrays) {
+        if (array.texts && std::ssize(*array.texts) == trace.rows())
+            trace.columns.emplace_back(wordSignalOf(*array.texts)).name = validText(array.name);
+        else if (array.texts)
+            trace.unread.push_back({"the text " + validText(array.name),
+                                    array.name + '=' + joined(*array.texts, "\n")});
+    }
+    return trace;
 }
 
 } // namespace
@@ -91,7 +154,7 @@ Trace readNpz(const Input& source)
         };
         try {
             if (asText(member.bytes()).starts_with(npyMagic))
-                addArray(name, member, trace);
+                addArray(name, member, npyHeaderOf(member), trace);
             else
                 keepUnread();
         } catch (const NoNumbers&) {
@@ -104,22 +167,24 @@ Trace readNpz(const Input& source)
             throw DecodeError(fmt::format("it has more than {} columns", countText(maxColumns)),
                               "Save its arrays to several files");
     }
-    if (trace.columns.empty())
-        throw DecodeError("it holds no array of numbers", "Check the step that writes it");
-
-    const auto lengthOf = [](const Signal& column) { return column.samples.size(); };
-    const Index rows = lengthOf(*std::ranges::max_element(trace.columns, {}, lengthOf));
-    const Index shorter =
-        std::ssize(trace.columns) - std::ranges::count(trace.columns, rows, lengthOf);
-    if (shorter > maxDecodedBytes / Index{sizeof(Exact)} / rows)
-        throw DecodeError("its arrays are too unlike in length to be compared as one table",
-                          "Save its arrays to several files");
-    trace.axisColumn = archiveAxis(trace.columns, rows);
-    for (Signal& column : trace.columns) {
-        if (lengthOf(column) < rows)
-            column.samples = padded(column.samples, rows);
-    }
+    makeOneTable(trace);
     return trace;
+}
+
+Trace readMat(const Input& source)
+{
+    StoredArrays stored = openModule<ArraysModule>("arrays").decodeMat(source.inMemory().bytes());
+    if (std::optional<Trace> result = modelicaResult(stored.arrays))
+        return std::move(*result);
+    for (StoredArray& array : stored.arrays)
+        putSamplesInRows(array, stored.attributes);
+    return traceOfArrays(stored, "MAT");
+}
+
+Trace readHdf5(const Input& source)
+{
+    return traceOfArrays(openModule<ArraysModule>("arrays").decodeHdf5(source.inMemory().bytes()),
+                         "HDF5");
 }
 
 } // namespace deltascope::core
