@@ -13,7 +13,8 @@ deltascope_add_layer(review deltascope_plots deltascope_viewer)
 deltascope_add_layer(window deltascope_export deltascope_panels deltascope_review)
 
 qt_add_resources(deltascope_style style PREFIX / BASE ../resources FILES ../resources/style.qss)
-set(manual window tolerances changes renders suites frameworks traces formats reports command-line ci)
+set(manual window tolerances changes renders suites frameworks traces trace-files formats
+    reports command-line ci)
 list(TRANSFORM manual REPLACE ".+" "../docs/\\0.md")
 qt_add_resources(deltascope_style manual PREFIX / BASE .. FILES ${manual})
 target_compile_definitions(deltascope_style PUBLIC DELTASCOPE_HAS_IMGUI=$<BOOL:${DELTASCOPE_IMGUI}>)

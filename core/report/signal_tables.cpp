@@ -21,7 +21,10 @@ Table signalTableOf(const PairResult& result, std::size_t most)
         const std::string verdict = channel.signal->limit.empty() ? ""
                                     : channel.signal->passes      ? "pass"
                                                                   : "FAIL";
-        table.push_back({channel.name, verdict, channel.signal->limit, cells[1], cells[2],
+        const std::string place =
+            channel.maxError > 0 ? positionText(result.trace().axis, channel.signal->worst.position)
+                                 : "";
+        table.push_back({channel.name, verdict, channel.signal->limit, cells[1], place,
                          hasSnr ? snr : cells[5], cells[6]});
     }
     if (order.size() > most)

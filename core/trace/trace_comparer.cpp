@@ -3,7 +3,7 @@
 #include "core/model/verdict.h"
 #include "core/trace/compare/reducer.h"
 #include "core/trace/compare/signal_verdicts.h"
-#include "core/trace/plot/drawing.h"
+#include "core/trace/plot/scene.h"
 
 namespace deltascope::core {
 

@@ -30,7 +30,8 @@ double frameTime(Index rows)
     for (int step = 0; step < 51; ++step) {
         const double from = length * step / 997;
         times.push_back(microsecondsOf([&] {
-            std::ignore = model.frame(0, core::Component::Real, {from, from + length * 0.9}, 1600);
+            std::ignore = model.frame(0, core::Component::Real,
+                                      core::AxisRange{from, from + length * 0.9}, 1600);
         }));
     }
     return median(times);

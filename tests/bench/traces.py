@@ -3,7 +3,7 @@
 
 usage: traces.py PROGRAM [FOLDER]
 
-The files, 1.4 GB in all, are made in FOLDER and kept there, or in a temporary folder.
+The files, 2 GB in all, are made in FOLDER and kept there, or in a temporary folder.
 """
 import os
 import statistics
@@ -27,6 +27,15 @@ np.save("noisy.npy", signal + random.standard_normal(len(signal), dtype="f4") / 
 signal[70_000_000:70_001_000] += 1
 np.save("glitch.npy", signal)
 """.lstrip()
+MAKE_DELAYED = """
+import numpy as np
+wave = np.convolve(np.random.default_rng(1).normal(size=10_000_100), np.hanning(20), "same")
+time = np.arange(10_000_000) * 1e-6
+for name, late in (("golden", 0), ("late", 37), ("between", 37.4)):
+    values = np.interp(np.arange(len(time)) + 50 - late, np.arange(len(wave)), wave)
+    np.save(name, np.rec.fromarrays([time, values], names="time,v"))
+    np.save(name + "-bare", values.astype("f4"))
+""".lstrip()
 LOADTXT = "import numpy as np; np.loadtxt('table.csv', delimiter=',', skiprows=1)"
 MAXIMUM = "import numpy as np; a = np.load('reference.npy'); b = np.load('{}'); abs(a - b).max()"
 
@@ -49,6 +58,14 @@ def report(name, ours, expected, script):
           f"{rival / seconds:.1f} times as fast")
 
 
+def report_delay(program, reference, test, most):
+    plain = [program, "compare", reference, test, "--abs", "0.5"]
+    runs = [(run(plain, 1)[0], run(plain + ["--max-delay", most], 0)[0]) for _ in range(3)]
+    without, delayed = map(statistics.median, zip(*runs))
+    print(f"10M rows, {test}: {delayed:.3f} s with --max-delay, {without:.3f} s without; "
+          f"{delayed / without:.1f} times as long")
+
+
 def main():
     if len(sys.argv) < 2:
         sys.exit(__doc__)
@@ -61,6 +78,11 @@ def main():
         for test in ("glitch.npy", "noisy.npy"):
             report(f"100M float32, {test}", [program, "compare", "reference.npy", test], 1,
                    MAXIMUM.format(test))
+        if not Path("between-bare.npy").exists():
+            subprocess.run([sys.executable, "-c", MAKE_DELAYED], check=True)
+        report_delay(program, "golden-bare.npy", "late-bare.npy", "1000")
+        for test in ("late.npy", "between.npy"):
+            report_delay(program, "golden.npy", test, "1ms")
 
 
 main()

@@ -114,7 +114,7 @@ std::string table(Index columns)
 
 } // namespace
 
-/// The limits that docs/formats.md and docs/traces.md state, from both sides.
+/// The limits that docs/formats.md and docs/trace-files.md state, from both sides.
 class LimitsTest : public ProjectTest {
     Q_OBJECT
 

@@ -30,6 +30,8 @@ def provide(name, side):
         shutil.copy(SAMPLES / f"{side}.csv", path / "motor.csv")
     elif path.suffix == ".bin":
         path.write_bytes(bytes(range(200)) if side == "reference" else bytes(200))
+    elif path.suffix == ".raw":  # The content decides the format.
+        shutil.copy(SAMPLES / f"{side}.csv", path)
     elif path.suffix in (".png", ".csv") and len(path.parts) == 1:
         shutil.copy(SAMPLES / (side + path.suffix), path)
 

@@ -139,7 +139,8 @@ private slots:
         QCOMPARE(verdictOf("y\n0\n1\n0\n1\n", "y\n0\n0\n0\n0\n", "time-tol=2"), "fail 2/4 max 1");
 
         const PlotModel plot(comparedTraces(traceFrom(spike), traceFrom(flat), "time-tol=1"));
-        for (const PlotColumn& column : plot.frame(0, Component::Real, {0, 9}, 100).columns)
+        for (const PlotColumn& column :
+             plot.frame(0, Component::Real, AxisRange{0, 9}, 100).columns)
             QCOMPARE(column.fails, column.test.min < column.band.min);
 
         // With an envelope, the test needs only what every accepted run has at that time.

@@ -1,5 +1,6 @@
 #include "tests/ui/window_driver.h"
 #include "ui/plots/cursor_readout.h"
+#include "ui/plots/signal_list.h"
 #include "ui/window/trace_screen.h"
 
 #include <QApplication>
@@ -41,6 +42,22 @@ class TracesTest : public testing::WindowDriver {
         return QPointF(area.x(position), area.y(value)).toPoint();
     }
 
+    QStringList plottedNames()
+    {
+        QStringList names;
+        for (const core::SignalFrame& frame : plot().plotted().scene.frames)
+            names << QString::fromStdString(plot().model()->signal(frame.signal).own.name);
+        return names;
+    }
+
+    /// On a signal's name in the list, or on its box.
+    QPoint listed(const QString& name, bool onBox = false)
+    {
+        const auto& list = find<ui::SignalList>();
+        const QRect place = list.visualItemRect(list.findItems(name, Qt::MatchExactly).at(0));
+        return {onBox ? place.left() + 9 : place.center().x(), place.center().y()};
+    }
+
     QColor colourNear(QPoint at)
     {
         return plot().grab().toImage().pixelColor(at * plot().devicePixelRatioF());
@@ -67,12 +84,12 @@ private slots:
         QCOMPARE(row("Channels", 1), (QStringList{"level", "250 mV", "0.125"}));
         clickRow("Channels", 2); // Unfolds the equal ones.
         QCOMPARE(row("Channels", 3).first(2), (QStringList{"steady", "0 V"}));
-        QCOMPARE(plot().channel()->name, "ramp");
+        QCOMPARE(plot().current().own.name, "ramp");
 
         type("Filter the signals", "LEV");
         QCOMPARE(row("Channels", 1), QStringList());
         clickRow("Channels", 0);
-        QCOMPARE(plot().channel()->name, "level");
+        QCOMPARE(plot().current().own.name, "level");
         QCOMPARE(plot().reading(0)->row, 700);
     }
 
@@ -86,13 +103,105 @@ private slots:
         QVERIFY(plot().range().from > 0.15 && plot().range().from < 0.2 &&
                 plot().range().to < 0.26);
         press(Qt::Key_N);
-        QCOMPARE(plot().channel()->name, "level");
+        QCOMPARE(plot().current().own.name, "level");
         QVERIFY(plot().range().from < 0.7 && plot().range().to > 0.7);
         press(Qt::Key_P);
-        QCOMPARE(plot().channel()->name, "ramp");
+        QCOMPARE(plot().current().own.name, "ramp");
         press(QKeySequence("F, C"));
-        QCOMPARE(plot().channel()->name, "level");
+        QCOMPARE(plot().current().own.name, "level");
         QVERIFY(plot().range().length() >= 1);
+    }
+
+    void signalsAreStackedOrOverlaid()
+    {
+        openTraces();
+        QCOMPARE(plottedNames(), (QStringList{"ramp", "level", "steady"}));
+        const core::PlotArea second = plot().plotLayout().areas[1];
+        QVERIFY(second.box.from.y > plot().plotLayout().areas[0].box.to.y);
+        click(plot(), QPointF(second.x(0.5), second.y(1.9)).toPoint());
+        QCOMPARE(plot().current().own.name, "level");
+
+        QWidget& list = *find<ui::SignalList>().viewport();
+        click(list, listed("ramp", true));
+        QCOMPARE(plottedNames(), (QStringList{"level", "steady"}));
+        click(list, listed("ramp"));
+        QCOMPARE(plottedNames(), (QStringList{"ramp", "level", "steady"}));
+        press(Qt::Key_6);
+        const core::PlotLayout overlay = plot().plotLayout();
+        QCOMPARE(overlay.areas[0].box.from.y, overlay.areas[2].box.from.y);
+        QVERIFY(overlay.values.values.min < 0 && overlay.values.values.max > 2);
+    }
+
+    void theOverviewLeadsToAFailure()
+    {
+        openTraces();
+        const core::PlotArea strip = plot().plotLayout().overview;
+        const QPoint mark = QPointF(strip.x(0.7), strip.box.from.y + strip.height() / 2).toPoint();
+        QVERIFY(isReddish(colourNear(mark)) && !isReddish(colourNear(mark - QPoint(30, 0))));
+        click(plot(), mark);
+        QCOMPARE(plot().current().own.name, "level");
+        QCOMPARE(plot().reading(0)->row, 700);
+        QVERIFY(plot().range().length() < 0.1);
+    }
+
+    void draggingPairsTwoSignals()
+    {
+        open(write("a.csv", QByteArray("t,same,vout\n0,1,5\n1,1,6\n")),
+             write("b.csv", QByteArray("t,same,V_out\n0,1,5\n1,1,6\n")));
+        QCOMPARE(plottedNames(), (QStringList{"vout", "V_out", "same"}));
+        QWidget* list = find<ui::SignalList>().viewport();
+        for (const auto& [target, verdict] : {std::pair("same", "FAIL"), {"vout", "PASS"}}) {
+            QTest::mousePress(list, Qt::LeftButton, {}, listed("V_out"));
+            QTest::mouseMove(list, listed(target));
+            QTest::mouseRelease(list, Qt::LeftButton, {}, listed(target));
+            settle();
+            QCOMPARE(text("verdict"), verdict);
+        }
+        press(Qt::ALT | Qt::Key_4);
+        QCOMPARE(find<QLineEdit>("--map").text(), "vout=V_out");
+        QCOMPARE(plottedNames(), (QStringList{"vout", "same"}));
+        plot().setFocus();
+        press(Qt::CTRL | Qt::Key_Z);
+        QCOMPARE(text("verdict"), "FAIL");
+    }
+
+    void cursorsReadWords()
+    {
+        open(write("a.csv", QByteArray("t,mode\n0,idle\n1,run\n2,run\n")),
+             write("b.csv", QByteArray("t,mode\n0,idle\n1,stop\n2,run\n")));
+        press(Qt::Key_N);
+        QVERIFY(find<ui::CursorReadout>().text().contains("A\t1\trun\tstop\tanother word\n"));
+    }
+
+    void scalesAndSpectraHaveKeys()
+    {
+        openTraces();
+        press(Qt::Key_L);
+        QVERIFY(plot().plotted().scene.range.logarithmic && plot().range().from > 0);
+        press(QKeySequence("L, C, N, B"));
+        QCOMPARE(plot().component(), core::Component::Decibels);
+        press(QKeySequence("F, 7"));
+        const auto& spectra = std::get<core::Spectra>(plot().plotted().scene.below);
+        QCOMPARE(spectra.scale.range.to, 500.0);
+        press(Qt::Key_8);
+        QVERIFY(!std::get<core::Spectrogram>(plot().plotted().scene.below).levels.empty());
+    }
+
+    void aReportKeepsTheZoomAndTheCursors()
+    {
+        openTraces();
+        press(Qt::Key_N);
+        QTest::mouseClick(&plot(), Qt::RightButton, {}, spotAt(0.225, 0.5));
+        press(Qt::ALT | Qt::Key_4);
+        for (const char* limit : {"0.3", "0.6"}) {
+            type("--abs", limit);
+            press(Qt::CTRL | Qt::Key_E);
+            chooseFile(path(QString(limit) + ".html"));
+            const QString report = read(QString(limit) + ".html");
+            QVERIFY(
+                report.contains("As in the window, from 174.5 ms to 234.5 ms. A at 200 ms: ramp"));
+            QVERIFY(report.contains("B − A is 25 ms.") && report.contains("Limit"));
+        }
     }
 
     void twoCursorsMeasure()
@@ -182,7 +291,7 @@ private slots:
              {std::pair(Qt::Key_1, 0.0), {Qt::Key_2, -2.0}, {Qt::Key_3, 2.0}, {Qt::Key_4, -90.0}}) {
             press(key);
             QCOMPARE(plot().reading(0)->test, expected);
-            QCOMPARE(plot().plotted().frame.values.min, expected);
+            QCOMPARE(plot().plotted().scene.frames[0].frame.values.min, expected);
         }
     }
 

@@ -46,21 +46,33 @@ Exporter::Exporter(Inputs inputs) : m_inputs(std::move(inputs))
     connect(&m_lane, &Lane::busyChanged, this, &Exporter::busyChanged);
 }
 
-void Exporter::saveReport(const QString& path, const OpenPair& pair, const Criteria& criteria)
+void Exporter::saveReport(const QString& path, const OpenPair& pair, const Criteria& criteria,
+                          std::optional<core::TraceView> view)
 {
-    save(path, [file = toPath(path), pair, criteria] {
+    save(path, [file = toPath(path), pair, criteria, view = std::move(view)] {
         // From the samples on show, not from the files, which may have changed since.
         core::Comparison comparison(*pair.files);
         core::PairResult result = comparison.evaluate(portableOptions(pair, criteria));
-        comparison.explain(result, {core::reportFormatOf(file).extras});
+        comparison.explain(result, {.parts = core::reportFormatOf(file).extras, .view = view});
         core::writeReport(file, {&result, 1}, {}, {}, pdfReport);
     });
 }
 
 void Exporter::saveReport(const QString& path, std::vector<core::PairResult> results,
-                          const core::RunInfo& info)
+                          const core::RunInfo& info, std::optional<Viewed> viewed)
 {
-    save(path, [file = toPath(path), results = std::move(results), info] {
+    save(path, [file = toPath(path), results = std::move(results), info,
+                viewed = std::move(viewed)]() mutable {
+        for (core::PairResult& result : results) {
+            const core::LoadedPair* files = viewed ? viewed->pair.files.get() : nullptr;
+            if (!files || result.test != files->test || result.testHash != files->testHash ||
+                result.referenceHash != files->referenceHash)
+                continue;
+            core::Comparison comparison(*files);
+            core::PairResult again = comparison.evaluate(result.options);
+            comparison.explain(again, {.parts = {core::Extra::Pictures}, .view = viewed->view});
+            result.details = std::move(again.details);
+        }
         core::writeReport(file, results, info, {}, pdfReport);
     });
 }

@@ -22,10 +22,17 @@ public:
     /// Nothing is ever saved over one of the inputs.
     explicit Exporter(Inputs inputs);
 
+    /// A pair of traces as the user looks at it, which a report then shows first.
+    struct Viewed {
+        OpenPair pair;
+        core::TraceView view;
+    };
+
     /// In the format that the extension names.
-    void saveReport(const QString& path, const OpenPair& pair, const Criteria& criteria);
+    void saveReport(const QString& path, const OpenPair& pair, const Criteria& criteria,
+                    std::optional<core::TraceView> view = {});
     void saveReport(const QString& path, std::vector<core::PairResult> results,
-                    const core::RunInfo& info);
+                    const core::RunInfo& info, std::optional<Viewed> viewed = {});
     /// Makes the criteria the pair's rule in its deltascope.toml, and passes on the options as
     /// saved.
     void saveRule(const OpenPair& pair, const Criteria& criteria,

@@ -7,6 +7,7 @@
 #include "ui/style/theme.h"
 
 #include <QBuffer>
+#include <numeric>
 
 namespace deltascope::ui {
 namespace {
@@ -58,6 +59,17 @@ void drawFacts(PdfPages& pages, const std::vector<core::Fact>& facts, double siz
                    {fact.value, 0.83, {.size = size}}});
 }
 
+/// Shares of the page's width for texts of these lengths. A very long one wraps.
+std::vector<double> sharesFor(std::vector<double> lengths)
+{
+    for (double& length : lengths)
+        length = std::clamp(length, 5.0, 32.0) + 3;
+    const double total = std::reduce(lengths.begin(), lengths.end());
+    for (double& length : lengths)
+        length /= total;
+    return lengths;
+}
+
 /// Figures side by side, each on a grey card.
 void drawCards(PdfPages& pages, const std::vector<core::Fact>& facts, double size,
                const std::vector<QColor>& colours = {})
@@ -66,8 +78,13 @@ void drawCards(PdfPages& pages, const std::vector<core::Fact>& facts, double siz
     if (facts.empty())
         return;
     QRectF card = pages.take(size * 1.3 + 20);
-    card.setWidth((card.width() + gap) / std::ssize(facts) - gap);
+    std::vector<double> lengths(facts.size());
+    std::ranges::transform(facts, lengths.begin(), [](const core::Fact& fact) {
+        return std::max(0.6 * std::ssize(fact.label), 1.0 * std::ssize(fact.value));
+    });
+    const std::vector<double> shares = sharesFor(lengths);
     for (std::size_t i = 0; i < facts.size(); ++i, card.translate(card.width() + gap, 0)) {
+        card.setWidth((pages.width() + gap) * shares[i] - gap);
         pages.painter().fillRect(card, QColor(0xf1f3f5));
         pages.label(card.adjusted(6, 5, 0, 0), facts[i].label,
                     {.size = 6.5, .colour = PdfPages::dim});
@@ -86,12 +103,18 @@ double heightOf(const core::Table& table)
 void drawTable(PdfPages& pages, const core::Table& table)
 {
     pages.keepRoom(heightOf(table));
+    std::vector<double> lengths(table.empty() ? 0 : table[0].size());
+    for (const std::vector<std::string>& row : table) {
+        for (std::size_t i = 0; i < row.size(); ++i)
+            lengths.at(i) = std::max<double>(lengths.at(i), std::ssize(row[i]));
+    }
+    const std::vector<double> shares = sharesFor(lengths);
     for (const std::vector<std::string>& row : table) {
         std::vector<PdfPages::Cell> cells;
         for (const std::string& text : row) {
             Style style = &row == table.data() ? smallDim : small;
             style.flushRight = !cells.empty();
-            cells.push_back({text, 1.0 / std::ssize(row), style});
+            cells.push_back({text, shares[cells.size()], style});
         }
         pages.row(cells, true);
     }

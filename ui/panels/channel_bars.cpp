@@ -87,7 +87,7 @@ public:
     {
         const core::ChannelResult& channel = m_channels[i];
         const bool within =
-            channel.signal ? channel.signal->differing == 0 : channel.maxError <= allowed(i);
+            channel.signal ? channel.signal->passes : channel.maxError <= allowed(i);
         const auto bar = [&](double core::ChannelResult::* member, double tolerance, double longest,
                              const QString& text) {
             const auto share = [&](double value) {

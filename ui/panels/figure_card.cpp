@@ -16,10 +16,16 @@ QString summaryOf(const core::PairResult& result)
         QObject::tr("%1 compared").arg(counted(result.compared, core::countedNoun(result)))};
     if (result.excused > 0)
         parts << QObject::tr("%1 excused").arg(counted(result.excused));
+    if (result.kind == core::PairKind::Trace && result.maxError > 0)
+        parts << QObject::tr("max error %1").arg(toQt(core::largestErrorText(result)));
+    if (const auto delay = result.metrics.find("delay"); delay != result.metrics.end())
+        parts << QObject::tr("delay %1")
+                     .arg(toQt(core::distanceText(result.trace().axis, delay->second)));
     for (const auto& [metric, value] : core::listed(result.metrics)) {
         // Of each family, its first figure and those that judge the pair.
         if ((result.nonFinite == 0 && !metric->view.empty()) ||
-            result.options.limits.contains(metric->name))
+            result.options.limits.contains(metric->name) ||
+            metric->covers == core::Metric::Covers::Signals)
             parts << QString(toQt(metric->label) + ' ' + toQt(metric->text(value)))
                          .replace(' ', QChar::Nbsp);
     }

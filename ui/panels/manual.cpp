@@ -39,10 +39,15 @@ void showChapter(QTextBrowser& page, const QString& name)
 void showManual(QWidget& parent)
 {
     static const QList<std::pair<QString, QString>> chapters{
-        {"window.md", QObject::tr("The window")}, {"tolerances.md", QObject::tr("Tolerances")},
-        {"renders.md", QObject::tr("Renders")},   {"suites.md", QObject::tr("Suites")},
-        {"traces.md", QObject::tr("Traces")},     {"formats.md", QObject::tr("Formats")},
-        {"reports.md", QObject::tr("Reports")},   {"command-line.md", QObject::tr("Command line")},
+        {"window.md", QObject::tr("The window")},
+        {"tolerances.md", QObject::tr("Tolerances")},
+        {"renders.md", QObject::tr("Renders")},
+        {"suites.md", QObject::tr("Suites")},
+        {"traces.md", QObject::tr("Traces")},
+        {"trace-files.md", QObject::tr("Trace files")},
+        {"formats.md", QObject::tr("Formats")},
+        {"reports.md", QObject::tr("Reports")},
+        {"command-line.md", QObject::tr("Command line")},
         {"ci.md", QObject::tr("In CI")}};
 
     auto* dialog = new QDialog(&parent);

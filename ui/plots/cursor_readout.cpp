@@ -1,7 +1,6 @@
 #include "ui/plots/cursor_readout.h"
 
 #include "core/base/units.h"
-#include "core/trace/plot/drawing.h"
 #include "ui/session/text.h"
 #include "ui/style/widgets.h"
 
@@ -11,11 +10,6 @@ namespace deltascope::ui {
 namespace {
 
 constexpr std::size_t extremesColumn = 5;
-
-QString quantity(double value, std::string_view unit)
-{
-    return toQt(core::quantityText(value, unit, 6));
-}
 
 } // namespace
 
@@ -76,23 +70,25 @@ void CursorReadout::refresh()
     const std::optional<core::CursorValues> b = m_plot.reading(1);
     showRow(1, a, a ? toQt(core::positionText(axis, a->position)) : tr("Click the plot"));
     showRow(2, b, b ? toQt(core::positionText(axis, b->position)) : tr("Right-click it"));
-    if (a && b) {
-        showRow(3,
-                core::CursorValues{0, 0, b->reference - a->reference, b->test - a->test,
-                                   b->error - a->error},
-                toQt(core::distanceText(axis, b->position - a->position)));
-    } else {
-        showRow(3, {}, {});
-    }
+    std::optional<core::CursorValues> change;
+    if (a && b && !m_plot.current().own.words && !m_plot.current().own.dates)
+        change = core::CursorValues{0, 0, b->reference - a->reference, b->test - a->test,
+                                    b->error - a->error};
+    showRow(3, change,
+            a && b ? toQt(core::distanceText(axis, b->position - a->position)) : QString());
 
     const auto showExtreme = [&](std::size_t row, std::size_t column,
                                  core::Extreme core::SignalFigures::* which) {
         QString words;
-        if (const core::ChannelResult* channel = m_plot.channel()) {
+        const core::ChannelResult* channel = m_plot.model() ? m_plot.current().figures : nullptr;
+        if (channel && !channel->signal->words) {
             const core::Extreme& extreme = (*channel->signal).*which;
-            words = tr("%1 at %2")
-                        .arg(toQt(core::quantityText(extreme.value, channel->signal->unit)),
-                             toQt(core::positionText(axis, extreme.at.position)));
+            words =
+                tr("%1 at %2")
+                    .arg(toQt(channel->signal->dates
+                                  ? m_plot.current().valueText(core::Component::Real, extreme.value)
+                                  : core::quantityText(extreme.value, channel->signal->unit)),
+                         toQt(core::positionText(axis, extreme.at.position)));
         }
         m_cells.at(row).at(extremesColumn + column)->setText(words);
         m_cells.at(row).at(extremesColumn + column)->setToolTip(plainToolTip(words));
@@ -108,10 +104,13 @@ void CursorReadout::showRow(std::size_t row, const std::optional<core::CursorVal
 {
     QStringList cells{place};
     if (values) {
-        const std::string& unit = m_plot.channel()->signal->unit;
-        const std::string_view shown = core::unitOf(m_plot.component(), unit);
-        cells << quantity(values->reference, shown) << quantity(values->test, shown)
-              << quantity(values->error, unit);
+        const core::PlottedSignal signal = m_plot.current();
+        for (const double value : {values->reference, values->test})
+            cells << toQt(signal.valueText(m_plot.component(), value));
+        if (signal.figures && (signal.own.words || signal.own.dates))
+            cells << toQt(core::errorText(*signal.figures, values->error));
+        else if (signal.figures)
+            cells << toQt(core::quantityText(values->error, signal.own.unit, 6));
     }
     for (std::size_t column = 1; column < extremesColumn; ++column)
         m_cells.at(row).at(column)->setText(cells.value(static_cast<qsizetype>(column) - 1));

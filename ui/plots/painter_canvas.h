@@ -1,11 +1,12 @@
 #pragma once
 
-#include "core/trace/plot/drawing.h"
+#include "core/trace/plot/canvas.h"
 #include "ui/session/text.h"
 #include "ui/style/theme.h"
 
 #include <QPainter>
 #include <QPalette>
+#include <cmath>
 
 namespace deltascope::ui {
 
@@ -42,32 +43,44 @@ public:
     {
         m_painter.setClipRect(toQt(box.value_or(core::Stretch())));
         m_painter.setClipping(box.has_value());
-        m_painter.setRenderHint(QPainter::Antialiasing, box.has_value());
     }
 
-    void fill(core::Stretch box, core::Ink ink) override
+    void fillBoxes(std::span<const core::Stretch> boxes, core::Paint paint) override
     {
-        m_painter.fillRect(toQt(box), colourOf(ink));
+        m_painter.setRenderHint(QPainter::Antialiasing, false);
+        const QColor colour = colourOf(paint);
+        for (const core::Stretch& box : boxes)
+            m_painter.fillRect(toQt(box), colour);
     }
 
-    void fill(std::span<const core::Spot> outline, core::Ink ink) override
+    void fillOutline(std::span<const core::Spot> outline, core::Paint paint) override
     {
+        m_painter.setRenderHint(QPainter::Antialiasing);
         QPolygonF polygon;
         for (const auto [x, y] : outline)
             polygon.emplace_back(x, y);
         m_painter.setPen(Qt::NoPen);
-        m_painter.setBrush(colourOf(ink));
+        m_painter.setBrush(colourOf(paint));
         m_painter.drawPolygon(polygon);
     }
 
-    void stroke(std::span<const core::Stretch> lines, core::Ink ink, double width) override
+    void stroke(std::span<const core::Stretch> lines, core::Paint paint, double width) override
     {
-        m_painter.setPen(QPen(colourOf(ink), width, Qt::SolidLine, Qt::SquareCap));
+        // Lines overlap at their ends, which would show if they were translucent.
+        QColor colour = colourOf(paint.faded(1 / paint.opacity));
+        const QColor paper = colourOf(core::Ink::Paper);
+        const auto mixed = [&](float own, float under) {
+            return std::lerp(under, own, static_cast<float>(paint.opacity));
+        };
+        colour.setRgbF(mixed(colour.redF(), paper.redF()), mixed(colour.greenF(), paper.greenF()),
+                       mixed(colour.blueF(), paper.blueF()));
+        m_painter.setRenderHint(QPainter::Antialiasing);
+        m_painter.setPen(QPen(colour, width, Qt::SolidLine, Qt::SquareCap));
         for (const core::Stretch& line : lines) {
             if (line.from.x == line.to.x) // A rectangle is far quicker to draw than a line.
                 m_painter.fillRect(
                     toQt(line).normalized().adjusted(-width / 2, -width / 2, width / 2, width / 2),
-                    colourOf(ink));
+                    colour);
             else
                 m_painter.drawLine(toQt(line).topLeft(), toQt(line).bottomRight());
         }
@@ -89,9 +102,13 @@ public:
     }
 
 private:
-    [[nodiscard]] const QColor& colourOf(core::Ink ink) const
+    [[nodiscard]] QColor colourOf(core::Paint paint) const
     {
-        return m_colours.at(static_cast<int>(ink));
+        const core::Ink* ink = std::get_if<core::Ink>(&paint.colour);
+        QColor colour = ink ? m_colours.at(static_cast<int>(*ink))
+                            : QColor(std::get<std::uint32_t>(paint.colour));
+        colour.setAlpha(qRound(colour.alpha() * paint.opacity));
+        return colour;
     }
 
     QPainter& m_painter;

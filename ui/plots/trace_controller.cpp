@@ -56,12 +56,10 @@ void TraceController::show(std::shared_ptr<const core::PlotModel> model, Outcome
     emit outcomeChanged();
 }
 
-void TraceController::draw(const PlotOrder& order)
+void TraceController::draw(const core::TraceView& view, int width)
 {
-    m_frameLane.run([this, model = m_model, order](const Lane::Job& job) {
-        const Plotted plotted{
-            model, order,
-            model->frame(order.signal, order.component, order.range, order.width, job.stop())};
+    m_frameLane.run([this, model = m_model, view, width](const Lane::Job& job) {
+        const Plotted plotted{model, core::sceneOf(*model, view, width, job.stop())};
         job.reply([this, plotted] { emit frameReady(plotted); });
     });
 }

@@ -1,24 +1,15 @@
 #pragma once
 
-#include "core/trace/plot/plot_model.h"
+#include "core/trace/plot/scene.h"
 #include "ui/session/controller.h"
 #include "ui/session/pair_loader.h"
 
 namespace deltascope::ui {
 
-struct PlotOrder {
-    std::size_t signal = 0; ///< An index into the result's channels.
-    core::Component component = core::Component::Real;
-    core::AxisRange range;
-    int width = 0; ///< In device pixels.
-    friend bool operator==(const PlotOrder&, const PlotOrder&) = default;
-};
-
-/// A finished plot frame, with all that it was made from.
+/// A finished scene, with the model that it was made from.
 struct Plotted {
     std::shared_ptr<const core::PlotModel> model; ///< Null before the first frame.
-    PlotOrder order;
-    core::PlotFrame frame;
+    core::PlotScene scene;
 };
 
 /// The Controller of a pair of traces.
@@ -36,7 +27,8 @@ public:
     [[nodiscard]] const core::PlotModel* model() const { return m_model.get(); }
 
     void compare() override;
-    void draw(const PlotOrder& order);
+    /// `width` is in device pixels.
+    void draw(const core::TraceView& view, int width);
 
 signals:
     void modelChanged();

@@ -1,7 +1,10 @@
 #include "ui/review/thumbnails.h"
 
 #include "core/engine/comparison.h"
+#include "core/trace/plot/curves.h"
 #include "core/trace/plot/drawing.h"
+#include "core/trace/plot/scene.h"
+#include "core/trace/plot/ticks.h"
 #include "ui/plots/painter_canvas.h"
 #include "ui/session/inspection.h"
 #include "ui/session/pair_loader.h"
@@ -75,17 +78,17 @@ QImage sketchOf(const core::LoadedPair& pair, const core::PairResult& listed)
 {
     core::Comparison comparison(pair);
     const core::PlotModel model(comparison.traces(comparison.evaluate(listed.options)));
-    const core::AxisRange range = model.pair().extent();
-    const core::PlotFrame frame = model.frame(core::signalsWorstFirst(model.pair().result()).at(0),
-                                              core::Component::Real, range, pixels.width());
-    const core::PlotArea area{{{}, {pixels.width(), pixels.height()}},
-                              {range.from, range.length() > 0 ? range.to : range.from + 1},
-                              core::withMargin(frame.values)};
+    const core::TraceView view = core::usualView(model);
+    const core::AxisWindow range(view.range, view.logarithmic);
+    const core::PlotFrame frame =
+        model.frame(view.current, model.signal(view.current).componentFor(view.component), range,
+                    pixels.width());
+    const core::PlotArea area{
+        {{}, {pixels.width(), pixels.height()}}, range, core::withMargin(frame.values)};
 
     QImage image(pixels, QImage::Format_RGB32);
     image.fill(Qt::white);
     QPainter painter(&image);
-    painter.setRenderHint(QPainter::Antialiasing);
     PainterCanvas canvas(painter, QPalette(Qt::white));
     core::drawCurve(canvas, area, frame, &core::PlotColumn::test, core::Ink::Test, 3);
     core::drawCurve(canvas, area, frame, &core::PlotColumn::reference, core::Ink::Reference, 3);

@@ -23,10 +23,21 @@ ChannelFacts factsOfChannel(const core::ChannelResult& channel, const core::Laye
 
 ChannelFacts factsOfSignal(const core::ChannelResult& signal, const core::Options& options)
 {
+    if (signal.signal->words)
+        return {};
     const double range = signal.signal->referenceMax.value - signal.signal->referenceMin.value;
     return {{},
             std::max({options.abs.percent ? 0 : options.abs.value,
                       options.relInf * signal.maxReference, options.rangeTol * range})};
+}
+
+/// "2 ms" or "2 ms to 3 ms". A day is named once.
+QString stretchText(const std::string& from, const std::string& to)
+{
+    static const QRegularExpression repeatedDay(R"(^(\d{4}-\d\d-\d\d )(.* )\1)");
+    return from == to
+               ? toQt(from)
+               : QObject::tr("%1 to %2").arg(toQt(from), toQt(to)).replace(repeatedDay, R"(\1\2)");
 }
 
 /// A few words for a narrow list. The picture shows where it is.
@@ -164,11 +175,13 @@ std::vector<Finding> findingsOf(const Outcome& outcome)
         list.addRegions(Finding::Kind::Region, result.image().regions, {});
     for (const LayerVerdict& layer : outcome.layers)
         list.addRegions(Finding::Kind::Region, layer.regions, layer.layer);
-    for (std::size_t number = 0; const core::Interval& interval : result.trace().intervals) {
+    for (std::size_t number = 0; const core::Interval& interval : result.trace().merged) {
         const std::vector<std::string> cells = core::intervalCells(result, interval);
-        list.findings.push_back({Finding::Kind::Interval, ++number, toQt(cells[0]),
-                                 QObject::tr("%1 to %2, error %3")
-                                     .arg(toQt(cells[1]), toQt(cells[2]), toQt(cells[4]))});
+        list.findings.push_back(
+            {Finding::Kind::Interval, ++number, toQt(cells[0]),
+             QObject::tr("%1, error %2%3")
+                 .arg(stretchText(cells[1], cells[2]), toQt(cells[4]),
+                      interval.parts > 1 ? ", " + counted(interval.parts, "part") : QString())});
     }
     return list.findings;
 }

@@ -9,6 +9,7 @@
 #include "ui/style/theme.h"
 #include "ui/style/widgets.h"
 #include "ui/window/pair_screen.h"
+#include "ui/window/trace_screen.h"
 
 #include <QClipboard>
 #include <QDockWidget>
@@ -185,13 +186,18 @@ void MainWindow::askForReport()
         [this](const QStringList& files) {
             SuiteReview& review = m_workspace.review();
             const std::vector<SuiteReview::Item> items = review.model().arrived();
+            const auto view = m_traceScreen ? m_traceScreen->plot().adjustedView() : std::nullopt;
             if (!review.isOpen())
-                m_exporter.saveReport(files.front(), m_workspace.pair(), criteria().current());
+                m_exporter.saveReport(files.front(), m_workspace.pair(), criteria().current(),
+                                      view);
             else if (review.refreshing())
                 showProblem(tr("Some pairs are still being compared under the new tolerances. "
                                "Export again when that is done."));
             else if (items.size() == review.model().expected())
-                m_exporter.saveReport(files.front(), review.results(items), review.info());
+                m_exporter.saveReport(
+                    files.front(), review.results(items), review.info(),
+                    view ? std::optional(Exporter::Viewed{m_workspace.pair(), *view})
+                         : std::nullopt);
             else // A partial report could look like a pass.
                 showProblem(tr("Not every pair has been compared, so there is no report "
                                "yet. Let the run finish, or run it again with Ctrl+R."));

@@ -7,11 +7,11 @@ namespace deltascope::ui {
 
 class CursorReadout;
 
-/// The plots of a pair of traces with their toolbar and cursors.
+/// The plots of a pair of traces with their toolbar, their list of signals and their cursors.
 class TraceScreen final : public PairScreen {
     Q_OBJECT
 public:
-    TraceScreen(const CriteriaModel& criteria, BackendChoice& backend);
+    TraceScreen(CriteriaModel& criteria, BackendChoice& backend);
     ~TraceScreen() override;
 
     [[nodiscard]] TraceController& controller() override { return m_controller; }
@@ -27,7 +27,9 @@ public:
 
 private:
     void addCommands(QToolBar& bar);
-    void addComponentCommands(QMenu& menu, QToolBar& bar);
+    void addStyleCommands(QMenu& menu, QToolBar& bar);
+    void addScaleCommands(QMenu& menu, QToolBar& bar);
+    [[nodiscard]] QWidget* makeSignalPanel(CriteriaModel& criteria);
     void stepSignal(int by);
 
     TraceController m_controller;

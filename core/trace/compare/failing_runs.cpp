@@ -78,6 +78,20 @@ std::vector<Interval> FailingRuns::worst() const
     return intervals;
 }
 
+std::vector<Interval> FailingRuns::merged() const
+{
+    constexpr Index rowsForEachInAGap = 50;
+    std::vector<Interval> few;
+    for (const Interval& next : m_merged) {
+        if (!few.empty() && rowsForEachInAGap * (next.first.row - few.back().last.row - 1) <=
+                                next.last.row - few.back().first.row)
+            extend(few.back(), next);
+        else
+            few.push_back(next);
+    }
+    return few;
+}
+
 void FailingRuns::prune()
 {
     const Interval least = worst().back();

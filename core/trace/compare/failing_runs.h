@@ -17,9 +17,9 @@ public:
     /// At most maxIntervals, worst first.
     [[nodiscard]] std::vector<Interval> worst() const;
 
-    /// All of them, with the shortest gaps closed so that only a few are left. In the order of
-    /// rows.
-    [[nodiscard]] const std::vector<Interval>& merged() const { return m_merged; }
+    /// All of them in the order of rows, with the shortest gaps closed so that only a few are left,
+    /// and also those gaps that are tiny beside the intervals around them.
+    [[nodiscard]] std::vector<Interval> merged() const;
 
 private:
     void keep(const Interval& rows);

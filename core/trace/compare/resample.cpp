@@ -85,13 +85,13 @@ Samples samplesOfParts(std::span<const Values> parts)
 }
 
 Values evenSamples(const Grid& grid, const Samples& samples, double from, double step, Index count,
-                   bool averaged)
+                   bool averaged, Part part)
 {
     const Index first = std::max<Index>(grid.firstFrom(from - step) - 1, 0);
     const Index rows =
         std::min(grid.firstAfter(from + static_cast<double>(count) * step) + 1, grid.size()) -
         first;
-    const Curve curve(grid.slice(first, rows), samples.slice(first, rows), Part::Real);
+    const Curve curve(grid.slice(first, rows), samples.slice(first, rows), part);
     const Grid& own = curve.grid;
     Values values(count);
     for (Index i = 0, next = 0, summed = 0; i < count; ++i) {

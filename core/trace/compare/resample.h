@@ -12,11 +12,11 @@ using Values = std::vector<double>;
 /// Real samples from one part, and complex ones from two.
 [[nodiscard]] Samples samplesOfParts(std::span<const Values> parts);
 
-/// The real part at `count` positions that are `step` apart. Beyond its ends a signal keeps its
+/// One part at `count` positions that are `step` apart. Beyond its ends a signal keeps its
 /// first or last value. With `averaged`, a position that has several rows within half a step takes
 /// their mean.
 [[nodiscard]] Values evenSamples(const Grid& grid, const Samples& samples, double from, double step,
-                                 Index count, bool averaged);
+                                 Index count, bool averaged, Part part = Part::Real);
 
 /// Whether a double would round one of the samples.
 [[nodiscard]] bool exceedsDoubles(const Samples& samples);

@@ -28,6 +28,26 @@ private:
     std::shared_ptr<const PairResult> m_result;
 };
 
+/// A part of an axis, and how it is spread over a plot.
+struct AxisWindow : AxisRange {
+    /// A logarithmic one must start above 0.
+    AxisWindow(AxisRange range = {}, bool isLogarithmic = false)
+        : AxisRange(range), logarithmic(isLogarithmic)
+    {
+    }
+
+    /// 0 at its start and 1 at its end.
+    [[nodiscard]] double shareOf(double position) const;
+    [[nodiscard]] double positionAt(double share) const;
+    /// From one share to another, which may lie outside.
+    [[nodiscard]] AxisWindow part(double first, double last) const
+    {
+        return {{positionAt(first), positionAt(last)}, logarithmic};
+    }
+
+    bool logarithmic;
+};
+
 /// The least and the greatest of some finite values.
 struct Bounds {
     double min = std::numeric_limits<double>::infinity();
@@ -56,14 +76,29 @@ struct PlotColumn {
     void include(const PlotColumn& other);
 };
 
+using PlotCurve = Bounds PlotColumn::*;
+
+/// How the samples of a few pixel columns are spread, where a curve would fill them solid.
+struct DensityCell {
+    static constexpr std::size_t columns = 6;
+
+    std::size_t firstColumn = 0; ///< In its frame.
+    Bounds values;
+    std::array<float, 24> shares{}; ///< Of equal parts of `values`, upwards. The fullest has 1.
+};
+
 struct PlotFrame {
     /// Every entry is one sample, and dots may be drawn.
     bool perSample = false;
+    bool held = false; ///< Values stay until the next entry, so curves are drawn in steps.
     /// In axis order, to be joined by lines. Pixel columns that hold no sample are left out, and
     /// the nearest sample beyond each end of the range is added, so that lines reach the edges.
     std::vector<PlotColumn> columns;
     Bounds values; ///< Around both curves, the band and the envelope.
     Bounds errors; ///< Around the error and what is allowed, from 0.
+    // Empty until addDensity() is called.
+    std::vector<DensityCell> density; ///< Of the test, or of a reference that stands alone.
+    std::vector<DensityCell> errorDensity;
 };
 
 /// What a measuring cursor shows. Values that do not exist are NaN.
@@ -77,26 +112,52 @@ struct CursorValues {
     bool fails = false;
 };
 
+/// A signal of either file. It refers into its PlotModel.
+struct PlottedSignal {
+    enum class In { Both, Reference, Test };
+
+    In in;
+    const AlignedTraces& traces;
+    const AlignedSignal& own;
+    const ChannelResult* figures; ///< Null unless it is in both.
+
+    /// The nearest to `wanted` that it has.
+    [[nodiscard]] Component componentFor(Component wanted) const;
+    [[nodiscard]] std::string_view unitOf(Component component) const;
+    /// A sample for people: a number with its unit, a word or a date.
+    [[nodiscard]] std::string valueText(Component component, double value) const;
+};
+
 /// What is to be drawn of a compared pair, for the window and the reports alike. Safe on any
-/// thread.
+/// thread. Signals are numbered as the result's channels, and after them come those that only the
+/// reference has, and those that only the test has.
 class PlotModel {
 public:
-    explicit PlotModel(ComparedTraces pair) : m_pair(std::move(pair)) {}
+    explicit PlotModel(ComparedTraces pair);
 
     [[nodiscard]] const ComparedTraces& pair() const { return m_pair; }
 
-    /// `signal` is an index into the result's channels. The first wide frame of a signal and
-    /// component reads all its samples into a min/max pyramid, and may throw Cancelled; later
-    /// frames take a few milliseconds whatever the length.
-    [[nodiscard]] PlotFrame frame(std::size_t signal, Component component, AxisRange range,
+    [[nodiscard]] PlottedSignal signal(std::size_t number) const;
+    /// All signals: those that fail, worst first, then those of one file, and then the others.
+    [[nodiscard]] const std::vector<std::size_t>& order() const { return m_order; }
+
+    /// All that either trace covers, with a margin. Linear if the axis cannot be logarithmic.
+    [[nodiscard]] AxisWindow wholeWindow(bool logarithmic) const;
+    /// Whether the axis is a frequency that runs over a decade or more.
+    [[nodiscard]] bool isSweep() const;
+    /// Whether a signal is of numbers in even steps, and not over frequency already.
+    [[nodiscard]] bool hasSpectrum(std::size_t signal) const;
+
+    /// The first wide frame of a signal and component reads all its samples into a min/max pyramid,
+    /// and may throw Cancelled; later frames take a few milliseconds whatever the length.
+    [[nodiscard]] PlotFrame frame(std::size_t signal, Component component, AxisWindow range,
                                   int width, const std::stop_token& stop = {}) const;
 
     /// At the sample nearest to `position`.
     [[nodiscard]] CursorValues valuesAt(std::size_t signal, Component component,
                                         double position) const;
-    /// At a row that the result names, which tells the two sides of an event apart.
-    [[nodiscard]] CursorValues valuesInRow(std::size_t signal, Component component,
-                                           Index row) const;
+    /// The place's row tells the two sides of an event apart.
+    [[nodiscard]] CursorValues valuesAt(std::size_t signal, Component component, Place place) const;
 
 private:
     using Subject = std::pair<std::size_t, Component>;
@@ -106,6 +167,8 @@ private:
                                                            const std::stop_token& stop) const;
 
     ComparedTraces m_pair;
+    std::vector<std::size_t> m_order;
+    bool m_even;
     mutable std::mutex m_mutex;
     mutable std::deque<Kept> m_pyramids; ///< The newest first.
 };

@@ -17,6 +17,11 @@ Bounds finiteBounds(double low, double high)
     return std::isfinite(low) && std::isfinite(high) ? Bounds{low, high} : Bounds{};
 }
 
+double decibelsOf(double magnitude)
+{
+    return 20 * std::log10(magnitude);
+}
+
 Bounds boundsOf(std::span<const double> values)
 {
     double low = Bounds{}.min;
@@ -38,8 +43,8 @@ Bounds boundsOf(std::span<const double> values)
 
 } // namespace
 
-RowReader::RowReader(const AlignedTraces& traces, std::size_t signal, Component component)
-    : m_traces(traces), m_signal(traces.channels.at(signal)), m_component(component)
+RowReader::RowReader(const PlottedSignal& signal, Component component)
+    : m_traces(signal.traces), m_signal(signal.own), m_component(component)
 {
 }
 
@@ -53,7 +58,7 @@ PlotColumn RowReader::over(Index first, Index end)
         column.reference.include(boundsOf(m_reference));
         column.test.include(boundsOf(m_test));
         for (Index row = first; !m_signal.envelope.empty() && row < first + count; ++row)
-            column.envelope.include(boundsIn(m_signal.envelope, row, {}));
+            column.envelope.include(asShown(boundsIn(m_signal.envelope, row, {})));
         addJudged(std::max(first, m_traces.first), std::min(first + count, m_traces.end), first,
                   column);
     }
@@ -73,17 +78,35 @@ CursorValues RowReader::valuesIn(Index row)
             column.fails};
 }
 
+void RowReader::collect(Index first, Index end, PlotCurve curve, Values& values)
+{
+    const auto keep = [&](std::span<const double> found) {
+        std::ranges::copy_if(found, std::back_inserter(values),
+                             [](double value) { return std::isfinite(value); });
+    };
+    if (curve != &PlotColumn::error) {
+        readComponent(curve == &PlotColumn::test ? m_signal.test : m_signal.reference, first,
+                      end - first, m_test);
+        keep(m_test);
+    } else if (first >= m_traces.first && end <= m_traces.end && m_traces.isCompared(first)) {
+        m_rows.load(m_traces, m_signal, first, end - first);
+        m_rows.judge();
+        keep(m_rows.errors());
+    }
+}
+
 void RowReader::readComponent(const Samples& samples, Index first, Index count, Values& values)
 {
     values.resize(count);
     samples.read(first, values, m_component == Component::Imaginary ? Part::Imaginary : Part::Real);
-    if (m_component != Component::Magnitude && m_component != Component::Phase)
+    if (m_component == Component::Real || m_component == Component::Imaginary)
         return;
     m_imaginary.resize(count);
     samples.read(first, m_imaginary, Part::Imaginary);
     std::ranges::transform(values, m_imaginary, values.begin(), [&](double re, double im) {
-        return m_component == Component::Magnitude ? std::hypot(re, im)
-                                                   : std::atan2(im, re) * 180 / std::numbers::pi;
+        return m_component == Component::Magnitude  ? std::hypot(re, im)
+               : m_component == Component::Decibels ? decibelsOf(std::hypot(re, im))
+                                                    : std::atan2(im, re) * 180 / std::numbers::pi;
     });
 }
 
@@ -112,15 +135,27 @@ void RowReader::addJudged(Index first, Index end, Index firstRead, PlotColumn& c
             continue;
         if (allowed[i] > 0)
             own.allowed.include({allowed[i], allowed[i]});
-        const double value = m_reference[first + i - firstRead];
+        const double shown = m_reference[first + i - firstRead];
+        const double value =
+            m_component == Component::Decibels ? std::pow(10.0, shown / 20) : shown;
         // Where the test never reaches the reference, the tube does not excuse it and is not drawn.
         const bool inTube = !m_signal.tube.empty() && !m_rows.isUnreached(i);
         const Bounds core =
             boundsIn(inTube ? m_signal.tube : m_signal.envelope, first + i, {value, value});
         if (m_component != Component::Phase)
-            own.band.include(finiteBounds(core.min - allowed[i], core.max + allowed[i]));
+            own.band.include(asShown({core.min - allowed[i], core.max + allowed[i]}));
     }
     column.include(own);
+}
+
+Bounds RowReader::asShown(Bounds band) const
+{
+    // A band that reaches down to 0 has no end in decibels.
+    constexpr double deepest = 1e-2;
+    return m_component == Component::Decibels
+               ? finiteBounds(decibelsOf(std::max(band.min, deepest * band.max)),
+                              decibelsOf(band.max))
+               : finiteBounds(band.min, band.max);
 }
 
 Bounds RowReader::boundsIn(const std::vector<ValueLimits>& bands, Index row, Bounds fallback) const
@@ -128,7 +163,7 @@ Bounds RowReader::boundsIn(const std::vector<ValueLimits>& bands, Index row, Bou
     const auto part = static_cast<std::size_t>(m_component);
     if (part < bands.size())
         return finiteBounds(bands[part].low[row], bands[part].high[row]);
-    if (m_component != Component::Magnitude || bands.empty())
+    if (m_component == Component::Imaginary || m_component == Component::Phase || bands.empty())
         return fallback;
     // The nearest and the farthest point of the box that the parts span.
     Bounds magnitude{0, 0};
@@ -139,14 +174,13 @@ Bounds RowReader::boundsIn(const std::vector<ValueLimits>& bands, Index row, Bou
     return finiteBounds(magnitude.min, magnitude.max);
 }
 
-Pyramid::Pyramid(const AlignedTraces& traces, std::size_t signal, Component component,
-                 const std::stop_token& stop)
+Pyramid::Pyramid(const PlottedSignal& signal, Component component, const std::stop_token& stop)
 {
     constexpr Index cellsPerTask = 1024;
-    std::vector<PlotColumn> cells(traces.grid.size() / cellRows);
+    std::vector<PlotColumn> cells(signal.traces.grid.size() / cellRows);
     parallelFor((std::ssize(cells) + cellsPerTask - 1) / cellsPerTask, [&](Index task) {
         throwIfStopped(stop);
-        RowReader reader(traces, signal, component);
+        RowReader reader(signal, component);
         const Index end = std::min((task + 1) * cellsPerTask, std::ssize(cells));
         for (Index cell = task * cellsPerTask; cell < end; ++cell)
             cells[cell] = reader.over(cell * cellRows, (cell + 1) * cellRows);

@@ -8,16 +8,20 @@ namespace deltascope::core {
 /// Turns rows of one signal into what is drawn of them. One thread at a time.
 class RowReader {
 public:
-    RowReader(const AlignedTraces& traces, std::size_t signal, Component component);
+    RowReader(const PlottedSignal& signal, Component component);
 
     /// Around the rows from `first` up to `end`, each of which is read.
     [[nodiscard]] PlotColumn over(Index first, Index end);
     [[nodiscard]] CursorValues valuesIn(Index row);
+    /// Adds one curve's values in a few rows to `values`. Rows without one are left out.
+    void collect(Index first, Index end, PlotCurve curve, Values& values);
 
 private:
     void readComponent(const Samples& samples, Index first, Index count, Values& values);
     void addJudged(Index first, Index end, Index firstRead, PlotColumn& column);
-    /// Of the component, or `fallback` if the bands cannot show it.
+    /// Turns a band of magnitudes into decibels, if those are shown.
+    [[nodiscard]] Bounds asShown(Bounds band) const;
+    /// Of the component, or for decibels of the magnitude. `fallback` if the bands cannot show it.
     [[nodiscard]] Bounds boundsIn(const std::vector<ValueLimits>& bands, Index row,
                                   Bounds fallback) const;
 
@@ -36,8 +40,7 @@ public:
     static constexpr Index cellRows = 256;
 
     /// Throws Cancelled.
-    Pyramid(const AlignedTraces& traces, std::size_t signal, Component component,
-            const std::stop_token& stop);
+    Pyramid(const PlottedSignal& signal, Component component, const std::stop_token& stop);
 
     /// The same as reader.over(), which is asked only for the rows at both ends.
     [[nodiscard]] PlotColumn over(Index first, Index end, RowReader& reader) const;

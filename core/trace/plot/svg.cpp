@@ -1,14 +1,14 @@
-#include "core/trace/plot/drawing.h"
+#include "core/trace/plot/svg.h"
+
 #include "core/trace/read/headings.h"
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 namespace deltascope::core {
 
 namespace {
-
-constexpr Size pictureSize{900, 440};
-constexpr double lineHeight = 15;
 
 /// In the order of Ink. Blue and orange stay apart for the colour-blind.
 constexpr std::array inkColours{"#ffffff", "#e4e7eb", "#aab1bb", "#5d6773", "#3c4450",
@@ -27,27 +27,47 @@ std::string escaped(std::string_view text)
     return safe;
 }
 
-struct SvgCanvas final : Canvas {
-    void fill(Stretch box, Ink ink) override
+/// SVG Tiny cannot clip, so shapes are cut before they are written.
+class SvgCanvas final : public Canvas {
+public:
+    void clip(std::optional<Stretch> box) override
     {
-        fill(
-            std::array<Spot, 4>{{box.from, {box.to.x, box.from.y}, box.to, {box.from.x, box.to.y}}},
-            ink);
+        m_left = box ? box->from.x : -HUGE_VAL;
+        m_right = box ? box->to.x : HUGE_VAL;
     }
 
-    void fill(std::span<const Spot> outline, Ink ink) override
+    void fillBoxes(std::span<const Stretch> boxes, Paint paint) override
     {
-        body += R"(<path d=")";
+        const auto tenths = [](double value) { return std::round(value * 10) / 10; };
+        std::string steps;
+        for (const auto& [from, to] : boxes) {
+            if (inside(from.x) < inside(to.x))
+                steps += fmt::format("M{0} {1}H{2}V{3}H{0}Z", tenths(inside(from.x)),
+                                     tenths(from.y), tenths(inside(to.x)), tenths(to.y));
+        }
+        if (!steps.empty())
+            m_body += fmt::format(R"(<path d="{}" {} shape-rendering="crispEdges"/>)", steps,
+                                  attributes("fill", paint));
+    }
+
+    void fillOutline(std::span<const Spot> outline, Paint paint) override
+    {
+        m_body += R"(<path d=")";
         for (const Spot& spot : outline)
-            body +=
-                fmt::format("{}{:.1f} {:.1f}", &spot == outline.data() ? 'M' : 'L', spot.x, spot.y);
-        body += fmt::format(R"(Z" fill="{}"/>)", colourOf(ink));
+            m_body += fmt::format("{}{:.1f} {:.1f}", &spot == outline.data() ? 'M' : 'L',
+                                  inside(spot.x), spot.y);
+        m_body += fmt::format(R"(Z" {}/>)", attributes("fill", paint));
     }
 
-    void stroke(std::span<const Stretch> lines, Ink ink, double width) override
+    void stroke(std::span<const Stretch> lines, Paint paint, double width) override
     {
         std::string steps;
-        for (Spot pen{-1, -1}; const auto& [from, to] : lines) {
+        for (Spot pen{-1, -1}; const Stretch& line : lines) {
+            if (std::max(line.from.x, line.to.x) < m_left ||
+                std::min(line.from.x, line.to.x) > m_right)
+                continue;
+            const Spot from = cutOff(line.from, line.to);
+            const Spot to = cutOff(line.to, line.from);
             if (from.x != pen.x || from.y != pen.y)
                 steps += fmt::format("M{:.1f} {:.1f}", from.x, from.y);
             steps += from.x == to.x ? fmt::format("V{:.1f}", to.y)
@@ -55,89 +75,81 @@ struct SvgCanvas final : Canvas {
             pen = to;
         }
         if (!steps.empty())
-            body += fmt::format(R"(<path d="{}" fill="none" stroke="{}" stroke-width="{}" )"
-                                R"(stroke-linejoin="round" stroke-linecap="round"/>)",
-                                steps, colourOf(ink), width);
+            m_body += fmt::format(R"(<path d="{}" fill="none" {} stroke-width="{}" )"
+                                  R"(stroke-linejoin="round" stroke-linecap="round"/>)",
+                                  steps, attributes("stroke", paint), width);
     }
 
     void write(Spot at, std::string_view text, Ink ink, Anchor anchor) override
     {
         constexpr std::array anchors{"start", "middle", "end"};
-        body += fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}" fill="{}">{}</text>)",
-                            at.x, at.y + 4, anchors.at(static_cast<int>(anchor)), colourOf(ink),
-                            escaped(text));
+        if (!text.empty())
+            m_body += fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}" {}>{}</text>)",
+                                  at.x, at.y + 4, anchors.at(static_cast<int>(anchor)),
+                                  attributes("fill", ink), escaped(text));
     }
 
-    [[nodiscard]] double widthOf(std::string_view text) const override { return 6.5 * text.size(); }
-    static const char* colourOf(Ink ink) { return inkColours.at(static_cast<int>(ink)); }
+    [[nodiscard]] double widthOf(std::string_view text) const override
+    {
+        // A letter of three or four bytes is mostly twice as wide.
+        double letters = 0;
+        for (const unsigned char byte : text)
+            letters += (byte & 0xC0) == 0x80 ? 0 : byte > 0xE2 ? 2 : 1;
+        return 6.8 * letters;
+    }
 
-    std::string body;
+    [[nodiscard]] const std::string& body() const { return m_body; }
+
+private:
+    [[nodiscard]] double inside(double x) const { return std::clamp(x, m_left, m_right); }
+
+    [[nodiscard]] Spot cutOff(Spot end, Spot other) const
+    {
+        const double x = inside(end.x);
+        return {x, x == end.x ? end.y : std::lerp(end.y, other.y, (x - end.x) / (other.x - end.x))};
+    }
+
+    static std::string attributes(std::string_view name, Paint paint)
+    {
+        const Ink* ink = std::get_if<Ink>(&paint.colour);
+        return fmt::format(R"({}="{}")", name,
+                           ink ? inkColours.at(static_cast<int>(*ink))
+                               : fmt::format("#{:06x}", std::get<std::uint32_t>(paint.colour))) +
+               (paint.opacity < 1 ? fmt::format(R"( {}-opacity="{:.2f}")", name, paint.opacity)
+                                  : "");
+    }
+
+    double m_left = -HUGE_VAL;
+    double m_right = HUGE_VAL;
+    std::string m_body;
 };
-
-std::string svgOf(PlotFrame frame, AxisRange range, const Axis& axis, const ChannelResult& channel,
-                  Component component)
-{
-    const PlotLayout layout(pictureSize, lineHeight, range, frame);
-    // SVG Tiny cannot clip, so whatever lies beyond the range is left out.
-    std::erase_if(frame.columns,
-                  [&](const PlotColumn& column) { return !layout.values.shows(column.position); });
-    SvgCanvas canvas;
-    canvas.fill(Stretch{{}, {pictureSize.width, pictureSize.height}}, Ink::Paper);
-    drawPlots(canvas, layout, frame, axis, channel, component);
-    return fmt::format(
-        R"(<svg xmlns="http://www.w3.org/2000/svg" version="1.2" baseProfile="tiny" )"
-        R"(width="{0}" height="{1}" viewBox="0 0 {0} {1}" font-family="sans-serif" )"
-        R"(font-size="12"><title>{2}</title>{3}</svg>)",
-        pictureSize.width, pictureSize.height, escaped(channel.name), canvas.body);
-}
-
-/// One signal over a range of the axis. Of a complex one, the magnitude.
-Plot plotOf(const PlotModel& model, std::size_t signal, AxisRange range,
-            const std::stop_token& stop)
-{
-    const PairResult& result = model.pair().result();
-    const ChannelResult& channel = result.channels.at(signal);
-    const Component component = channel.signal->complex ? Component::Magnitude : Component::Real;
-    if (range.length() <= 0) {
-        const Bounds wider = withMargin({range.from, range.from});
-        range = {wider.min, wider.max};
-    }
-    const auto width =
-        static_cast<int>(PlotLayout(pictureSize, lineHeight, range, {}).values.width());
-    return {signal, channel.name + (channel.signal->complex ? ", magnitude" : ""), pictureSize,
-            svgOf(model.frame(signal, component, range, width, stop), range, result.trace().axis,
-                  channel, component)};
-}
 
 } // namespace
 
-std::vector<Plot> plotsOf(const PlotModel& model, const std::optional<TraceView>&,
-                          const std::stop_token& stop)
+Plot svgPlotOf(const PlotModel& model, const TraceView& view, std::string caption,
+               const std::stop_token& stop)
 {
-    constexpr std::size_t mostSignals = 6;
-    const PairResult& result = model.pair().result();
-    const AxisRange extent = model.pair().extent();
-    std::vector<Plot> plots;
-    for (const std::size_t signal : signalsWorstFirst(result)) {
-        const ChannelResult& channel = result.channels[signal];
-        if (plots.size() == mostSignals || (!plots.empty() && channel.signal->differing == 0))
-            break;
-        plots.push_back(plotOf(model, signal, extent, stop));
-    }
-    if (result.trace().intervals.empty())
-        return plots;
-
-    const Interval& worst = result.trace().intervals.front();
-    const Grid& grid = model.pair().aligned().grid;
-    const Index margin = std::max<Index>(worst.last.row - worst.first.row, 20);
-    const AxisRange close{grid[std::max<Index>(worst.first.row - margin, 0)],
-                          grid[std::min(worst.last.row + margin, grid.size() - 1)]};
-    if (close.length() < extent.length() / 5) {
-        Plot plot = plotOf(model, worst.channel, close, stop);
-        plot.caption += ", around " + positionText(result.trace().axis, worst.worst.position);
-        plots.insert(plots.begin() + 1, std::move(plot));
-    }
-    return plots;
+    constexpr double lineHeight = 15;
+    const bool isStack = view.style == TraceView::Style::Stacked;
+    Size size{900, isSpectral(view.style) ? 440 : isStack ? 190 : 320};
+    for (const std::size_t signal : isSpectral(view.style) ? std::vector{view.current} : view.shown)
+        size.height += model.signal(signal).own.words || !isStack ? 80
+                       : size.height > 300                        ? 110
+                                                                  : 200;
+    const PlotScene scene = sceneOf(
+        model, view, static_cast<int>(PlotLayout::across(size, lineHeight, {}).width()), stop);
+    const bool showsAll = scene.range == model.wholeWindow(scene.range.logarithmic);
+    SvgCanvas canvas;
+    canvas.fill({{}, {1.0 * size.width, 1.0 * size.height}}, Ink::Paper);
+    drawScene(canvas, {size, lineHeight, model, scene, !showsAll || scene.frames.size() > 1}, model,
+              scene, view.cursors);
+    return {
+        view.current, std::move(caption), size,
+        fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" version="1.2" baseProfile="tiny" )"
+                    R"(width="{0}" height="{1}" viewBox="0 0 {0} {1}" font-family="sans-serif" )"
+                    R"(font-size="12"><title>{2}</title>{3}</svg>)",
+                    size.width, size.height, escaped(model.signal(view.current).own.name),
+                    canvas.body())};
 }
 
 } // namespace deltascope::core

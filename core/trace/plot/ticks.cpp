@@ -1,4 +1,4 @@
-#include "core/trace/plot/drawing.h"
+#include "core/trace/plot/ticks.h"
 
 #include "core/base/units.h"
 
@@ -103,6 +103,25 @@ Ticks dateTicks(const Axis& axis, AxisRange range, int most)
     return ticks;
 }
 
+/// Labels at powers of ten, and at their doubles and fivefolds where there is room.
+Ticks decadeTicks(AxisRange range, std::string_view unit, int most)
+{
+    const double decades = std::log10(range.to / range.from);
+    const int stride = static_cast<int>(std::ceil(decades / most));
+    Ticks ticks;
+    for (auto power = static_cast<int>(std::floor(std::log10(range.from)));
+         power <= std::log10(range.to); ++power) {
+        for (int factor = 1; factor <= (stride == 1 ? 9 : 1) && power % stride == 0; ++factor) {
+            const double position = factor * std::pow(10.0, power);
+            const bool labelled =
+                factor == 1 || ((factor == 2 || factor == 5) && 3 * decades < most);
+            if (position >= range.from && position <= range.to)
+                ticks.ticks.push_back({position, labelled ? quantityText(position, unit) : ""});
+        }
+    }
+    return ticks;
+}
+
 bool isDrawable(AxisRange range, int most)
 {
     return most > 0 && std::isnormal(range.length()) && range.length() > 0;
@@ -110,12 +129,14 @@ bool isDrawable(AxisRange range, int most)
 
 } // namespace
 
-Ticks axisTicks(const Axis& axis, AxisRange range, int most)
+Ticks axisTicks(const Axis& axis, AxisWindow range, int most)
 {
     if (!isDrawable(range, most))
         return {};
     if (axis.kind == Axis::Kind::Date)
         return dateTicks(axis, range, most);
+    if (range.logarithmic && range.to >= 10 * range.from)
+        return decadeTicks(range, axis.unit, most);
     const bool whole = axis.kind == Axis::Kind::Rows || axis.origin != 0;
     return numberTicks(range, axis.origin, axis.unit, most, whole ? 1 : 0);
 }
@@ -124,6 +145,18 @@ Ticks valueTicks(Bounds range, std::string_view unit, int most)
 {
     const AxisRange values{range.min, range.max};
     return isDrawable(values, most) ? numberTicks(values, 0, unit, most, 0) : Ticks{};
+}
+
+Ticks momentTicks(Bounds range, int most)
+{
+    constexpr double second = 1e9;
+    const Axis axis{Axis::Kind::Date, {}, {}, std::llround(range.min / second), 1e-2};
+    const auto origin = static_cast<double>(axis.origin);
+    Ticks ticks =
+        axisTicks(axis, AxisRange{range.min / second - origin, range.max / second - origin}, most);
+    for (Tick& tick : ticks.ticks)
+        tick.position = (tick.position + origin) * second;
+    return ticks;
 }
 
 Bounds withMargin(Bounds bounds)
@@ -136,11 +169,6 @@ Bounds withMargin(Bounds bounds)
     const double size = std::max(std::abs(min), std::abs(max));
     const double margin = min < max ? std::max((max - min) / 20, size * 1e-15) : size / 10;
     return std::isnormal(margin) ? Bounds{min - margin, max + margin} : Bounds{min - 1, max + 1};
-}
-
-std::string_view unitOf(Component component, std::string_view unit)
-{
-    return component == Component::Phase ? "°" : unit;
 }
 
 } // namespace deltascope::core
