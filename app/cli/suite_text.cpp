@@ -74,7 +74,7 @@ std::string linesOf(const PairResult& result, const std::string& firstAlike)
         return text + notes;
     text += indent + printable(gistOf(result));
     if (result.maxError > 0)
-        text += fmt::format(" The largest error is {}.", figureText(result.maxError));
+        text += fmt::format(" The largest error is {}.", printable(largestErrorText(result)));
     if (!firstAlike.empty())
         text += fmt::format("\n{}The same change as in {}.", indent, printable(firstAlike));
     else if (const std::string what = whatChangedText(result); !what.empty())

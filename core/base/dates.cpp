@@ -8,6 +8,7 @@
 #include <array>
 #include <chrono>
 #include <cmath>
+#include <tuple>
 
 namespace deltascope::core {
 
@@ -31,9 +32,12 @@ public:
     explicit DateScanner(std::string_view text) : m_text(text) {}
 
     [[nodiscard]] bool done() const { return m_text.empty(); }
+    [[nodiscard]] std::string_view rest() const { return m_text; }
     [[nodiscard]] std::size_t digitsAhead() const
     {
-        return std::min(m_text.find_first_not_of("0123456789"), m_text.size());
+        return std::ranges::find_if(m_text,
+                                    [](char letter) { return letter < '0' || letter > '9'; }) -
+               m_text.begin();
     }
     /// Whether a time of day comes next.
     [[nodiscard]] bool atTime() const
@@ -48,6 +52,13 @@ public:
             !done() && letters.find(m_text[0]) != std::string_view::npos ? m_text[0] : '\0';
         m_text.remove_prefix(letter != 0 ? 1 : 0);
         return letter;
+    }
+
+    bool take(std::string_view start)
+    {
+        const bool found = m_text.starts_with(start);
+        m_text.remove_prefix(found ? start.size() : 0);
+        return found;
     }
 
     void skip(std::string_view letters)
@@ -102,8 +113,7 @@ public:
         if (hasFraction && !hasSeconds)
             return (hours * 60 + minutes) * billion + fraction;
         skip(" ");
-        if (m_text.starts_with("\u202f"))
-            m_text.remove_prefix(std::string_view("\u202f").size());
+        take("\u202f");
         if (const bool afternoon = takeWord(" pm ", 2); afternoon || takeWord(" am ", 2)) {
             if (hours > 12)
                 return std::nullopt;
@@ -144,7 +154,9 @@ DateField takeField(DateScanner& text)
     if (const int month = text.takeMonthName())
         return {month, 0};
     const std::size_t digits = text.digitsAhead();
-    return {digits == 3 || digits > 4 ? -1 : text.takeDigits(1, 4), digits};
+    const int value = digits == 3 || digits > 4 ? -1 : text.takeDigits(1, 4);
+    std::ignore = text.take("st") || text.take("nd") || text.take("rd") || text.take("th");
+    return {value, digits};
 }
 
 std::optional<std::int64_t> momentOf(int years, int months, int days, std::int64_t time)
@@ -163,17 +175,48 @@ std::optional<std::int64_t> momentOf(int years, int months, int days, std::int64
                                            : std::nullopt;
 }
 
-/// The time of day less its zone's lead, if that is all that is left of `text`.
-std::optional<std::int64_t> takeRest(DateScanner& text)
+/// The time of day less its zone's lead, or 0 at the end of `text`.
+std::optional<std::int64_t> takeTimeOfDay(DateScanner& text)
 {
     if (text.done())
         return 0;
     text.skip("Tt _,");
     const auto time = text.takeTime(2);
     const auto zone = text.takeZone();
-    if (!time || !zone || !text.done() || *time > (86'400 + 1) * billion)
+    if (!time || !zone || *time > (86'400 + 1) * billion)
         return std::nullopt;
     return *time - *zone * billion;
+}
+
+/// The forms that can be read only one way and have no three separate parts: 20260314T100000,
+/// 2026年3月14日, and the months 2026-03 and "March 2026".
+std::optional<std::int64_t> plainMoment(DateScanner text)
+{
+    const int named = text.takeMonthName();
+    text.skip(named > 0 ? "- " : "");
+    const bool compact = text.digitsAhead() == 8;
+    const int year = text.digitsAhead() == 4 || compact ? text.takeDigits(4, 4) : -1;
+    const bool eastern = text.take("年");
+    if (year < 0 || (named == 0 && !compact && !eastern && !text.take("-")))
+        return std::nullopt;
+    const int month = named > 0 ? named : text.takeDigits(eastern ? 1 : 2, 2);
+    if (text.done() && month > 0 && !compact)
+        return momentOf(year, month, 1, 0);
+    if (month <= 0 || !(compact || text.take("月")))
+        return std::nullopt;
+    const int day = text.takeDigits(1, 2);
+    std::optional<std::int64_t> time;
+    if (eastern && text.take("日")) {
+        time = takeTimeOfDay(text);
+    } else if (compact && text.take("T") && text.digitsAhead() == 6) {
+        const int digits = text.takeDigits(6, 6);
+        const std::string clock = fmt::format("{}:{:02}:{:02}{}", digits / 10'000,
+                                              digits / 100 % 100, digits % 100, text.rest());
+        DateScanner spelled(clock);
+        time = takeTimeOfDay(spelled);
+        return time && spelled.done() ? momentOf(year, month, day, *time) : std::nullopt;
+    }
+    return time && text.done() && day > 0 ? momentOf(year, month, day, *time) : std::nullopt;
 }
 
 } // namespace
@@ -181,6 +224,8 @@ std::optional<std::int64_t> takeRest(DateScanner& text)
 std::optional<WrittenDate> parseWrittenDate(std::string_view whole)
 {
     DateScanner text(whole);
+    if (const auto moment = plainMoment(text))
+        return WrittenDate{moment, moment};
     if (text.digitsAhead() == 0 && text.takeWord(weekdayNames, 3))
         text.skip(", ");
     const DateField first = takeField(text);
@@ -191,10 +236,15 @@ std::optional<WrittenDate> parseWrittenDate(std::string_view whole)
         return std::nullopt;
     const bool named = first.digits == 0 || second.digits == 0;
     text.skip(named ? "-/., " : mark == '/' ? "/ " : std::string_view(&mark, 1));
-    const bool hasYear = !text.atTime();
+    // As C's ctime() has it, the year may follow the time.
+    const bool timeFirst = text.atTime();
+    auto time = timeFirst ? takeTimeOfDay(text) : std::nullopt;
+    text.skip(timeFirst ? " " : "");
+    const bool hasYear = !timeFirst || !text.done();
     const DateField third = hasYear ? takeField(text) : DateField{assumedYear, 4};
-    const auto time = takeRest(text);
-    if (third.value < 0 || third.digits == 0 || !time || (!named && (mark == ' ' || mark == 0)))
+    time = timeFirst ? time : takeTimeOfDay(text);
+    if (!text.done() || (timeFirst && third.digits != 4) || third.value < 0 || third.digits == 0 ||
+        !time || (!named && (mark == ' ' || mark == 0)))
         return std::nullopt;
 
     WrittenDate date{{}, {}, mark == '.', hasYear};

@@ -22,7 +22,8 @@ struct WrittenDate {
 };
 
 /// A date as people write it, with or without a time and a zone: 2025-03-14, 14.03.2025, 3/14/25,
-/// 14-Mar-2025 or "Fri, March 14, 2025". With a time, the year may be left out.
+/// 14-Mar-2025 or "Fri, March 14th, 2025". With a time, the year may come last or be left out. A
+/// month such as 2025-03 stands for its first day.
 [[nodiscard]] std::optional<WrittenDate> parseWrittenDate(std::string_view text);
 
 /// A date that starts with its year, as ISO 8601 has it.

@@ -234,7 +234,7 @@ std::string quantityText(double value, std::string_view unit, int digits)
 
 std::string_view trimmed(std::string_view text)
 {
-    constexpr std::string_view blanks = " \t\r\n";
+    constexpr std::string_view blanks = " \t\r\n\f";
     constexpr std::string_view noBreakSpace = "\u00a0";
     text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
     text.remove_suffix(text.size() - (text.find_last_not_of(blanks) + 1));

@@ -205,6 +205,22 @@ std::vector<SignalChange> linearChanges(const Prover& prover, const SignalFigure
     return changes;
 }
 
+/// Whether most rows in which the reference moves are the same in the test. No delay explains
+/// such a signal, and this is far quicker to see than looking for one.
+bool keepsStep(const BothSamples& own)
+{
+    const Values reference = valuesOf(own.reference, Part::Real, own.reference.size());
+    const Values test = valuesOf(own.test, Part::Real, own.reference.size());
+    Index moving = 0;
+    Index same = 0;
+    for (std::size_t row = 1; row < reference.size(); ++row) {
+        const bool moves = reference[row] != reference[row - 1];
+        moving += moves ? 1 : 0;
+        same += moves && test[row] == reference[row] && test[row - 1] == reference[row - 1] ? 1 : 0;
+    }
+    return 4 * same > 3 * moving;
+}
+
 /// The delay that the rows around the worst one suggest, in the first few of these signals
 /// together.
 double delayNearWorst(const AlignedTraces& traces, std::span<const ChannelResult* const> failing)
@@ -218,7 +234,9 @@ double delayNearWorst(const AlignedTraces& traces, std::span<const ChannelResult
         signals.push_back({signal.reference.slice(first, count), signal.test.slice(first, count)});
     }
     const Grid grid = traces.grid.slice(first, count);
-    return sharedDelay(grid, grid, signals, grid.extent().length() / 2, true);
+    return keepsStep(signals[0])
+               ? 0
+               : sharedDelay(grid, grid, signals, grid.extent().length() / 2, true);
 }
 
 /// The shortest first.

@@ -1,3 +1,4 @@
+#include "core/trace/compare/interleaving.h"
 #include "tests/trace/traces.h"
 
 #include <QTest>
@@ -111,6 +112,33 @@ private slots:
             QCOMPARE(comparedTraces(reference, test, "max-delay=5ms abs=0.001").result().verdict,
                      Verdict::Fail);
         }
+    }
+
+    void interleavingGivesWhatMergingGives()
+    {
+        std::mt19937 random(1);
+        Numbers values(18'000);
+        std::ranges::generate(values, [&] { return random() % 1000; });
+        const BothSamples own{Samples(values).slice(0, 9000), Samples(values).slice(9000, 9000)};
+        const Grid reference(9000, 48'000);
+        for (const double rows : {0.25, -0.25, 37.4, -5000.9}) {
+            const Grid test = reference.shifted(rows / 48'000);
+            const MergedGrid merged =
+                mergeGrids(reference, test, Alignment::Union, Interpolation::Linear);
+            const auto [first, second] =
+                resample(merged, reference, own.reference, test, own.test, false);
+            const Interleaving quick = Interleaving::of(reference, test).value();
+            const BothSamples both = quick.resampled(own, false);
+            const Index start = merged.grid.firstFrom(std::max(reference[0], test[0]));
+            const Index count =
+                merged.grid.firstAfter(std::min(reference[8999], test[8999])) - start;
+            QCOMPARE(quick.grid().size(), count);
+            QVERIFY(valuesOf(both.reference, Part::Real, count) ==
+                    valuesOf(first.slice(start, count), Part::Real, count));
+            QVERIFY(valuesOf(both.test, Part::Real, count) ==
+                    valuesOf(second.slice(start, count), Part::Real, count));
+        }
+        QVERIFY(!Interleaving::of(reference, Grid(9000, 44'100).shifted(1e-5)));
     }
 
     void aDelayExcusesNothingElse()

@@ -199,7 +199,7 @@ private slots:
             chooseFile(path(QString(limit) + ".html"));
             const QString report = read(QString(limit) + ".html");
             QVERIFY(
-                report.contains("As in the window, from 174.5 ms to 234.5 ms. A at 200 ms: ramp"));
+                report.contains("As in the window, from 173.9 ms to 235.1 ms. A at 200 ms: ramp"));
             QVERIFY(report.contains("B − A is 25 ms.") && report.contains("Limit"));
         }
     }

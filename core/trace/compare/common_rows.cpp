@@ -107,7 +107,7 @@ void CommonRows::choose(std::span<const BothSamples> signals, std::optional<doub
                 (std::abs(m_testGrid[0]) + std::abs(m_testGrid.extent().to) + std::abs(delay));
     }
     m_roundOff = std::min(m_roundOff, m_out.axis.step / 100);
-    chooseGrid();
+    chooseGrid(signals);
     applySpan();
     if (!m_options.mask.empty())
         applyMask();
@@ -155,7 +155,21 @@ double CommonRows::positionOf(const SpanEnd& end) const
                                                              : value - axis.origin);
 }
 
-void CommonRows::chooseGrid()
+/// The quick way after a delay. It has no rows outside the overlap, so it is not for traces that
+/// differ in length, whose plots must show that.
+bool CommonRows::interleave(std::span<const BothSamples> signals)
+{
+    const auto isWide = [](const BothSamples& own) {
+        return exceedsDoubles(own.reference) || exceedsDoubles(own.test);
+    };
+    if (m_out.delay.value_or(0) != 0 && m_options.align == Alignment::Union &&
+        m_options.interpolate == Interpolation::Linear &&
+        m_referenceGrid.size() == m_testGrid.size() && std::ranges::none_of(signals, isWide))
+        m_interleaving = Interleaving::of(m_referenceGrid, m_testGrid);
+    return m_interleaving.has_value();
+}
+
+void CommonRows::chooseGrid(std::span<const BothSamples> signals)
 {
     if (m_out.delay.value_or(0) != 0)
         m_uncovered = {m_referenceGrid.firstFrom(m_testGrid[0] - m_roundOff),
@@ -166,6 +180,11 @@ void CommonRows::chooseGrid()
     m_out.end = std::min(first.size(), second.size());
     if (m_out.end > 0 && first.runsWith(second, m_roundOff)) {
         m_out.grid = first.size() < second.size() ? second : first;
+        return;
+    }
+    if (interleave(signals)) {
+        m_out.grid = m_interleaving->grid();
+        m_out.end = m_out.grid.size();
         return;
     }
     m_merged = mergeGrids(m_referenceGrid, m_testGrid, m_options.align, m_options.interpolate);
@@ -310,7 +329,9 @@ void CommonRows::applyMask()
     }
     m_out.mask.resize(m_out.grid.size());
     for (Index row = m_out.first; row < m_out.end; ++row) {
-        const Pick pick = m_merged ? m_merged->reference[row] : Pick{row + m_uncovered[0]};
+        const Pick pick = m_merged         ? m_merged->reference[row]
+                          : m_interleaving ? m_interleaving->pick(0, row)
+                                           : Pick{row + m_uncovered[0]};
         m_out.mask[row] = lit[pick.row] | lit[pick.row + (pick.fraction > 0 ? 1 : 0)];
     }
     if (m_out.first < m_out.end && std::ranges::count(m_out.mask, 1) == 0)
@@ -320,6 +341,8 @@ void CommonRows::applyMask()
 
 BothSamples CommonRows::onGrid(const BothSamples& own, bool held) const
 {
+    if (m_interleaving)
+        return m_interleaving->resampled(own, held);
     if (m_merged) {
         auto [reference, test] =
             resample(*m_merged, m_referenceGrid, own.reference, m_testGrid, own.test, held);

@@ -2,7 +2,7 @@
 
 #include "core/base/numbers.h"
 #include "core/trace/compare/aligned_traces.h"
-#include "core/trace/compare/delay.h"
+#include "core/trace/compare/interleaving.h"
 
 namespace deltascope::core {
 
@@ -31,7 +31,7 @@ public:
     [[nodiscard]] double distanceOf(const AxisAmount& amount, std::string_view option) const;
 
     /// Whether the rows pair as they are, so that nothing is interpolated.
-    [[nodiscard]] bool pairAsTheyAre() const { return !m_merged; }
+    [[nodiscard]] bool pairAsTheyAre() const { return !m_merged && !m_interleaving; }
     /// A signal at the common rows.
     [[nodiscard]] BothSamples onGrid(const BothSamples& own, bool held) const;
 
@@ -39,7 +39,8 @@ private:
     [[nodiscard]] double inAxisUnit(double value, const std::string& unit,
                                     std::string_view option) const;
     [[nodiscard]] double positionOf(const SpanEnd& end) const;
-    void chooseGrid();
+    void chooseGrid(std::span<const BothSamples> signals);
+    [[nodiscard]] bool interleave(std::span<const BothSamples> signals);
     void reachEnds();
     void applySpan();
     [[nodiscard]] bool checkCoverage(AxisRange span);
@@ -55,7 +56,9 @@ private:
     double m_roundOff;
     std::array<Index, 2> m_uncovered{}; ///< The first rows of each trace, which a delay leaves out.
     std::array<bool, 2> m_sameEnd{}; ///< Whether reachEnds() has joined the starts, and the ends.
+    // At most one of these is set.
     std::optional<MergedGrid> m_merged;
+    std::optional<Interleaving> m_interleaving;
 };
 
 } // namespace deltascope::core

@@ -200,6 +200,11 @@ MergedGrid mergeGrids(const Grid& reference, const Grid& test, Alignment alignme
 {
     MergedGrid merged;
     std::vector<double> positions;
+    // Room that stays unused is never touched, and so costs nothing.
+    const Index most = reference.size() + test.size();
+    positions.reserve(most);
+    merged.reference.reserve(most);
+    merged.test.reserve(most);
     Walker first(reference);
     Walker second(test);
     while (!first.done() || !second.done()) {

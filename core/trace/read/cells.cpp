@@ -125,7 +125,8 @@ void splitCells(std::string_view line, char separator, Cells& cells)
     const bool blanks = separator == ' ';
     if (blanks)
         line = trimmed(line);
-    bool bracketed = (blanks || separator == ',') && line.find_first_of(")]") != npos;
+    bool bracketed =
+        (blanks || separator == ',') && (line.find(')') != npos || line.find(']') != npos);
     while (std::ssize(cells) <= maxColumns + 1) {
         line.remove_prefix(std::min(line.find_first_not_of(blanks ? " \t" : " "), line.size()));
         const std::size_t closed = line.starts_with('"') ? closingQuote(line) : npos;

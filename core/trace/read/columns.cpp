@@ -251,6 +251,22 @@ std::optional<Signal> joinedDate(const Signal& days, const Signal& clocks)
     return Signal{std::string(trimmed(days.name + ' ' + clocks.name)), {}, Samples(moments), true};
 }
 
+/// Times of day that count on past midnight, where they fall back by more than half a day.
+Samples overMidnights(const Samples& clocks, std::vector<std::string>& notes)
+{
+    constexpr double day = 86'400;
+    std::vector<double> seconds(clocks.size());
+    clocks.read(0, seconds);
+    double days = 0;
+    for (double before = 0; double& time : seconds) {
+        days += before <= day && before - time > day / 2 ? 1 : 0;
+        before = std::exchange(time, time + days * day);
+    }
+    if (days > 0)
+        notes.emplace_back("its times of day pass midnight, and count on from there");
+    return days > 0 ? Samples(seconds) : clocks;
+}
+
 } // namespace
 
 std::vector<Signal> readColumns(Layout layout, DateOrder order, Surroundings& surroundings,
@@ -287,6 +303,9 @@ std::vector<Signal> readColumns(Layout layout, DateOrder order, Surroundings& su
                                      parsed.rows, parts * bytes}}});
         } else {
             signals.push_back(columns[i]);
+            if (i == 0 && kind == ColumnForm::Kind::Clocks &&
+                columns[i].samples.type() == SignalType(TypeTag<double>{}))
+                signals.back().samples = overMidnights(columns[i].samples, notes);
         }
     }
     return signals;
