@@ -71,6 +71,9 @@ public:
         const bool readable = apparent && apparent->kind != PairKind::FileBytes;
         m_rules.configure(entry, known, readable ? std::optional(apparent->kind) : std::nullopt);
         entry.bytesIfUnreadable = m_search.allFiles && (!readable || apparent->isGuess);
+        // A log can be read as a table of words, but as in a folder it is no trace.
+        if (m_search.allFiles && !apparent && entry.options.raw.empty())
+            entry.kind = PairKind::FileBytes;
         m_suite.entries.push_back(std::move(entry));
         return finish();
     }
