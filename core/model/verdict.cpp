@@ -150,13 +150,13 @@ void judgeSamples(PairResult& result)
 
 std::vector<double> sharesForGain(double share)
 {
-    constexpr double largest = 0.1001;
+    constexpr double largestShare = 0.1001;
     // The gain's own figure fails by round-off, so a little is added, and then a little more.
     const auto twoDigitsAbove = [](double value) {
         const double unit = std::pow(10, std::floor(std::log10(value * 1.001)) - 1);
         return roundedUp((std::floor(value / unit * 1.001) + 1) * unit * (1 - 1e-9));
     };
-    if (!(share > 0 && share <= largest))
+    if (std::isnan(share) || share <= 0 || share > largestShare)
         return {};
     return {twoDigitsAbove(share), twoDigitsAbove(share * 1.2)};
 }

@@ -97,7 +97,7 @@ std::string decisionCounts(std::span<const PairResult> results)
 
 std::vector<Fact> runFacts(std::span<const PairResult> results, const RunInfo& info)
 {
-    constexpr std::size_t mostNames = 50;
+    constexpr std::size_t mostSkipped = 50;
     const bool suite = results.size() != 1;
     std::vector<Fact> facts{
         {"References",
@@ -106,7 +106,7 @@ std::vector<Fact> runFacts(std::span<const PairResult> results, const RunInfo& i
         {"Since commit", info.since},
         {"Shard", info.shard ? fmt::format("{} of {}", info.shard->index, info.shard->count) : ""},
         {"Skipped", info.skipped > 0 ? countText(info.skipped, "file") : ""},
-        {"Skipped, but different", namesText(info.skippedDiffering, mostNames)},
+        {"Skipped, but different", namesText(info.skippedDiffering, mostSkipped)},
         {"Review", decisionCounts(results)},
         {"Time", info.time},
         {"Version", "Deltascope " + std::string(version())},

@@ -123,8 +123,9 @@ std::string movedRule(const Config::Rule& rule, const std::string& below,
     for (std::string& glob : globs) {
         const bool anywhere = glob.find('/') == std::string::npos;
         glob = inQuotes(
-            below + (anywhere ? "/**/" + glob
-                              : '/' + fs::path(glob).lexically_normal().relative_path().string()));
+            anywhere ? fmt::format("{}/**/{}", below, glob)
+                     : fmt::format("{}/{}", below,
+                                   fs::path(glob).lexically_normal().relative_path().string()));
     }
     const std::string head = "\n[[rule]]\nfiles = [" + joined(globs) + "]\n";
     std::string text = head + (rule.inherit ? "" : "inherit = false\n");

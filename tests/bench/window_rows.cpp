@@ -51,11 +51,13 @@ struct Opened {
 
     /// The slowest of fitted, just above half size, where most samples are read, and 1:1.
     [[nodiscard]] double slowestFrame(ui::View view, QSize size,
-                                      const std::function<void(const ui::Frame&)>& present) const
+                                      const std::function<void(const ui::Frame&)>& present,
+                                      std::optional<std::size_t> colourView = {}) const
     {
         double slowest = 0;
         for (const std::optional<double> zoom : {std::optional<double>(), {0.51}, {1.0}}) {
-            const ui::FrameOrder wanted = order(view, size, zoom);
+            ui::FrameOrder wanted = order(view, size, zoom);
+            wanted.colourView = colourView;
             slowest =
                 std::max(slowest, medianTime([&](int) { present(inspection->render(wanted)); }));
         }
@@ -181,6 +183,11 @@ void addInteropRows()
             return Times{interop().pair.slowestFrame(view, Interop::size, present), budget};
         });
     }
+    addRow("frame/cuda/8K", "wipe-aces", [interop] {
+        const auto present = [&](const ui::Frame& frame) { interop().present(frame); };
+        return Times{interop().pair.slowestFrame(ui::View::Wipe, Interop::size, present, 1),
+                     budget};
+    });
     for (const auto& [name, change] : edits) {
         addRow("edit/cuda/8K", name, [interop, edit = change] {
             ui::Inspection& inspection = *interop().pair.inspection;

@@ -4,6 +4,7 @@
 Runs each deltascope command that the README and docs/ show, on the samples under the names that the
 command uses. None may end in an error.
 """
+import json
 import os
 import re
 import shlex
@@ -18,7 +19,7 @@ BUILD = Path(sys.argv[1]).resolve()
 SAMPLES = BUILD / "share/deltascope/samples"
 COMMAND = re.compile(r"^\s*(?:\$ )?((?:parallel )?deltascope .*?)(?:\s+#.*)?$", re.MULTILINE)
 SYNOPSIS = re.compile(r"\b(FILE|PATH|REFERENCE|FOLDER|RESULT)\b")
-SUBCOMMANDS = {"compare", "stats", "composite", "approve", "merge", "info"}
+SUBCOMMANDS = {"compare", "stats", "composite", "approve", "reject", "merge", "info"}
 OUTPUT_OPTIONS = {"-o", "--json", "--report", "--diff"}
 
 
@@ -36,9 +37,26 @@ def provide(name, side):
         shutil.copy(SAMPLES / (side + path.suffix), path)
 
 
+def provide_playwright():
+    for folder, name, side in (("snapshots", "home", "reference"),
+                               ("test-results/home", "home-expected", "reference"),
+                               ("test-results/home", "home-actual", "test")):
+        os.makedirs(folder, exist_ok=True)
+        shutil.copy(SAMPLES / f"{side}.png", f"{folder}/{name}.png")
+
+
+def provide_decisions(operands):
+    result = subprocess.run(["deltascope", "compare", *operands, "--json", "-"],
+                            capture_output=True)
+    Path("decisions.json").write_text(json.dumps({"format": 2, "decisions": [
+        {**pair, "decision": "approved"} for pair in json.loads(result.stdout)["pairs"]]}))
+
+
 def prepare(words):
     if "--undo" in words:
         return
+    if "test-results" in words:
+        provide_playwright()
     if words[1:3] == ["approve", "result.json"]:
         prepare(["references/", "results/"])
         subprocess.run("deltascope compare references results --json result.json".split(),
@@ -47,6 +65,8 @@ def prepare(words):
               if before not in OUTPUT_OPTIONS and re.search(r"/$|\.[a-z]+$", word)]
     for place, name in enumerate(inputs):
         provide(name, "test" if place else "reference")
+    if "--decisions" in words:
+        provide_decisions(words[2:words.index("--decisions")])
 
 
 def fault_of(command):

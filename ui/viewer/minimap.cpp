@@ -27,7 +27,7 @@ void Minimap::follow(QSizeF imageSize, const QRectF& visible)
     update();
 }
 
-FrameOrder Minimap::orderFor(FrameOrder shown, const kernels::Underlay& underlay) const
+FrameOrder Minimap::orderFor(const FrameOrder& shown, const kernels::Underlay& underlay) const
 {
     const QSizeF fitted = m_image.scaled(QSizeF(size()) * devicePixelRatioF(), Qt::KeepAspectRatio);
     kernels::FrameRequest request;

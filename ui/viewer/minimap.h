@@ -15,7 +15,8 @@ public:
     /// Sits in the parent's top right corner, and hides while all of the image is in view.
     void follow(QSizeF imageSize, const QRectF& visible);
     /// `shown` as it must be drawn for this map.
-    [[nodiscard]] FrameOrder orderFor(FrameOrder shown, const kernels::Underlay& underlay) const;
+    [[nodiscard]] FrameOrder orderFor(const FrameOrder& shown,
+                                      const kernels::Underlay& underlay) const;
     void setFrame(const Frame& frame);
     [[nodiscard]] const Frame& frame() const { return m_frame; }
 

@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <set>
 
 namespace deltascope::core {
 
@@ -104,9 +105,12 @@ void checkChannels(const AlignedPair& pair, const Options& options)
     if (options.channels.empty())
         return;
     Names known;
+    std::set<std::string_view> seen;
     const auto learn = [&](const Names& names) {
-        for (const std::string& name : names)
-            addOnce(known, name);
+        for (const std::string& name : names) {
+            if (seen.insert(name).second)
+                known.push_back(name);
+        }
     };
     for (const AlignedPage& page : pair.pages) {
         for (const Layer& layer : page.layers)

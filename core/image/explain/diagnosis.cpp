@@ -150,7 +150,7 @@ std::optional<Diagnosis> diagnose(const AlignedPair& pair, const PairResult& res
         if (Finding finding = firstNonFinite(evidenceOf(page), result, page))
             return onPage(finding, pair.pages[page]);
     }
-    const Finding layout = layoutChange(pair, changes);
+    Finding layout = layoutChange(pair, changes);
     for (const AlignedPage& page : pair.pages) {
         if (page.referenceSize != page.testSize)
             return layout ? layout : onPage(sizeChange(page, result.maxError == 0), page);

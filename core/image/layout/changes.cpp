@@ -242,6 +242,7 @@ std::vector<Change> changesOf(const Evidence& evidence, std::size_t page,
                          [=](const Region& region) { return region.page == page; });
     joinClose(own);
     std::vector<Change> changes;
+    changes.reserve(own.size());
     for (const Region& region : own)
         changes.push_back(editOf(region, {}));
     addGaps(matcher, tilingInPlace(matcher), changes);

@@ -96,7 +96,7 @@ std::string gapText(const Matcher& matcher, const Change& change)
     if (change.pushed)
         return fmt::format("{} {} the page at the {}", lines, inserted ? "entered" : "left",
                            rows ? "bottom" : "right");
-    const std::string text =
+    std::string text =
         fmt::format("{} {} {} at {} = {}", lines, count == 1 ? "was" : "were",
                     inserted ? "inserted" : "removed", rows ? 'y' : 'x', rows ? box.y : box.x);
     if (change.blank || (rows ? box.width == page.width : box.height == page.height))

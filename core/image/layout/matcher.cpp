@@ -99,7 +99,10 @@ bool Matcher::matchesByRules(Point at, Point shift) const
         return gravest < PixelState::Differs;
     std::vector<kernels::AnyComparedLayer<Memory::Host>> layers;
     std::ranges::transform(m_evidence.rules, std::back_inserter(layers), layerOf);
-    return math::isShifted<Memory::Host>(layers, within, m_evidence.shift);
+    // A move has found its place already, so only what rounding leaves is searched.
+    constexpr int jitter = 2;
+    return math::isShifted<Memory::Host>(
+        layers, within, shift == Point() ? m_evidence.shift : std::min(m_evidence.shift, jitter));
 }
 
 Index Matcher::nextMismatch(Point at, Index end, Point shift, Index run) const

@@ -90,7 +90,7 @@ std::array<AnchorGroup, 2> cutAtBest(AnchorGroup group, const auto& costsOf)
 }
 
 /// For each i, the entropy of the shifts of the first i anchors, times i.
-std::vector<double> disorderOf(auto first, auto last)
+std::vector<double> disorderOf(auto first, const auto& last)
 {
     const auto weighted = [](Index count) { return count > 0 ? count * std::log(count) : 0.0; };
     std::map<std::pair<Index, Index>, Index> counts;

@@ -30,7 +30,7 @@ void blendOver(const T* frame, T* canvas)
 template <class T>
 Animation<T>::Animation(Size size)
 {
-    m_budget.claim(size, rgba, sizeof(T));
+    DecodeBudget().claim(size, rgba, sizeof(T)); // The canvas is no page.
     m_canvas.reshape(size, rgba);
 }
 

@@ -51,7 +51,7 @@ std::vector<std::string> biasFaults(const MetricValues& figures, double limit)
     const double block = figures.at("bias_block");
     std::vector<std::string> faults;
     const bool isProven =
-        isBeyond("bias") && !(figures.at("bias_low") <= 0 && figures.at("bias_high") >= 0);
+        isBeyond("bias") && (figures.at("bias_low") > 0 || figures.at("bias_high") < 0);
     if (isProven)
         faults.push_back(fmt::format("Bias is {}{}, beyond the allowed {}%.", bias < 0 ? "-" : "+",
                                      interval, limit));

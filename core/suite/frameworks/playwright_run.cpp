@@ -96,6 +96,7 @@ private:
     {
         const std::string project = test.value("projectName", "");
         const std::string& output = m_outputs.at(project);
+        const std::string label = title + (project.empty() ? "" : " [" + project + ']');
         for (const ParsedJson& attempt : listIn(test, "results")) {
             std::map<std::string, std::string> files;
             for (const ParsedJson& attachment : listIn(attempt, "attachments"))
@@ -112,7 +113,7 @@ private:
                 const bool isBaseline =
                     expected != files.end() && !expected->second.starts_with(output);
                 shots[output][path.substr(output.size())] = {
-                    title + (project.empty() ? "" : " [" + project + ']'),
+                    label,
                     isBaseline ? m_project.localPath(expected->second)
                                : absentBaseline(m_project, messages, *shot),
                     test.value("status", "") == "flaky"};
