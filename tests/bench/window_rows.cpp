@@ -110,11 +110,7 @@ core::AlignedPair noisyPair()
         std::generate_n(samples.view().data, 4 * eightK.image.area(),
                         [&] { return static_cast<float>(random() % 4096) / 4096; });
         return core::Image{
-            "noise",
-            "",
-            {core::pageOf(core::Pixels(std::move(samples)), core::SampleType::Float)},
-            "",
-            {}};
+            "noise", "", {core::pageOf(core::Pixels(std::move(samples)), core::SampleType::Float)}};
     };
     return core::alignImages(noisy(1), noisy(2));
 }
