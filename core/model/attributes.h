@@ -14,6 +14,9 @@ struct Attribute {
     std::string name;
     std::string value;
     Role role = Role::Metadata;
+    /// For a meaning, what a file that does not state it means, as with a scale of 1. Empty if that
+    /// is unknown.
+    std::string implied{};
 };
 
 /// Lists the attributes that differ in PairResult::metadata. Repeated names pair in order. A

@@ -80,13 +80,15 @@ std::optional<TraceDiagnosis> renamed(const AlignedTraces& traces, Options optio
     Options onlyThose = options;
     onlyThose.channels.resize(added.map.size());
     std::ranges::transform(added.map, onlyThose.channels.begin(), &NameMap::reference);
+    const bool agree = passes(onlyThose);
     const Index count = std::ssize(added.map);
     added.map.resize(std::min(added.map.size(), mostNamed));
     const std::string sentence =
-        fmt::format("{} to be renamed. The data {} under {}{}.",
+        fmt::format("{} to be renamed. The data {} under {}{}.{}",
                     count == 1 ? "1 signal seems" : countText(count, "signal") + " seem",
-                    passes(onlyThose) ? "agree" : "are close", shellLine(toArguments(added)),
-                    count > std::ssize(added.map) ? " and so on" : "");
+                    agree ? "agree" : "are close", shellLine(toArguments(added)),
+                    count > std::ssize(added.map) ? " and so on" : "",
+                    agree && !passes(options) ? " Other signals differ too." : "");
     return TraceDiagnosis{{Diagnosis::Kind::Renamed, sentence}, 0, std::move(options)};
 }
 

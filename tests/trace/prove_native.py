@@ -200,13 +200,26 @@ class NativeFormats(Proof):
 
     def test_what_stands_beside_the_signals_counts(self):
         samples, network = noise("f8", (ROWS, 2)), touchstone(noise("c16", (ROWS, 1)))
+        channels = labview(noise("f8"), axis=False)
+        dump = b"$var wire 4 ! bus [3:0] $end $enddefinitions $end #0 b1 ! #900 b10 !\n"
         for name, reference, test in (
+                (".lvm", channels, channels.replace(b"0.25\t0.25\t0.25", b"0.25\t0.5\t0.25")),
+                (".vcd", dump, dump.replace(b"[3:0]", b"[0:3]")),
+                (".vcd", dump, dump.replace(b"#0", b"#200")),
+                (".csv", b"time,a\n0,1\n", b"freq,a\n0,1\n"),
+                (".csv", b"t,a [ms]\n0,1\n", b"t,a [mS]\n0,1\n"),
+                (".h5", hdf5(named(samples)), hdf5(named(samples), {"scale_factor": 2})),
+                (".s1p", network, network.replace(b"MHz S", b"MHz Z")),
                 (".mat", modelica(samples, True), modelica(samples, True, gain=3)),
                 (".mat", *(mat({**named(samples), "label": label}) for label in ("one", "two"))),
                 (".h5", *(hdf5(named(samples), {"units": unit}) for unit in ("V", "mV"))),
                 (".h5", *(hdf5(named(samples), {"scale_factor": scale}) for scale in (1, 2))),
                 (".s1p", network, network.replace(b"R 50", b"R 75"))):
             self.assertEqual(self.verdict(name, reference, test), "fail", name)
+
+    def test_a_changed_word_is_named(self):
+        pair = self.compare(".csv", b"t,mode\n0,idle\n1,cool\n", b"t,mode\n0,idle\n1,heat\n")
+        self.assertIn("mode is 'heat' where the reference has 'cool'", pair["notes"][0])
 
     def test_what_cannot_be_read_whole_is_refused_by_name(self):
         stream = io.BytesIO()

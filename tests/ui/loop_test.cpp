@@ -5,6 +5,7 @@
 #include <QProcess>
 #include <QPushButton>
 #include <QTableView>
+#include <QTreeWidget>
 
 using namespace deltascope;
 

@@ -79,6 +79,13 @@ CommonRows::CommonRows(const Trace& reference, const Trace& test, const Prepared
     Axis& axis = m_out.axis = axisOf(m_reference);
     const Axis other = axisOf(m_test);
     compareUnits("The axis", axis.unit, other.unit, m_options, m_out);
+    const auto isOf = [](const Axis& own, std::string_view word) {
+        return folded(own.name).starts_with(word);
+    };
+    if ((isOf(axis, "time") && isOf(other, "freq")) || (isOf(axis, "freq") && isOf(other, "time")))
+        (m_options.samplesOnly ? m_out.notes : m_out.faults)
+            .push_back(fmt::format("The axis is {} in the reference and {} in the test.", axis.name,
+                                   other.name));
     if (!m_reference.named && m_test.named)
         axis.name = other.name;
     if (axis.unit.empty())
@@ -189,7 +196,10 @@ void CommonRows::chooseGrid(std::span<const BothSamples> signals)
     }
     m_merged = mergeGrids(m_referenceGrid, m_testGrid, m_options.align, m_options.interpolate);
     m_out.grid = m_merged->grid;
-    if (m_out.delay.value_or(0) == 0)
+    // A dump has rows only where something changes, so it has no step that an end could fall short
+    // of.
+    if (m_out.delay.value_or(0) == 0 && !m_reference.columns.back().held &&
+        !m_test.columns.back().held)
         reachEnds();
     const auto shared = [&](Index row) {
         return m_merged->reference[row].row >= 0 && m_merged->test[row].row >= 0;

@@ -122,10 +122,17 @@ void addNamesakes(const std::vector<Signal>& first, const std::vector<Signal>& s
 void compareUnits(std::string_view subject, const std::string& reference, const std::string& test,
                   const Options& options, Findings& findings)
 {
-    if (unitsAgree(reference, test))
+    const bool byCaseAlone = reference != test && folded(reference) == folded(test);
+    // Oscilloscopes write mS for a time, but a signal in mS is a conductance.
+    const bool areOtherSymbols = byCaseAlone && subject != "The axis" && conversionOf(test, test) &&
+                                 conversionOf(reference, reference) &&
+                                 !conversionOf(test, reference);
+    const bool agree = unitsAgree(reference, test) && !areOtherSymbols;
+    if (!agree || byCaseAlone)
+        findings.metadata.push_back({fmt::format("{} (unit)", subject), reference, test});
+    if (agree)
         return;
     findings.convertible |= conversionOf(test, reference).has_value();
-    findings.metadata.push_back({fmt::format("{} (unit)", subject), reference, test});
     (options.samplesOnly ? findings.notes : findings.faults)
         .push_back(fmt::format("{} is in {} in the reference and in {} in the test.", subject,
                                reference, test));

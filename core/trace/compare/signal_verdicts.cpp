@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/model/verdict.h"
+#include "core/trace/words.h"
 
 #include <fmt/core.h>
 
@@ -31,11 +32,24 @@ std::string limitText(const AlignedSignal& signal, const ChannelResult& channel,
     return parts.empty() ? "exact" : joined(parts);
 }
 
+std::string wordNote(const AlignedSignal& signal, const ChannelResult& channel,
+                     const PairResult& result)
+{
+    const auto wordIn = [&](const Samples& samples) {
+        return wordText(*signal.words, static_cast<double>(samples.at(channel.signal->worst.row)));
+    };
+    return fmt::format("{} is '{:.80}' where the reference has '{:.80}', at {}.", channel.name,
+                       wordIn(signal.test), wordIn(signal.reference),
+                       worstPlaceText(result, channel));
+}
+
 } // namespace
 
 void judgeSignals(AlignedTraces& traces, PairResult& result)
 {
     const Options& options = result.options;
+    constexpr int mostWordNotes = 3;
+    int wordNotes = 0;
     if (traces.delay)
         result.metrics["delay"] = *traces.delay;
     for (std::size_t i = 0; i < result.channels.size(); ++i) {
@@ -50,6 +64,9 @@ void judgeSignals(AlignedTraces& traces, PairResult& result)
             !(byCount && countFault(figures.differing, result.compared,
                                     options.maxDiffering.value_or(Amount()), PairKind::Trace));
         traces.channels[i].passesAsAWhole = figures.passes && !byCount;
+        if (figures.words && !figures.passes && figures.differing > 0 &&
+            ++wordNotes <= mostWordNotes)
+            result.notes.push_back(wordNote(traces.channels[i], channel, result));
         if (snr != channel.metrics.end()) {
             double& worst = result.metrics.emplace(*snr).first->second;
             worst = std::min(worst, snr->second);

@@ -219,7 +219,10 @@ private:
                     {label, joined(values),
                      meanings.find(' ' + folded(name) + ' ') == std::string_view::npos
                          ? Attribute::Role::Metadata
-                         : Attribute::Role::Meaning});
+                         : Attribute::Role::Meaning,
+                     name == "scale_factor" ? "1"
+                     : name == "add_offset" ? "0"
+                                            : ""});
         }
         return unit;
     }

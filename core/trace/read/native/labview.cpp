@@ -89,12 +89,14 @@ private:
         std::vector<std::string> values(m_cells.begin() + 1, m_cells.end());
         std::erase(values, "");
         const std::string text = validText(joined(values));
-        // The axis follows the first channel, so these must be alike where the others differ from
+        // The axis follows the first channel, so the others' must be alike where they differ from
         // it.
+        if ((key == "X0" || key == "Delta_X") &&
+            std::ranges::adjacent_find(values, std::not_equal_to()) != values.end())
+            m_trace.attributes.push_back(
+                {key + " by channel", text, Attribute::Role::Meaning, "the same for all"});
         const bool meaning =
-            ((key == "X0" || key == "Delta_X") &&
-             std::ranges::adjacent_find(values, std::not_equal_to()) != values.end()) ||
-            (key.ends_with("_Unit_Label") && !m_names.empty());
+            key == "X_Dimension" || (key.ends_with("_Unit_Label") && !m_names.empty());
         m_trace.attributes.push_back(
             {key, text, meaning ? Attribute::Role::Meaning : Attribute::Role::Metadata});
         // Among the rows, a line that no segment's header has may be a row that went wrong.

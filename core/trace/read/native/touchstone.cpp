@@ -50,8 +50,11 @@ public:
             throw DecodeError("it holds no whole matrix of parameters",
                               "Check the number of ports in its name, and that it is complete");
         if (std::ssize(m_network) % record != 0 || std::ssize(m_noise) % noiseRecord != 0 ||
-            rows < m_statedRows || (m_versionTwo && m_section != Section::End))
+            rows < m_statedRows)
             throwTruncated();
+        if (m_versionTwo && m_section != Section::End)
+            throw DecodeError("it lacks the [End] of Touchstone 2, so it may be truncated",
+                              "Add that line if it is whole");
         // One impedance stands for that of every port.
         if (!m_impedances.empty() &&
             std::ranges::count(m_impedances, m_impedances[0]) == std::ssize(m_impedances))
@@ -59,6 +62,7 @@ public:
         m_attributes.push_back({"reference impedance",
                                 m_impedances.empty() ? "50" : joined(m_impedances, " "),
                                 Attribute::Role::Meaning});
+        m_attributes.push_back({"kind of parameter", {m_parameter}, Attribute::Role::Meaning});
         // Version 1 divides these by the reference impedance, and version 2 does not.
         if (m_parameter != 'S')
             m_attributes.push_back({"scale of the parameters",

@@ -161,11 +161,14 @@ private:
         if (words.size() < 4 || countOf(words[1]) > widestBus)
             throwDamaged("a $var lacks its name, or has an impossible width");
         m_wires.emplace(code, DumpedWire{countOf(words[1]), words[0] == "event"});
-        // A range only repeats the width, but a single index tells the bits of a bus apart.
+        // A range gives the order of the bits, but a single index tells the bits of a bus apart.
         std::string name = joined(m_scopes, "") + joined(std::span(words).subspan(3), "");
         if (const std::size_t range = name.rfind('[');
-            range != npos && name.ends_with(']') && name.find(':', range) != npos)
+            range != npos && name.ends_with(']') && name.find(':', range) != npos) {
+            m_trace.attributes.push_back({"range of " + name.substr(0, range), name.substr(range),
+                                          Attribute::Role::Meaning});
             name.resize(range);
+        }
         m_names.emplace_back(std::move(name), code);
         checkTableSize(std::ssize(m_names), 0);
     }
