@@ -73,7 +73,7 @@ try {
     // Settings and logs would pass for tables of words too.
     const auto words = std::ranges::count_if(
         trace.columns, [](const Signal& column) { return column.words != nullptr; });
-    const bool isProse = words > 0 && !(trace.named && 2 * words <= std::ssize(trace.columns));
+    const bool isProse = words > 0 && (!trace.named || 2 * words > std::ssize(trace.columns));
     return !isProse && 2 * trace.rows() >= std::ranges::count(head, '\n');
 } catch (const Error&) {
     return false;

@@ -4,6 +4,7 @@
 #include "core/base/units.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace deltascope::core {
 
@@ -31,17 +32,17 @@ std::string toText(const NameMap& map)
 
 std::optional<std::string> mappedName(std::span<const NameMap> maps, const std::string& name)
 {
-    for (auto map = maps.rbegin(); map != maps.rend(); ++map) {
+    for (const NameMap& map : std::views::reverse(maps)) {
         const std::string own = folded(name);
-        const std::string pattern = folded(map->test);
+        const std::string pattern = folded(map.test);
         const std::size_t star = pattern.find('*');
         if (own == pattern)
-            return map->reference;
-        if (star != std::string::npos && map->reference.find('*') != std::string::npos &&
+            return map.reference;
+        if (star != std::string::npos && map.reference.find('*') != std::string::npos &&
             own.size() + 1 >= pattern.size() && own.starts_with(pattern.substr(0, star)) &&
             own.ends_with(pattern.substr(star + 1)))
-            return std::string(map->reference)
-                .replace(map->reference.find('*'), 1,
+            return std::string(map.reference)
+                .replace(map.reference.find('*'), 1,
                          trimmed(name).substr(star, own.size() + 1 - pattern.size()));
     }
     return std::nullopt;

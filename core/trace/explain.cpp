@@ -54,7 +54,9 @@ public:
     /// Whether test = gain * reference + offset leaves no more than a thousandth of the error.
     [[nodiscard]] bool isLinear(double gain, Number offset) const
     {
-        return !m_signal.words && everyBlock([&](Index first, Index count) {
+        if (m_signal.words)
+            return false;
+        return everyBlock([&](Index first, Index count) {
             const auto expected = numbersOf(m_signal.reference, first, count);
             const auto actual = numbersOf(m_signal.test, first, count);
             for (Index i = 0; i < count; ++i) {

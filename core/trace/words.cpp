@@ -55,7 +55,7 @@ std::string wordOf(Exact number)
 
 std::string wordText(const WordList& words, double code)
 {
-    if (!(code >= 0 && code < static_cast<double>(words.size())))
+    if (std::isnan(code) || code < 0 || code >= static_cast<double>(words.size()))
         return "-";
     const std::string& word = words[static_cast<std::size_t>(code)];
     return word.empty() ? "(empty)" : validText(word);

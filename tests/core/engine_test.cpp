@@ -124,6 +124,11 @@ private slots:
             }
             const PairResult result =
                 explained(threeDots(), options, {{}, {&metric}}, backendUnderTest());
+            // A suite that is sorted by it asks its images too.
+            if (metric.covers == Metric::Covers::Signals) {
+                QVERIFY(result.metrics.empty());
+                continue;
+            }
 
             writeFile(file, jsonReport({&result, 1}, {}));
             const PairResult stored = parseResult(file).pairs.at(0);

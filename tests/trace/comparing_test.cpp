@@ -269,7 +269,7 @@ private slots:
             const std::string given =
                 result.suggestion ? shellLine(toArguments(*result.suggestion)) : "";
             QVERIFY2(given == (advice.contains(words) ? advice.at(words) : ""),
-                     (words + ": " + given).c_str());
+                     fmt::format("{}: {}", words, given).c_str());
             if (result.suggestion)
                 QCOMPARE(explained(TracePair{sampled(wave), test}, *result.suggestion, {}).verdict,
                          Verdict::Pass);

@@ -32,8 +32,10 @@ double coresToMatchCuda(const AlignedPair& pair, const Options& options,
 {
     std::set<const Metric*> families;
     for (const auto& asked : {metricsOf(options), std::vector(metrics.begin(), metrics.end())}) {
-        for (const Metric* metric : asked)
-            families.insert(metric->relatives().data());
+        for (const Metric* metric : asked) {
+            if (metric->covers != Metric::Covers::Signals)
+                families.insert(metric->relatives().data());
+        }
     }
     if (families.empty())
         return 0;

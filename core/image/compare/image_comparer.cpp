@@ -239,8 +239,10 @@ void ImageComparer<M>::explain(PairResult& result, const Extras& extras, const T
     auto& details = std::get<ImageDetails>(result.details);
     const std::set<std::size_t>& unequal = m_latest.unequalPages;
     const bool failed = result.verdict == Verdict::Fail;
-    for (const Metric* metric : extras.metrics)
-        addMetric(*metric, result, stop);
+    for (const Metric* metric : extras.metrics) {
+        if (metric->covers != Metric::Covers::Signals)
+            addMetric(*metric, result, stop);
+    }
     if (extras.parts.contains(Extra::Norms))
         addNorms(result, details);
     if (extras.parts.contains(Extra::Regions)) {

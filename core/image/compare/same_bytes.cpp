@@ -39,8 +39,10 @@ public:
     void explain(PairResult& result, const Extras& extras, const Trial& /*passes*/,
                  const std::stop_token& /*stop*/) override
     {
-        for (const Metric* metric : extras.metrics)
-            addIdeal(*metric, result);
+        for (const Metric* metric : extras.metrics) {
+            if (metric->covers != Metric::Covers::Signals)
+                addIdeal(*metric, result);
+        }
     }
 
     GroupResult compareGroup(std::size_t /*number*/, const Options& group,

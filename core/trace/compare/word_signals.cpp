@@ -46,7 +46,8 @@ void shareWords(std::span<const WordSide> sides)
 ValueLimits wordsWithin(std::span<const Curve> curves, const Grid& grid, double width,
                         const Values& wanted, const Values& otherwise)
 {
-    Values allowed = otherwise;
+    ValueLimits limits(grid.size());
+    limits.low = otherwise;
     for (const Curve& curve : curves) {
         const Grid& own = curve.grid;
         // The latest row so far in which each word stands.
@@ -62,11 +63,10 @@ ValueLimits wordsWithin(std::span<const Curve> curves, const Grid& grid, double 
                 (own[found->second] >= grid[row] - reach ||
                  (found->second + 1 < own.size() &&
                   own[found->second + 1] > grid[row] - width * (1 - 1e-9))))
-                allowed[row] = wanted[row];
+                limits.low[row] = wanted[row];
         }
     }
-    ValueLimits limits(grid.size());
-    limits.low = limits.high = allowed;
+    limits.high = limits.low;
     return limits;
 }
 

@@ -107,9 +107,9 @@ PlotLayout::PlotLayout(Size canvas, double lineHeight, const PlotModel& model,
 std::optional<std::size_t> PlotLayout::overviewRowAt(double y) const
 {
     const double share = (y - overview.box.from.y) / overview.height();
-    if (!(share >= 0 && share < 1))
-        return std::nullopt;
-    return static_cast<std::size_t>(share * static_cast<double>(overviewRows.size()));
+    if (share >= 0 && share < 1)
+        return static_cast<std::size_t>(share * static_cast<double>(overviewRows.size()));
+    return std::nullopt;
 }
 
 } // namespace deltascope::core

@@ -243,7 +243,8 @@ std::optional<Signal> joinedDate(const Signal& days, const Signal& clocks)
     clocks.samples.read(0, seconds);
     std::vector<std::int64_t> moments(midnights.size());
     for (std::size_t row = 0; row < moments.size(); ++row) {
-        if (std::fmod(midnights[row], day) != 0 || !(seconds[row] >= 0 && seconds[row] <= 86'401))
+        const bool isTimeOfDay = seconds[row] >= 0 && seconds[row] <= 86'401;
+        if (std::fmod(midnights[row], day) != 0 || !isTimeOfDay)
             return std::nullopt;
         moments[row] =
             static_cast<std::int64_t>(midnights[row]) + std::llround(seconds[row] * 1e9L);

@@ -194,7 +194,7 @@ private:
         std::string unit;
         for (const std::string& name : names) {
             const Hdf5Handle attribute(H5Aopen(object, name.c_str(), H5P_DEFAULT));
-            const std::string label = owner.empty() ? name : name + " of " + owner;
+            const std::string label = owner.empty() ? name : fmt::format("{} of {}", name, owner);
             auto array = readArray(
                 label, Hdf5Handle(H5Aget_type(attribute)), Hdf5Handle(H5Aget_space(attribute)),
                 [&](hid_t type, void* into) { return H5Aread(attribute, type, into); });

@@ -131,8 +131,9 @@ std::optional<Trace> modelicaResult(std::span<const StoredArray> arrays)
         const Exact number = isPlain || i == 0 ? 2 : places[0].samples.at(i);
         const Exact column = isPlain || i == 0 ? i + 1 : places[1].samples.at(i);
         const std::size_t block = number == 1 ? 0 : 1;
-        if (!(number >= 0 && number <= 2 && std::abs(column) >= 1 &&
-              std::abs(column) <= blocks.at(block).size()))
+        const bool exists = number >= 0 && number <= 2 && std::abs(column) >= 1 &&
+                            std::abs(column) <= blocks.at(block).size();
+        if (!exists)
             throw DecodeError(
                 fmt::format("its variable '{}' is in no column of data_1 or data_2", names[i]),
                 "Save the result as CSV");

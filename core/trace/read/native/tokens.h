@@ -39,7 +39,7 @@ namespace deltascope::core {
 [[nodiscard]] inline Index countOf(std::string_view token)
 {
     const double number = numberOf(token);
-    if (!(number >= 0 && number < 0x1p53) || number != std::trunc(number))
+    if (number < 0 || number >= 0x1p53 || number != std::trunc(number))
         throw DecodeError(fmt::format("it has '{}' where a count belongs", token.substr(0, 40)));
     return static_cast<Index>(number);
 }
