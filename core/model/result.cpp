@@ -105,7 +105,8 @@ std::string largestErrorText(const PairResult& result)
     const auto worst = std::ranges::max_element(result.channels, {}, &ChannelResult::maxError);
     if (result.kind != PairKind::Trace || result.maxError == 0 || worst == result.channels.end())
         return figureText(result.maxError);
-    return errorText(*worst, worst->maxError) + " in " + worst->name;
+    const bool numbered = worst->name.find_first_not_of("0123456789") == std::string::npos;
+    return errorText(*worst, worst->maxError) + (numbered ? " in signal " : " in ") + worst->name;
 }
 
 std::vector<std::size_t> signalsWorstFirst(const PairResult& result)

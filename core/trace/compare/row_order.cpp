@@ -36,7 +36,7 @@ bool neverDrops(const Samples& axis)
 /// How many rows must go for the rest to ascend, if those are either all early or all late.
 Index straysIn(const Values& positions)
 {
-    const auto countBehind = [](auto first, auto end, auto behind) {
+    const auto countBehind = [](const auto& first, const auto& end, auto behind) {
         double furthest = *first;
         return std::count_if(first, end, [&](double position) {
             furthest = behind(position, furthest) ? furthest : position;
