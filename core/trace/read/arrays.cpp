@@ -114,8 +114,8 @@ Trace traceOfArrays(const StoredArrays& stored, std::string format)
     Trace trace;
     trace.format = std::move(format);
     trace.named = true;
-    for (const auto& [name, value, role] : stored.attributes)
-        trace.attributes.push_back({validText(name), validText(value), role});
+    for (const auto& [name, value, role, implied] : stored.attributes)
+        trace.attributes.push_back({validText(name), validText(value), role, implied});
     for (const StoredArray& array : stored.arrays) {
         const std::size_t first = trace.columns.size();
         if (!array.texts) {
