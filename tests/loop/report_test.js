@@ -136,6 +136,7 @@ const checks = {
     const finger = await page.touchscreen.touchStart(x - 80, y);
     for (const step of [-40, 0, 40, 80])
       await finger.move(x + step, y);
+    await settled();  // A finger that still moves flings the page, and the next tap only stops that.
     await finger.end();
     await settled();
     assert.ok(Math.abs((await boxOf('.divider')).x - x - 80) < 3);

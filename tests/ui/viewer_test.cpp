@@ -222,9 +222,9 @@ private slots:
     {
         open(write("a.png", flat()), path("a.png"));
         press(Qt::Key_2);
-        const int white = pixelsOf(0xffffffff);
+        const int black = pixelsOf(0xff000000);
         wheel(middle(), 12);
-        QVERIFY(pixelsOf(0xffffffff) > white + 100);
+        QVERIFY(pixelsOf(0xff000000) > black + 100);
         // The values have no backing, so most of each pixel keeps its colour.
         QVERIFY(pixelsOf(ground) > viewer().width() * viewer().height() * 2 / 3);
         QVERIFY(pixelsOf(qRgb(110, 142, 175)) + pixelsOf(qRgb(110, 142, 174)) > 1000);

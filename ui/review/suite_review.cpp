@@ -451,6 +451,7 @@ void SuiteReview::report(const QString& message, const core::Changes& changes, b
         if (affected && (pair.verdict != core::Verdict::Missing || !approved))
             m_stale.insert(item);
     }
+    refresh({}); // At once, or the end of an earlier refresh could clear these marks.
     if (changes.refused.empty())
         return;
     const QString first = toQt(changes.refused.front().message);
