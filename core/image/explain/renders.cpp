@@ -14,6 +14,22 @@ namespace {
 
 constexpr Index cellSide = kernels::NoiseCell::side;
 
+/// Whether the difference varies from pixel to pixel across a cell, as that of a new colour does
+/// not.
+bool isGrainy(const Layer& layer, Point first)
+{
+    Index steps = 0;
+    double last = 0;
+    for (Point at = first; at.x < first.x + cellSide; ++at.x) {
+        double difference = 0;
+        for (int c = 0; c < layer.test.channels(); ++c)
+            difference += layer.test.sample(at, c) - layer.reference.sample(at, c);
+        steps += at.x > first.x && difference != last ? 1 : 0;
+        last = difference;
+    }
+    return 3 * steps > cellSide;
+}
+
 /// A glance at some cells, which spares most screenshots the analysis.
 bool mayBeNoise(const Evidence& evidence)
 {
@@ -22,8 +38,10 @@ bool mayBeNoise(const Evidence& evidence)
     const Size size = evidence.size();
     if (std::min(size.width, size.height) < cellSide)
         return false;
+    Index probed = 0;
     Index touched = 0;
     Index unequal = 0;
+    Index grainy = 0;
     for (Index probe = 0; probe < probes; ++probe) {
         const Point first{probe * stride % probes * (size.width - cellSide) / probes,
                           probe * (size.height - cellSide) / probes};
@@ -36,8 +54,11 @@ bool mayBeNoise(const Evidence& evidence)
         }
         touched += found > 0 ? compared : 0;
         unequal += found;
+        probed += compared;
+        grainy +=
+            2 * found > compared && isGrainy(evidence.page->layers.front(), first) ? found : 0;
     }
-    return 5 * unequal > 3 * touched && (!evidence.mask.empty() || unequal > probes);
+    return 5 * unequal > 3 * touched && 40 * grainy > probed;
 }
 
 /// Biased cells that touch and have one sign.
