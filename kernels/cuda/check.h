@@ -17,4 +17,7 @@ inline void check(cudaError_t status, const char* action)
     throw CudaError(std::string("CUDA could not ") + action + ": " + cudaGetErrorString(status));
 }
 
+/// Whether the current device can run this build's kernels.
+[[nodiscard]] bool hasCodeForDevice();
+
 } // namespace deltascope::kernels::cuda

@@ -101,17 +101,49 @@ __global__ void __launch_bounds__(blockThreads)
     addFromWarp(*target.counts, changes);
 }
 
-__global__ void __launch_bounds__(blockThreads)
-    excuseShifted(std::span<const AnyComparedLayer<device>> layers, int shift, Target target)
+template <class IsShifted>
+__device__ void excuseWhere(const Target& target, const IsShifted& isShifted)
 {
     StateCounts changes;
     const Index bottom = target.bottom();
     for (Point at = target.top(); at.y < bottom; ++at.y) {
         PixelState& pixel = *target.states.pixel(at.x, at.y);
-        if (pixel == PixelState::Differs && math::isShifted<device>(layers, at, shift))
+        if (pixel == PixelState::Differs && isShifted(at))
             math::change(pixel, PixelState::Excused, changes);
     }
     addFromWarp(*target.counts, changes);
+}
+
+__global__ void __launch_bounds__(blockThreads)
+    excuseShifted(std::span<const AnyComparedLayer<device>> layers, int shift, Target target)
+{
+    excuseWhere(target, [&](Point at) { return math::isShifted<device>(layers, at, shift); });
+}
+
+/// For the usual case of one layer and no rule for colour. Most places fail in the first channel.
+template <class T>
+__global__ void __launch_bounds__(blockThreads)
+    excuseShiftedValues(const __grid_constant__ ComparedLayer<T, device> layer, int shift,
+                        Target target)
+{
+    const auto match = [&](Point inReference, Point inTest) {
+        const T* reference = layer.reference.pixel(inReference.x, inReference.y);
+        const T* test = layer.test.pixel(inTest.x, inTest.y);
+        const auto holdsIn = [&](int channels) {
+            return math::stateByValue(layer.rules, channels, reference, reference, test) <
+                   PixelState::Differs;
+        };
+        return holdsIn(1) && holdsIn(layer.test.channels);
+    };
+    excuseWhere(target, [&](Point at) {
+        return math::isShiftedBy(match, layer.reference.size(), layer.test.size(), at, shift);
+    });
+}
+
+template <class T>
+bool judgesColour(const ComparedLayer<T, device>& layer)
+{
+    return layer.rules.ignoreHidden || layer.rules.perceptual || layer.rules.deltaE >= 0;
 }
 
 template <class T>
@@ -125,7 +157,7 @@ void launch(const ComparedLayer<T, device>& layer, MaskView<device> mask, Target
         kernel = classifyTiles<Rules::All, T>;
     else if (layer.rules.ignoreAntialiasing)
         kernel = classifyTiles<Rules::Edges, T>;
-    else if (layer.rules.ignoreHidden || layer.rules.perceptual)
+    else if (judgesColour(layer))
         kernel = classifyTiles<Rules::Colours, T>;
     cuda::launch(kernel, layer.tiles.size().area(), blockThreads, stream, layer, mask, target);
 }
@@ -149,7 +181,17 @@ StateCounts classify(CudaContext& context, std::span<const AnyComparedLayer<devi
 
     for (const AnyComparedLayer<device>& layer : layers)
         std::visit([&](const auto& typed) { launch(typed, mask, target, stream); }, layer);
-    if (shift > 0) {
+    const bool byValues =
+        layers.size() == 1 &&
+        !std::visit([](const auto& typed) { return judgesColour(typed); }, layers.front());
+    if (shift > 0 && byValues) {
+        std::visit(
+            [&]<class T>(const ComparedLayer<T, device>& layer) {
+                cuda::launch(excuseShiftedValues<T>, grid.area(), blockThreads, stream, layer,
+                             shift, target);
+            },
+            layers.front());
+    } else if (shift > 0) {
         auto* copies = reinterpret_cast<AnyComparedLayer<device>*>(target.counts + 1);
         cuda::check(cudaMemcpyAsync(copies, layers.data(), layers.size_bytes(),
                                     cudaMemcpyHostToDevice, stream),

@@ -11,19 +11,19 @@ namespace {
 /// Whether a layout's kernel fits 64 registers, so that all tiles of a 4K image are resident at
 /// once on 132 multiprocessors. The others would spill: they run half as many blocks, in larger
 /// batches.
-template <class T, int Channels>
-constexpr bool lean = Channels != 3 && (packed<T> || Channels == 1);
+template <class T, int Channels, Units Known>
+constexpr bool lean = Known != Units::Skewed && Channels != 3 && (packed<T> || Channels == 1);
 
-template <class T, int Channels>
-constexpr int tileBlocksPerMultiprocessor = lean<T, Channels> ? 8 : 4;
+template <class T, int Channels, Units Known>
+constexpr int tileBlocksPerMultiprocessor = lean<T, Channels, Known> ? 8 : 4;
 
-template <class T, int Channels>
-constexpr int batchBytes = lean<T, Channels> ? 64
-                           : Channels == 3   ? 192
-                                             : 128;
+template <class T, int Channels, Units Known>
+constexpr int batchBytes = lean<T, Channels, Known> ? 64
+                           : Channels == 3          ? 192
+                                                    : 128;
 
-template <class T, int Channels>
-using TileReader = Reader<T, Channels, Inputs::MaskedPair, batchBytes<T, Channels>>;
+template <class T, int Channels, Units Known>
+using TileReader = Reader<T, Channels, Inputs::MaskedPair, batchBytes<T, Channels, Known>>;
 
 constexpr int tileThreads = 128;
 constexpr int foldThreads = 256;
@@ -176,10 +176,10 @@ __device__ void mergeWarps(int part, bool wanted, Figures& target)
 }
 
 /// One block a tile.
-template <class T, int Channels>
+template <class T, int Channels, Units Known>
 __global__
-__launch_bounds__(tileThreads, (tileBlocksPerMultiprocessor<T, Channels>)) void compareTiles(
-    TileReader<T, Channels> reader, unsigned interest, Figures* tiles, unsigned tilesAcross)
+__launch_bounds__(tileThreads, (tileBlocksPerMultiprocessor<T, Channels, Known>)) void compareTiles(
+    TileReader<T, Channels, Known> reader, unsigned interest, Figures* tiles, unsigned tilesAcross)
 {
     releaseFinisher();
     const Point origin{Index{blockIdx.x % tilesAcross} * tileWidth,
@@ -191,7 +191,7 @@ __launch_bounds__(tileThreads, (tileBlocksPerMultiprocessor<T, Channels>)) void 
     Spot spot = threadIdx.x * unitPixels;
 #pragma unroll 1
     while (spot < tilePixels) {
-        reader.read(
+        reader.template read<Known>(
             [&] { return pointOf(std::exchange(spot, spot + tileThreads * unitPixels), origin); },
             [&](const Piece<T, Channels>& piece) { seen.add(piece, interest); });
     }
@@ -282,8 +282,15 @@ void enqueueCompare(Stream stream, const DevicePair<T>& pair, ChannelSet interes
 {
     const Index count = tiles.size().area();
     withChannels(pair.reference.channels, [&]<int N>(ChannelCount<N>) {
-        launch(compareTiles<T, N>, count, tileThreads, stream, TileReader<T, N>(pair),
-               interest.to_ulong() % (1U << N), tiles.data, tiles.width);
+        const auto start = [&]<Units Known>() {
+            launch(compareTiles<T, N, Known>, count, tileThreads, stream,
+                   TileReader<T, N, Known>(pair), interest.to_ulong() % (1U << N), tiles.data,
+                   tiles.width);
+        };
+        if (rowsAligned(pair.reference) && rowsAligned(pair.test))
+            start.template operator()<Units::Any>();
+        else
+            start.template operator()<Units::Skewed>();
     });
     launchFinisher(foldTiles, maxChannels + 1, foldThreads, stream, tiles.data, count, total);
 }

@@ -20,6 +20,10 @@ DeviceInfo probeDevice()
     check(cudaGetDevice(&ordinal), "choose a device");
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, ordinal), "describe the device");
+    if (!cuda::hasCodeForDevice())
+        throw CudaError(std::string("this build has no code for the ") + properties.name +
+                        "; build again with -DCMAKE_CUDA_ARCHITECTURES=" +
+                        std::to_string(properties.major) + std::to_string(properties.minor));
     return {properties.name,
             ordinal,
             properties.major,

@@ -12,10 +12,11 @@
 
 namespace deltascope::kernels::cuda {
 
-/// A reduction runs at most this many blocks, and each leaves one record in scratch memory.
-inline constexpr int maxBlocks = 512;
+/// A reduction runs at most this many blocks. Each leaves a record and a stamp in scratch memory.
+inline constexpr int maxBlocks = 480;
 inline constexpr std::size_t recordBytes = 128;
-inline constexpr std::size_t scratchBytes = (maxBlocks + 1) * recordBytes;
+inline constexpr std::size_t scratchBytes =
+    (maxBlocks + 1) * recordBytes + maxBlocks * sizeof(std::uint64_t);
 
 struct Queue {
     Stream stream = nullptr;

@@ -23,6 +23,14 @@ struct Piece {
     int compared; ///< How many of those the mask lets through.
 };
 
+/// What a caller knows of the units that it reads.
+enum class Units {
+    Any,
+    Inside, ///< All are aligned, and lie wholly in the image.
+    Skewed, ///< Rows are not aligned, and the kernel has registers for reading them in whole
+            ///< chunks.
+};
+
 /// Reads the inputs of a reduction, with all loads of a batch in flight before the first is used.
 /// A thread has about BatchBytes in flight, which a kernel chooses to keep the memory bus full.
 template <class T, int Channels, Inputs Kind, int BatchBytes = 64>
@@ -45,10 +53,10 @@ public:
     [[nodiscard]] bool aligned() const { return m_aligned; }
 
     /// Reads the units at next(), `batch` times, and calls consume(piece) for those in the image.
-    /// With Inside, the caller vouches that all are aligned and lie wholly in the image.
-    template <bool Inside = false, class Next, class Consume>
+    template <Units Known = Units::Any, class Next, class Consume>
     __device__ void read(Next next, Consume consume) const
     {
+        constexpr bool inside = Known == Units::Inside;
         Piece<T, Channels> pieces[batch];
         Mask masks[batch];
         bool whole = m_aligned;
@@ -57,11 +65,13 @@ public:
             piece.at = next();
             const Index left = piece.at.y < size().height ? size().width - piece.at.x : 0;
             piece.pixels =
-                !Inside && left < Samples::pixels ? static_cast<int>(left) : Samples::pixels;
+                !inside && left < Samples::pixels ? static_cast<int>(left) : Samples::pixels;
             piece.compared = piece.pixels;
             whole = whole && (piece.pixels <= 0 || piece.pixels == Samples::pixels);
         }
-        if (Inside || whole)
+        if constexpr (Known == Units::Skewed)
+            loadSkewed(pieces, masks);
+        else if (inside || whole)
             load<true>(pieces, masks);
         else
             load<false>(pieces, masks);
@@ -110,6 +120,43 @@ private:
                 loadMask(masks[i], address(m_pair.mask, piece.at, 1));
             else if (masked())
                 masks[i].loadSome(address(m_pair.mask, piece.at, 1), piece.pixels);
+        }
+    }
+
+    __device__ void loadSkewed(Piece<T, Channels> (&pieces)[batch], Mask (&masks)[batch]) const
+    {
+        using Skewed = SkewedUnit<T, Channels>;
+        const auto start = [](DeviceView<const T> view, const Piece<T, Channels>& piece) {
+            return address(view, piece.at, Channels);
+        };
+        bool fit = true;
+#pragma unroll
+        for (const auto& piece : pieces) {
+            const auto fits = [&](DeviceView<const T> view) {
+                return Skewed::fits(view, start(view, piece), piece.at, piece.pixels);
+            };
+            fit = fit && (piece.pixels <= 0 || (fits(m_pair.reference) && fits(m_pair.test)));
+        }
+        if (!fit)
+            return load<false>(pieces, masks);
+
+        Skewed references[batch];
+        Skewed tests[batch];
+#pragma unroll
+        for (int i = 0; i < batch; ++i) {
+            if (pieces[i].pixels <= 0)
+                continue;
+            references[i].load(start(m_pair.reference, pieces[i]), pieces[i].pixels);
+            tests[i].load(start(m_pair.test, pieces[i]), pieces[i].pixels);
+        }
+#pragma unroll
+        for (int i = 0; i < batch; ++i) {
+            if (pieces[i].pixels <= 0)
+                continue;
+            references[i].shiftInto(pieces[i].reference, pieces[i].pixels);
+            tests[i].shiftInto(pieces[i].test, pieces[i].pixels);
+            if (masked())
+                masks[i].loadSome(address(m_pair.mask, pieces[i].at, 1), pieces[i].pixels);
         }
     }
 

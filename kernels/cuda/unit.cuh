@@ -107,6 +107,75 @@ private:
     }
 };
 
+/// The whole chunks around a unit that starts at any address. Loading and shifting are separate
+/// steps, so that the loads of many units can be in flight together.
+template <class T, int Channels = 1>
+class SkewedUnit {
+public:
+    using Samples = Unit<T, Channels>;
+
+    /// Whether the chunks around these pixels of a row hold only samples of the view.
+    static __device__ bool fits(DeviceView<const T> view, const T* address, Point at, int count)
+    {
+        const bool unpadded = view.step == view.rowBytes();
+        const Index before = at.x * Samples::pixelBytes + (unpadded ? at.y * view.step : 0);
+        const Index after = (unpadded ? view.height * view.step : view.rowBytes()) - before;
+        const int skew = skewOf(address);
+        return skew <= before &&
+               (skew + count * Samples::pixelBytes + chunkBytes - 1) / chunkBytes * chunkBytes -
+                       skew <=
+                   after;
+    }
+
+    __device__ void load(const T* address, int count)
+    {
+        m_skew = skewOf(address);
+        const auto* first =
+            reinterpret_cast<const uint4*>(reinterpret_cast<const std::byte*>(address) - m_skew);
+#pragma unroll
+        for (int i = 0; i < chunks; ++i) {
+            uint4 chunk{};
+            if (i * chunkBytes < m_skew + count * Samples::pixelBytes)
+                chunk = first[i];
+            m_words[4 * i] = chunk.x;
+            m_words[4 * i + 1] = chunk.y;
+            m_words[4 * i + 2] = chunk.z;
+            m_words[4 * i + 3] = chunk.w;
+        }
+    }
+
+    /// The first `count` pixels; the others are 0. Only one call may follow a load().
+    __device__ void shiftInto(Samples& unit, int count)
+    {
+#pragma unroll
+        for (int i = 0; i < Samples::wordCount + 2; ++i)
+            m_words[i] = m_skew & 8 ? m_words[i + 2] : m_words[i];
+#pragma unroll
+        for (int i = 0; i < Samples::wordCount + 1; ++i)
+            m_words[i] = m_skew & 4 ? m_words[i + 1] : m_words[i];
+#pragma unroll
+        for (int i = 0; i < Samples::wordCount; ++i)
+            unit.words[i] = __funnelshift_r(m_words[i], m_words[i + 1], m_skew * 8);
+        if (count * Samples::pixelBytes == Samples::bytes)
+            return;
+#pragma unroll
+        for (int i = 0; i < Samples::wordCount; ++i)
+            unit.words[i] &=
+                __funnelshift_lc(~0U, 0, max(0, count * Samples::pixelBytes - 4 * i) * 8);
+    }
+
+private:
+    static constexpr int chunks = Samples::bytes / chunkBytes + 1;
+
+    static __device__ int skewOf(const T* address)
+    {
+        return reinterpret_cast<std::uintptr_t>(address) % chunkBytes;
+    }
+
+    std::uint32_t m_words[4 * chunks];
+    int m_skew;
+};
+
 /// Whether every row starts at a multiple of `bytes`.
 template <class T>
 bool rowsAligned(DeviceView<T> view, int bytes = chunkBytes)

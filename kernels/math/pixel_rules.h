@@ -156,26 +156,36 @@ DELTASCOPE_HOST_DEVICE bool matches(std::span<const AnyComparedLayer<M>> layers,
     return true;
 }
 
-/// Whether each image has, within `shift`, a match for the other's pixel.
-template <Memory M>
-DELTASCOPE_HOST_DEVICE bool isShifted(std::span<const AnyComparedLayer<M>> layers, Point at,
-                                      int shift)
+/// Whether each image has, within `shift`, a match for the other's pixel, as
+/// `match(inReference, inTest)` judges it.
+template <class Match>
+DELTASCOPE_HOST_DEVICE bool isShiftedBy(const Match& match, Size reference, Size test, Point at,
+                                        int shift)
 {
     for (int side = 0; side < 2; ++side) {
         const bool inTest = side == 0;
-        const Size searched = visitLayer<0, M>(layers.front(), [&](const auto& layer) {
-            return inTest ? layer.test.size() : layer.reference.size();
-        });
-        const Neighbourhood around(at, searched, shift);
+        const Neighbourhood around(at, inTest ? test : reference, shift);
         bool found = false;
         for (Index y = around.first.y; y <= around.last.y && !found; ++y) {
             for (Index x = around.first.x; x <= around.last.x && !found; ++x)
-                found = matches<M>(layers, inTest ? at : Point{x, y}, inTest ? Point{x, y} : at);
+                found = match(inTest ? at : Point{x, y}, inTest ? Point{x, y} : at);
         }
         if (!found)
             return false;
     }
     return true;
+}
+
+/// The same under the rules of all layers.
+template <Memory M>
+DELTASCOPE_HOST_DEVICE bool isShifted(std::span<const AnyComparedLayer<M>> layers, Point at,
+                                      int shift)
+{
+    return isShiftedBy(
+        [&](Point inReference, Point inTest) { return matches<M>(layers, inReference, inTest); },
+        visitLayer<0, M>(layers.front(), [](const auto& layer) { return layer.reference.size(); }),
+        visitLayer<0, M>(layers.front(), [](const auto& layer) { return layer.test.size(); }), at,
+        shift);
 }
 
 } // namespace deltascope::kernels::math
