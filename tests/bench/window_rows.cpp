@@ -160,6 +160,25 @@ const std::vector<std::pair<const char*, Edit>> edits{
     {"yiq", [](ui::Criteria& criteria, int round) { criteria.options.yiq = 0.1 + round / 100.0; }},
     {"ignore-box", [](ui::Criteria& criteria,
                       int round) { criteria.options.ignore = {{100, 100, 2000 + round, 1000}}; }},
+    {"shift",
+     [](ui::Criteria& criteria, int round) {
+         criteria.options.shift = 1;
+         criteria.options.abs = {round / 1e4};
+     }},
+    {"min-ssim", [](ui::Criteria& criteria,
+                    int round) { criteria.options.limits["ssim"] = 0.5 + round / 100.0; }},
+    {"ignore-box-under-min-ssim",
+     [](ui::Criteria& criteria, int round) {
+         criteria.options.limits["ssim"] = 0.5;
+         criteria.options.ignore = {{100, 100, 2000 + round, 1000}};
+     }},
+    {"first-stroke-and-undo",
+     [](ui::Criteria& criteria, int round) {
+         criteria.maskEdits.clear();
+         if (round % 3 != 0)
+             criteria.maskEdits.emplace_back(
+                 ui::Stroke{false, 32, {QPointF(500 + 40 * round, 700)}});
+     }},
     {"brush", [](ui::Criteria& criteria, int round) {
          if (round == 0)
              criteria.maskEdits.emplace_back(ui::Stroke{false, 32, {}});

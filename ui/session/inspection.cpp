@@ -23,6 +23,11 @@ public:
         : m_comparison(std::move(pair), M), m_images(m_comparison.images<M>()),
           m_canvas(m_images.pair().pages.front().referenceSize)
     {
+        // The first stroke then uploads only what it paints.
+        if constexpr (M == Memory::Device) {
+            m_canvas.update({});
+            m_images.uploadMask(m_canvas.pixels());
+        }
     }
 
     [[nodiscard]] const core::LoadedPair& pair() const override { return m_comparison.pair(); }

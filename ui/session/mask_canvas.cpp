@@ -82,11 +82,8 @@ bool continues(const MaskEdit& earlier, const MaskEdit& later)
 
 Rect MaskCanvas::update(const Criteria& criteria)
 {
+    const Rect restored = leadsTo(criteria) ? Rect() : restart(criteria.options.mask);
     Rect changed;
-    if (!leadsTo(criteria)) {
-        restart(criteria.options.mask);
-        changed = core::rectOf(m_size);
-    }
     for (std::size_t i = m_edits.empty() ? 0 : m_edits.size() - 1; i < criteria.maskEdits.size();
          ++i) {
         const bool begun = i < m_edits.size();
@@ -98,7 +95,8 @@ Rect MaskCanvas::update(const Criteria& criteria)
         }
     }
     m_edits = criteria.maskEdits;
-    return changed;
+    m_painted = core::boundingBox(m_painted, changed);
+    return core::boundingBox(restored, changed);
 }
 
 bool MaskCanvas::leadsTo(const Criteria& criteria) const
@@ -110,16 +108,22 @@ bool MaskCanvas::leadsTo(const Criteria& criteria) const
                                continues(m_edits.back(), edits[m_edits.size() - 1]));
 }
 
-void MaskCanvas::restart(const std::filesystem::path& file)
+Rect MaskCanvas::restart(const std::filesystem::path& file)
 {
-    core::Mask base = file.empty() ? core::Mask(m_size) : readMaskOfSize(file, m_size);
-    if (file.empty())
-        std::fill_n(base.view().data, m_size.area(), compared);
-    if (!m_pixels)
-        m_pixels = std::make_shared<core::Mask>();
-    *m_pixels = std::move(base);
+    const bool wasBlank = m_pixels && m_file.empty() && file.empty();
+    const Rect area = wasBlank ? m_painted : core::rectOf(m_size);
+    if (!wasBlank) {
+        core::Mask base = file.empty() ? core::Mask(m_size) : readMaskOfSize(file, m_size);
+        if (!m_pixels)
+            m_pixels = std::make_shared<core::Mask>();
+        *m_pixels = std::move(base);
+    }
+    if (kernels::CpuContext context; file.empty())
+        fill(context, m_pixels->view().region(area), compared);
     m_file = file;
     m_edits.clear();
+    m_painted = {};
+    return area;
 }
 
 core::Mask readMaskOfSize(const std::filesystem::path& file, core::Size size)

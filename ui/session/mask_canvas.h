@@ -18,12 +18,14 @@ public:
 
 private:
     [[nodiscard]] bool leadsTo(const Criteria& criteria) const;
-    void restart(const std::filesystem::path& file);
+    /// Returns the area that changed.
+    core::Rect restart(const std::filesystem::path& file);
 
     core::Size m_size;
     std::shared_ptr<core::Mask> m_pixels;
     std::filesystem::path m_file;
     std::vector<MaskEdit> m_edits;
+    core::Rect m_painted; ///< Holds all that the edits have changed.
 };
 
 /// Throws core::Error if the file is unreadable or not of this size.

@@ -28,6 +28,8 @@ public:
     /// Says that the Options::maskPixels given last have changed in place within `area`. The next
     /// compare() measures anew, and uploads only the areas named since the one before.
     void maskPixelsChanged(Rect area) { m_mask.markChanged(area); }
+    /// Does the upload that the first compare() with these Options::maskPixels would do.
+    void uploadMask(const std::shared_ptr<const Mask>& pixels) { m_mask.upload(m_context, pixels); }
 
     /// The mask, regions of interest and ignored boxes of the latest comparison as one mask over
     /// the page's overlap. Empty if there were none.

@@ -21,18 +21,27 @@ public:
         std::shared_ptr<const Mask> pixels = options.maskPixels;
         if (!path.empty())
             pixels = path == m_path ? m_pixels : std::make_shared<const Mask>(readMask(path));
-        if (pixels && M == Memory::Device) {
-            const Rect whole = rectOf(pixels->size());
-            const Rect area = pixels == m_pixels ? intersection(m_changed, whole) : whole;
-            m_uploaded.reshape(whole.size());
-            copy(context, pixels->view().region(area), m_uploaded.view().region(area));
-        }
-        m_changed = {};
+        if (pixels)
+            upload(context, pixels);
         m_pixels = pixels;
         m_path = path;
     }
 
-    /// The pixels of the last update() have since been edited in place.
+    /// The device keeps its copy while no mask is in use, so this may come well before update().
+    void upload(kernels::Context<M>& context, const std::shared_ptr<const Mask>& pixels)
+    {
+        if constexpr (M == Memory::Device) {
+            const Rect whole = rectOf(pixels->size());
+            const Rect area = pixels == m_onDevice ? intersection(m_changed, whole) : whole;
+            m_onDevice.reset();
+            m_uploaded.reshape(whole.size());
+            copy(context, pixels->view().region(area), m_uploaded.view().region(area));
+            m_onDevice = pixels;
+        }
+        m_changed = {};
+    }
+
+    /// The pixels of the last upload() have since been edited in place.
     void markChanged(Rect area) { m_changed = boundingBox(m_changed, area); }
     [[nodiscard]] bool hasChanged() const { return !isEmpty(m_changed); }
 
@@ -57,6 +66,7 @@ private:
     Rect m_changed;
     std::filesystem::path m_path; ///< Empty unless m_pixels come from a file.
     std::shared_ptr<const Mask> m_pixels;
+    std::shared_ptr<const Mask> m_onDevice; ///< What m_uploaded is a copy of.
     kernels::Buffer<std::uint8_t, M> m_uploaded;
 };
 
