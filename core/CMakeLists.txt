@@ -6,7 +6,7 @@ find_package(pugixml REQUIRED)
 find_package(TBB REQUIRED)
 find_library(BASE64_LIBRARY b64 REQUIRED)
 find_file(KISSFFT_HEADER kissfft/kissfft.hh REQUIRED)
-pkg_check_modules(IMAGE_IO REQUIRED IMPORTED_TARGET libdeflate libexif libpng libturbojpeg zlib)
+pkg_check_modules(IMAGE_IO REQUIRED IMPORTED_TARGET libdeflate libexif libisal libpng libturbojpeg zlib)
 pkg_check_modules(TOML REQUIRED IMPORTED_TARGET tomlplusplus)
 
 # From the bottom up. Each layer sees only those that it names, and those below them.
@@ -59,10 +59,12 @@ endfunction()
 
 deltascope_add_module(model git SOURCES git_files.cpp git_history.cpp repository.cpp
     PACKAGES libgit2)
-deltascope_add_module(image codecs
-    SOURCES codecs.cpp gif.cpp jpeg.cpp tiff.cpp tiff_file.cpp tiff_samples.cpp tiff_tags.cpp webp.cpp
-    PACKAGES Imath libjpeg libtiff-4>=4.5 libwebp libwebpdemux)
+deltascope_add_module(image codecs SOURCES codecs.cpp gif.cpp jpeg.cpp webp.cpp
+    PACKAGES libjpeg libwebp libwebpdemux)
 target_link_libraries(deltascope_codecs PRIVATE GIF::GIF)
+# Apart from those, because a portable archive cannot bundle libtiff.
+deltascope_add_module(image tiff SOURCES tiff.cpp tiff_file.cpp tiff_samples.cpp tiff_tags.cpp
+    PACKAGES Imath libtiff-4>=4.5)
 deltascope_add_module(image openexr SOURCES exr.cpp exr_attributes.cpp exr_channels.cpp
     PACKAGES OpenEXR>=3)
 deltascope_add_module(image colour SOURCES colour.cpp PACKAGES lcms2 OpenColorIO)

@@ -26,7 +26,8 @@ void requireAlike(const char* call, First first, Others... others)
                  call, "the views differ in size or channels");
     const auto rowsFit = [](auto view) {
         constexpr Index sampleBytes = sizeof(*view.data);
-        return view.height <= 1 || (view.step >= view.rowBytes() && view.step % sampleBytes == 0);
+        return view.height <= 1 || view.scattered() ||
+               (view.step >= view.rowBytes() && view.step % sampleBytes == 0);
     };
     requireShape((rowsFit(first) && ... && rowsFit(others)), call,
                  "a step must be a whole number of samples, and no shorter than a row");
@@ -82,7 +83,7 @@ template <class T, Memory M>
 template <class T, Memory M>
 [[nodiscard]] constexpr View<T, M> flattened(View<T, M> view)
 {
-    return {view.data, view.rowSamples(), view.height, 1, view.step};
+    return {view.data, view.rowSamples(), view.height, 1, view.step, view.rowStarts};
 }
 
 template <int N>

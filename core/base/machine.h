@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <span>
 
 namespace deltascope::core {
 
@@ -13,6 +14,10 @@ void parallelFor(Index count, const std::function<void(Index)>& work);
 
 /// Calls `work` for each row, on several threads where the size repays it.
 void parallelRows(Size size, const std::function<void(Index)>& work);
+
+/// Takes items 0 to count - 1 through the stages. Each stage gets them one at a time and in order,
+/// while other stages work on other items. At most `inFlight` are begun and not yet finished.
+void inStages(Index count, Index inFlight, std::span<const std::function<void(Index)>> stages);
 
 /// parallelFor(2, work), for two tasks so short that they must start on two cores at once.
 void onTwoCores(const std::function<void(Index)>& work);

@@ -58,8 +58,24 @@ public:
     /// `part` lies in `buffer`, as a decoder's padded rows do.
     template <kernels::ImageSample T>
     Pixels(kernels::HostBuffer<T>&& buffer, kernels::Input<T, Memory::Host> part)
-        : m_storage(std::make_shared<kernels::AnyBuffer<Memory::Host>>(std::move(buffer))),
-          m_view(part)
+        : Pixels(std::make_shared<const Storage>(std::move(buffer)), part)
+    {
+    }
+
+    /// The memory that views refer to: samples, and the places of any scattered rows.
+    struct Storage {
+        explicit Storage(kernels::AnyBuffer<Memory::Host> buffer, std::vector<Index> starts = {})
+            : samples(std::move(buffer)), rowStarts(std::move(starts))
+        {
+        }
+
+        kernels::AnyBuffer<Memory::Host> samples;
+        std::vector<Index> rowStarts;
+    };
+
+    /// Several images may lie in one storage, and share rows.
+    Pixels(std::shared_ptr<const Storage> storage, const kernels::AnyView<Memory::Host>& part)
+        : m_storage(std::move(storage)), m_view(part)
     {
     }
 
@@ -93,7 +109,7 @@ private:
     };
 
     std::shared_ptr<Upload> m_upload;
-    std::shared_ptr<const kernels::AnyBuffer<Memory::Host>> m_storage;
+    std::shared_ptr<const Storage> m_storage;
     kernels::AnyView<Memory::Host> m_view;
 };
 

@@ -52,9 +52,13 @@ public:
         constexpr Index runPixels = 16;
         const Index end = std::min(m_band.states.width, (tile + 1) * tileSize.width);
         for (Index y = m_band.top(); y < m_band.bottom(); ++y) {
+            const T* reference = m_layer.reference.row(y);
+            const T* test = m_layer.test.row(y);
+            if (reference == test)
+                continue;
             for (Index x = tile * tileSize.width; x < end; x += runPixels) {
                 const Index right = std::min(end, x + runPixels);
-                if (!areEqual(m_layer.reference.pixel(x, y), m_layer.test.pixel(x, y), right - x))
+                if (!areEqual(reference + x * Channels, test + x * Channels, right - x))
                     classifyRun(y, x, right);
             }
         }
@@ -73,6 +77,17 @@ private:
         const std::uint8_t* mask = m_band.mask.empty() ? nullptr : m_band.mask.row(y);
         PixelState* states = m_band.states.row(y);
         StateCounts counts = m_band.counts;
+        if (std::is_integral_v<T> && m_exact && !mask && !m_layer.rules.ignoreAntialiasing &&
+            counts.excused + counts.nonFinite == 0) {
+            // The usual case, without a branch: every state so far is Same or Differs.
+            for (Index x = left; x < right; ++x, reference += Channels, test += Channels) {
+                const bool isNew = !areEqual(reference, test) & (states[x] == PixelState::Same);
+                counts.differs += isNew ? 1 : 0;
+                states[x] = isNew ? PixelState::Differs : states[x];
+            }
+            m_band.counts = counts;
+            return;
+        }
         for (Index x = left; x < right; ++x, reference += Channels, test += Channels) {
             if ((mask && mask[x] == 0) || areEqual(reference, test))
                 continue;

@@ -2,6 +2,8 @@
 
 #include "kernels/cuda/check.h"
 
+#include <algorithm>
+
 namespace deltascope::kernels::detail {
 
 using cuda::check;
@@ -25,6 +27,15 @@ Allocation<Memory::Device> allocate(std::size_t bytes)
 template <Memory M, Memory From, Memory To>
 void copyBytes(Context<M>& context, View<const std::byte, From> source, View<std::byte, To> target)
 {
+    if constexpr (From == Memory::Host) {
+        if (source.scattered()) {
+
+            HostBuffer<std::byte> gathered(source.size());
+            for (Index y = 0; y < source.height; ++y)
+                std::copy_n(source.row(y), source.width, gathered.view().row(y));
+            return copy(context, gathered.view(), target);
+        }
+    }
     // A two-dimensional copy is slow for narrow rows, and refuses steps above 2 GiB.
     const bool unpadded = source.step == source.width && target.step == target.width;
     check(unpadded || source.height == 1

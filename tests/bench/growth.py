@@ -7,6 +7,7 @@ import shutil
 import struct
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 import numpy
@@ -128,6 +129,39 @@ def cpu_seconds(program, make, size):
         return min(times)
 
 
+def settled_megabytes(process):
+    """Its resident memory, once it has been idle for a second."""
+    def ticks():
+        return sum(map(int, Path(f"/proc/{process.pid}/stat").read_text().split()[13:15]))
+    before = -10
+    while ticks() - before > 2:
+        before = ticks()
+        time.sleep(1)
+    return int(Path(f"/proc/{process.pid}/statm").read_text().split()[1]) * 4096 / 1e6
+
+
+def rewrites(window):
+    """The window's memory with a 100-megapixel pair open, and after each rewrite of the test."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        pixels = numpy.zeros((10000, 10000, 3), numpy.uint8)
+        pixels[:, :, 0] = numpy.arange(10000)[:, None] % 256
+        for name in ("a.png", "0.png", "1.png"):
+            Image.fromarray(pixels).save(name, compress_level=1)
+            pixels[100:300, 100:300, 1] += 50
+        shutil.copy("1.png", "b.png")
+        process = subprocess.Popen(
+            [window, "a.png", "b.png"], stderr=subprocess.DEVNULL,
+            env={**os.environ, "QT_QPA_PLATFORM": "offscreen", "XDG_CONFIG_HOME": folder})
+        sizes = [settled_megabytes(process)]
+        for rewrite in range(12):
+            shutil.copy(f"{rewrite % 2}.png", "b.png")
+            sizes.append(settled_megabytes(process))
+        process.terminate()
+        os.chdir("/")
+        return sizes
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", nargs="+", default=[ROOT / "build/bin/deltascope"],
@@ -139,6 +173,9 @@ def main():
         if re.search(options.only, name):
             small, large = (cpu_seconds(options.program, make, n) for n in (size, 10 * size))
             print(f"{name:42}{size:6}{small:8.3f}{large:8.3f}{large / small:8.1f}", flush=True)
+    if re.search(options.only, "rewrites"):
+        sizes = rewrites(f"{options.program[-1]}-gui")
+        print("The window over 12 rewrites, MB:", *(round(size) for size in sizes))
 
 
 main()

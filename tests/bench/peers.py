@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times deltascope against odiff, reg-cli and idiff as whole processes, interleaved.
+"""Times deltascope against odiff, BlazeDiff, reg-cli and idiff as whole processes, interleaved.
 
 Installs the peers with npm and apt-get, and keeps them and the inputs in the work folder.
 Screenshots are cut from odiff's 37-megapixel fixture, which must be in ../shared/cases.
@@ -21,6 +21,7 @@ LARGE = [ROOT.parent / "shared/cases/screenshots/odiff" / name
          for name in ("www.cypress.io.png", "www.cypress.io-1.png")]
 ODIFF = "node_modules/@odiff/linux-x64/odiff"
 REG_CLI = "node_modules/.bin/reg-cli"
+BLAZEDIFF = "node_modules/@blazediff/bin-linux-x64/blazediff"
 
 
 def call(*words):
@@ -32,8 +33,9 @@ def install_peers():
         sudo = ["sudo"] if os.geteuid() else []
         call(*sudo, "apt-get", "install", "-y", "--no-install-recommends", "openimageio-tools",
              *([] if shutil.which("npm") else ["npm"]))
-    if not Path(ODIFF).exists():
-        call("npm", "install", "--prefix", ".", "odiff-bin@4.5", "reg-cli@0.18")
+    if not Path(BLAZEDIFF).exists():
+        call("npm", "install", "--prefix", ".", "odiff-bin@4.5", "reg-cli@0.18",
+             "@blazediff/bin@3.5")
 
 
 def make_inputs():
@@ -136,6 +138,11 @@ def rows(programs):
         yield f"odiff: {name}", runs, lambda: (ours(*pair), odiff(*pair))
         yield f"odiff: {name}, picture", runs, lambda: (
             ours(*pair, "--diff", "diff.png"), odiff(*pair, "diff.png"))
+        yield f"odiff: {name}, one core", runs, lambda: (
+            ours(*pair, cores=1), timed(["taskset", "-c", "0", ODIFF, *pair], 22))
+        yield f"blazediff: {name}", runs, lambda: (ours(*pair), timed([BLAZEDIFF, *pair], 1))
+        yield f"blazediff: {name}, picture", runs, lambda: (
+            ours(*pair, "--diff", "diff.png"), timed([BLAZEDIFF, *pair, "theirs.png"], 1))
     yield "odiff: 37 MP, anti-aliasing", 15, lambda: (
         ours(*LARGE, "--yiq", "0.1", "--ignore-antialiasing"), odiff(*LARGE, "--aa"))
     yield "idiff: 4K half EXR", 3, lambda: (ours(*render), timed(["idiff", *render], 2))
@@ -168,8 +175,8 @@ def main():
     programs = options.programs.resolve()
     options.work.mkdir(parents=True, exist_ok=True)
     os.chdir(options.work)
+    install_peers()
     if not Path("other19.png").exists():
-        install_peers()
         make_inputs()
 
     print(f"{'':40}{'ms':>8}{'rival':>9}{'MB':>6}   the rival's over ours: wall   CPU  memory")

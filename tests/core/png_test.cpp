@@ -1,6 +1,8 @@
 #include "core/engine/compare_files.h"
+#include "core/engine/comparison.h"
 #include "core/image/read/png/packed_rows.h"
 #include "core/image/read/png/reader.h"
+#include "core/image/read/png/shared_rows.h"
 #include "core/image/read/read_image.h"
 #include "core/image/write/write_image.h"
 #include "core/report/report.h"
@@ -62,6 +64,41 @@ Image imageOf(const Pixels& pixels, int depth)
     return {"", "", {pageOf(pixels, depth == 8 ? SampleType::UInt8 : SampleType::UInt16)}};
 }
 
+std::optional<std::array<Pixels, 2>> sharingRows(const std::string& reference,
+                                                 const std::string& test)
+{
+    const auto rowsOf = [](const std::string& file) {
+        return png::PackedRows::of(png::File(asBytes(file))).value();
+    };
+    return png::decodeSharingRows(rowsOf(reference), rowsOf(test));
+}
+
+/// A page of text on white, with a banner of `banner` rows after its first 100.
+std::string pageFile(Index banner, int ink)
+{
+    const Image page =
+        paint({700, 400 + banner}, 4, [=, speckle = noise(4)](Index x, Index y, int c) -> double {
+            if (y >= 100 && y < 100 + banner)
+                return c == 0 ? 20 : 255;
+            const Index line = y < 100 ? y : y - banner;
+            const bool dark = c < 3 && line % 40 > 25 && x > 30 && speckle(x / 2, line / 2, 0) < 90;
+            return dark ? (line > 300 ? ink : 0) : 255;
+        });
+    return encodePng(
+        std::get<kernels::HostView<const std::uint8_t>>(page.pages[0].groups[0].pixels.view()));
+}
+
+/// All that can be said and drawn of a pair.
+std::string accountOf(const Pixels& reference, const Pixels& test, const Options& options)
+{
+    Comparison comparison(loaded(alignImages(imageOf(reference, 8), imageOf(test, 8))),
+                          Memory::Host);
+    PairResult result = comparison.evaluate(options);
+    using enum Extra;
+    comparison.explain(result, {{Regions, Diagnosis, Suggestion, Norms, Pictures, Difference}});
+    return jsonReport({&result, 1}, {}) + htmlReport({&result, 1}, {}) + result.image().difference;
+}
+
 } // namespace
 
 class PngTest : public QObject {
@@ -88,6 +125,83 @@ private slots:
         }
     }
 
+    void sharedRowsEqualLibpng()
+    {
+        using enum png::ColourType;
+        std::mt19937 random(5);
+        for (const png::ColourType type : {Grey, GreyAlpha, Rgb, Rgba}) {
+            for (const Index width : {1, 5, 257, 9000}) {
+                // Rows come from a small stock, so the same bytes recur below different rows.
+                const png::Header stock{{width, 12}, 8, type};
+                const std::size_t step = stock.rowBytes() + 1;
+                std::string rows = randomRows(stock, random);
+                for (const char filter : {0, 1, 2, 3, 4})
+                    rows += filter + std::string(step - 1, '\0');
+                std::array<std::string, 2> sides;
+                const std::array<Index, 2> heights{150, 140 + static_cast<Index>(random() % 20)};
+                for (std::size_t y = 0, pick = 0; y < 160; ++y) {
+                    for (std::string& side : sides) {
+                        pick = random() % 4 == 0 ? random() % (rows.size() / step) : pick;
+                        side += rows.substr(pick * step, step);
+                    }
+                }
+                for (const int side : {0, 1})
+                    sides[side] = fileOf({{width, heights[side]}, 8, type},
+                                         deflated(sides[side].substr(0, heights[side] * step)));
+                const auto both = sharingRows(sides[0], sides[1]);
+                QVERIFY(both);
+                for (const int side : {0, 1}) {
+                    const Pixels oracle = png::decodeWithLibpng(asBytes(sides[side]));
+                    QCOMPARE(compared(imageOf(oracle, 8), imageOf((*both)[side], 8)).verdict,
+                             Verdict::Pass);
+                }
+            }
+        }
+    }
+
+    void sharingRowsChangesNoResult()
+    {
+        qputenv("SOURCE_DATE_EPOCH", "0");
+        const std::string reference = pageFile(0, 0);
+        for (const std::string& test : {pageFile(0, 0), pageFile(0, 60), pageFile(48, 60)}) {
+            const auto both = sharingRows(reference, test);
+            QVERIFY(both);
+            const auto& [first, second] = *both;
+            QCOMPARE(first.bytes().row(0), second.bytes().row(20));
+            for (const char* arguments :
+                 {"", "--shift 2", "--yiq 0.1 --ignore-antialiasing", "--min-ssim 0.99",
+                  "--max-flip 0.001", "--max-bias 0.1%", "--allow-moves",
+                  "--ignore 10,90,300,250 --channel G", "--delta-e 1"}) {
+                const Options options = optionsOf(arguments);
+                QVERIFY2(accountOf(first, second, options) ==
+                             accountOf(png::decodeWithLibpng(asBytes(reference)),
+                                       png::decodeWithLibpng(asBytes(test)), options),
+                         arguments);
+            }
+        }
+    }
+
+    void aLargePairSharesItsRowsAndKeepsItsMetadata()
+    {
+        const png::Header header{{2000, 1500}, 8, png::ColourType::Grey};
+        std::string rows((header.rowBytes() + 1) * header.size.height, '\0');
+        const std::string reference = fileOf(header, deflated(rows));
+        rows.back() = 1;
+        const std::string test = fileOf(header, deflated(rows)) + "more";
+        const auto [first, second] =
+            readImages(Input("a.png", asBytes(reference)), Input("b.png", asBytes(test)));
+        QVERIFY(second.pages[0].groups[0].pixels.bytes().scattered());
+        QCOMPARE(second.format, "PNG");
+        QCOMPARE(second.attributes.size(), first.attributes.size() + 1);
+        QCOMPARE(compared(first, second).differing, 1);
+
+        const std::string cut = fileOf(header, deflated(rows.substr(1)));
+        QVERIFY(errorOf([&] {
+                    std::ignore = readImages(Input("a.png", asBytes(reference)),
+                                             Input("b.png", asBytes(cut)));
+                }).startsWith("b.png: "));
+    }
+
     void everyTruncationAndEveryFlippedByteIsAnError()
     {
         const png::Header header{{5, 4}};
@@ -112,8 +226,13 @@ private slots:
         wrongHeader.front() ^= 1;
         for (const std::string& packed :
              {wrongSum, wrongHeader, deflated(rows.substr(1)), deflated(rows + rows),
-              deflated("\5" + rows.substr(1)), std::string()})
-            QVERIFY(errorOfFile(fileOf(header, packed)).contains("damaged"));
+              deflated("\5" + rows.substr(1)), std::string()}) {
+            const std::string file = fileOf(header, packed);
+            QVERIFY(errorOfFile(file).contains("damaged"));
+            const std::string sound = fileOf(header, deflated(rows));
+            QVERIFY(sharingRows(sound, sound) && !sharingRows(file, sound) &&
+                    !sharingRows(sound, file));
+        }
     }
 
     void anIdenticalPairIsJudgedLikeAnyEqualPair()

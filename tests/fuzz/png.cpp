@@ -1,4 +1,5 @@
 #include "core/image/read/png/reader.h"
+#include "core/image/read/png/shared_rows.h"
 #include "core/image/read/read_image.h"
 #include "tests/fuzz/png_recipe.h"
 
@@ -72,13 +73,29 @@ private:
     png_infop m_info = png_create_info_struct(m_png);
 };
 
-std::string rowsOf(const Image& image)
+std::string rowsOf(const Pixels& pixels)
 {
-    const auto bytes = image.pages.at(0).groups.at(0).pixels.bytes();
+    const auto bytes = pixels.bytes();
     std::string rows;
     for (Index y = 0; y < bytes.height; ++y)
         rows.append(reinterpret_cast<const char*>(bytes.row(y)), bytes.width);
     return rows;
+}
+
+/// The reader of large pairs, on two copies of a small file. Nothing if it declines.
+std::optional<std::string> rowsWhenShared(Bytes bytes)
+try {
+    if (!asText(bytes).starts_with(png::signature))
+        return std::nullopt;
+    const png::File file(bytes);
+    const auto [width, height] = file.header.size;
+    const auto rows = std::min(width, height) > 0 && std::max(width, height) < 1024
+                          ? png::PackedRows::of(file)
+                          : std::nullopt;
+    const auto both = rows ? png::decodeSharingRows(*rows, *rows) : std::nullopt;
+    return both ? std::optional(rowsOf(both->back())) : std::nullopt;
+} catch (const DecodeError&) {
+    return std::nullopt;
 }
 
 bool check(std::string_view recipe)
@@ -91,12 +108,16 @@ bool check(std::string_view recipe)
         return image.has_value();
     Oracle oracle(file);
     const std::optional<std::string> rows = oracle.decode(image ? SIZE_MAX : 1 << 18);
+    const std::optional<std::string> shared = rowsWhenShared(asBytes(file));
+    expect(!shared || (rows ? shared == rows : oracle.complaint().empty()),
+           "shared rows are libpng's");
     if (!image) {
         expect(!rows || !oracle.complaint().empty(), "a sound file is read");
         return false;
     }
     expect(rows.has_value(), "what libpng refuses is refused: " + oracle.complaint());
-    expect(rowsOf(*image) == *rows || file.find("eXIf") != std::string::npos,
+    expect(rowsOf(image->pages.at(0).groups.at(0).pixels) == *rows ||
+               file.find("eXIf") != std::string::npos,
            "the samples are libpng's");
     return true;
 }

@@ -110,7 +110,7 @@ void addClippedChroma(AlignedPair& pair)
     };
     // Files with equal bytes share their samples.
     const auto samplesOf = [](const Image& image) {
-        return image.pages.front().groups.front().pixels.bytes().data;
+        return image.pages.front().groups.front().pixels.bytes();
     };
     if (!pair.reference.readLumaChroma || !pair.test.readLumaChroma ||
         samplesOf(pair.reference) == samplesOf(pair.test) ||

@@ -31,7 +31,7 @@ void keepLarger(kernels::Context<M>& context, View<const T, M> latest, kernels::
 bool isOneImage(const AlignedPage& page)
 {
     return std::ranges::all_of(page.layers, [](const Layer& layer) {
-        return layer.integer && layer.reference.bytes().data == layer.test.bytes().data;
+        return layer.integer && layer.reference.bytes() == layer.test.bytes();
     });
 }
 

@@ -81,7 +81,7 @@ constexpr std::array signatures = std::to_array<Signature>({
     {{"PFM", "", "pfm"}, [](Text t) { return isNetpbm(t, "fF"); }},
     {{"NPY", "", "npy"}, isNpyImage},
     {{"OpenEXR", "openexr", "openexr"}, [](Text t) { return t.starts_with("v/1\x01"); }},
-    {{"TIFF", "codecs", "tiff"},
+    {{"TIFF", "tiff", "tiff"},
      [](Text t) { return startsWithAny(t, {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}); }},
     {{"BMP", "", "bmp", weak},
      [](Text t) { return t.starts_with("BM") && has(t, 15, "\0\0\0"sv); }},

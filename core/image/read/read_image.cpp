@@ -97,6 +97,13 @@ std::pair<Image, Image> readImages(const Input& reference, const Input& test)
         second.name = test.name();
         return {first, std::move(second)};
     }
+    if (auto both = png::decodeLargePair(reference.bytes(), test.bytes())) {
+        auto& [first, second] = *both;
+        first.name = reference.name();
+        second.name = test.name();
+        first.format = second.format = imageFormatOf(reference.bytes())->name;
+        return {std::move(first), std::move(second)};
+    }
     std::array<Image, 2> images;
     std::array<std::exception_ptr, 2> errors;
     const auto read = [&](Index side) {

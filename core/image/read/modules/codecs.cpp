@@ -10,8 +10,7 @@ Image decode(Bytes bytes, std::string_view key)
 {
     if (key == "jpeg")
         return decodeJpeg(bytes);
-    if (key == "tiff")
-        return decodeTiff(bytes);
+
     return key == "gif" ? decodeGif(bytes) : decodeWebp(bytes);
 }
 

@@ -1,4 +1,6 @@
-#include "core/image/read/modules/codecs.h"
+// OpenImageIO would narrow colour maps and skip subdirectories.
+
+#include "core/image/read/format.h"
 #include "core/image/read/modules/tiff_samples.h"
 #include "core/image/read/modules/tiff_tags.h"
 #include "core/image/read/orientation.h"
@@ -168,9 +170,7 @@ void readDirectory(const TiffFile& file, DecodeBudget& budget, Image& image, Lum
         image.colourTags = profileTag(profile);
 }
 
-} // namespace
-
-Image decodeTiff(Bytes bytes)
+Image decodeTiff(Bytes bytes, std::string_view /*key*/)
 {
     TiffFile file(bytes);
     DecodeBudget budget;
@@ -198,5 +198,10 @@ Image decodeTiff(Bytes bytes)
         image.readLumaChroma = [stored] { return stored; };
     return image;
 }
+
+} // namespace
+
+extern "C"
+    [[gnu::visibility("default")]] const ImageModule deltascopeModule{{}, decodeTiff, nullptr};
 
 } // namespace deltascope::core

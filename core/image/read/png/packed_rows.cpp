@@ -83,16 +83,23 @@ Index PackedRows::inflatedBytes() const
     return (m_header.rowBytes() + 1) * m_header.size.height;
 }
 
-std::optional<std::uint32_t> PackedRows::inflateInto(Buffer& buffer) const
+std::optional<PackedRows::Stream> PackedRows::stream() const
 {
     constexpr std::size_t zlibHeaderBytes = 2;
     constexpr std::size_t checksumBytes = 4;
-    const Bytes stream = compressed();
-    if (stream.size() < zlibHeaderBytes + checksumBytes ||
-        !isUsualZlibHeader(bigEndian(stream, 0, 2)))
+    const Bytes all = compressed();
+    if (all.size() < zlibHeaderBytes + checksumBytes || !isUsualZlibHeader(bigEndian(all, 0, 2)))
         return std::nullopt;
-    const Bytes blocks =
-        stream.subspan(zlibHeaderBytes, stream.size() - zlibHeaderBytes - checksumBytes);
+    return Stream{all.subspan(zlibHeaderBytes, all.size() - zlibHeaderBytes - checksumBytes),
+                  static_cast<std::uint32_t>(bigEndian(all.last(checksumBytes), 0, checksumBytes))};
+}
+
+std::optional<std::uint32_t> PackedRows::inflateInto(Buffer& buffer) const
+{
+    const std::optional<Stream> zlib = stream();
+    if (!zlib)
+        return std::nullopt;
+    const Bytes blocks = zlib->blocks;
 
     const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)>
         inflater(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
@@ -104,7 +111,7 @@ std::optional<std::uint32_t> PackedRows::inflateInto(Buffer& buffer) const
                                          nullptr) != LIBDEFLATE_SUCCESS ||
         used != blocks.size())
         return std::nullopt;
-    return bigEndian(stream.last(checksumBytes), 0, checksumBytes);
+    return zlib->checksum;
 }
 
 std::optional<Pixels> PackedRows::decode() const

@@ -22,7 +22,16 @@ public:
     /// A file of these rows alone. It has no colour tags for a browser to apply, and no metadata.
     [[nodiscard]] std::string bareFile() const;
 
+    [[nodiscard]] const Header& header() const { return m_header; }
     [[nodiscard]] Bytes compressed() const;
+
+    /// What lies between zlib's header and its checksum, and that checksum, not yet verified.
+    struct Stream {
+        Bytes blocks;
+        std::uint32_t checksum = 0;
+    };
+    /// Nothing if the header is unusual or faulty.
+    [[nodiscard]] std::optional<Stream> stream() const;
 
 private:
     using Buffer = kernels::HostBuffer<std::uint8_t>;

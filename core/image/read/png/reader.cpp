@@ -1,8 +1,10 @@
 #include "core/image/read/png/reader.h"
 
+#include "core/base/machine.h"
 #include "core/image/read/orientation.h"
 #include "core/image/read/png/metadata.h"
 #include "core/image/read/png/packed_rows.h"
+#include "core/image/read/png/shared_rows.h"
 #include "core/image/read/tags.h"
 
 namespace deltascope::core::png {
@@ -34,16 +36,41 @@ Image stillPicture(const File& file)
     return image;
 }
 
+/// Adds all that a file holds besides its pictures.
+void addMetadata(const File& file, Image& image)
+{
+    image.attributes = attributesOf(file);
+    const Chunk* exif = file.find("eXIf");
+    const int orientation = exif ? readExif(exif->data, image.attributes) : 1;
+    for (Page& page : image.pages)
+        applyOrientation(page, orientation);
+    if (isAnimated(file) || orientation != 1)
+        image.packedRows.reset();
+    image.colourTags = colourTags(file);
+    // Some programs write a stream of pictures into one file.
+    if (asText(file.trailer).find(signature) != std::string_view::npos)
+        image.unproven.push_back(
+            {"PNG files with more pictures after their end", hashOf(file.bytes)});
+    else if (!file.trailer.empty())
+        image.attributes.push_back({"bytes after the end", attributeText(file.trailer)});
+}
+
+/// The pixels that a PNG file claims to have. 0 for other files.
+std::uint64_t claimedArea(Bytes bytes)
+{
+    constexpr std::size_t sizeOffset = 16;
+    return asText(bytes).starts_with(signature) && bytes.size() >= sizeOffset + 8
+               ? bigEndian(bytes, sizeOffset, 4) * bigEndian(bytes, sizeOffset + 4, 4)
+               : 0;
+}
+
 } // namespace
 
 bool isSmall(Bytes bytes)
 {
-    constexpr std::size_t sizeOffset = 16;
     constexpr std::size_t mostBytes = 1 << 16;
     constexpr std::uint64_t mostPixels = 1 << 18;
-    return asText(bytes).starts_with(signature) && bytes.size() >= sizeOffset + 8 &&
-           bytes.size() <= mostBytes &&
-           bigEndian(bytes, sizeOffset, 4) * bigEndian(bytes, sizeOffset + 4, 4) <= mostPixels;
+    return claimedArea(bytes) > 0 && claimedArea(bytes) <= mostPixels && bytes.size() <= mostBytes;
 }
 
 std::optional<Header> checkedHeader(Bytes bytes)
@@ -71,20 +98,36 @@ Image decode(Bytes bytes)
         image = stillPicture(file);
     if (animated)
         addFrames(file, image.pages);
-    image.attributes = attributesOf(file);
-    const Chunk* exif = file.find("eXIf");
-    const int orientation = exif ? readExif(exif->data, image.attributes) : 1;
-    for (Page& page : image.pages)
-        applyOrientation(page, orientation);
-    if (animated || orientation != 1)
-        image.packedRows.reset();
-    image.colourTags = colourTags(file);
-    // Some programs write a stream of pictures into one file.
-    if (asText(file.trailer).find(signature) != std::string_view::npos)
-        image.unproven.push_back({"PNG files with more pictures after their end", hashOf(bytes)});
-    else if (!file.trailer.empty())
-        image.attributes.push_back({"bytes after the end", attributeText(file.trailer)});
+    addMetadata(file, image);
     return image;
+}
+
+std::optional<std::array<Image, 2>> decodeLargePair(Bytes reference, Bytes test)
+try {
+    // Smaller pictures are faster to inflate whole, and a report embeds their packed rows.
+    if (std::min(claimedArea(reference), claimedArea(test)) <= std::uint64_t{mostShownPixels})
+        return std::nullopt;
+    const std::array files{File(reference), File(test)};
+    std::array<std::optional<PackedRows>, 2> rows;
+    parallelFor(2, [&](Index side) {
+        checkSize(files[side]);
+        if (!isAnimated(files[side]))
+            rows[side] = PackedRows::of(files[side]);
+    });
+    const auto& [first, second] = rows;
+    const auto pixels = first && second ? decodeSharingRows(*first, *second) : std::nullopt;
+    if (!pixels)
+        return std::nullopt;
+    std::array<Image, 2> images;
+    for (const std::size_t side : {0, 1}) {
+        images[side].pages.push_back(pageOf((*pixels)[side], SampleType::UInt8));
+        addMetadata(files[side], images[side]);
+    }
+    return images;
+} catch (const DecodeError&) {
+    return std::nullopt;
+} catch (const std::bad_alloc&) {
+    return std::nullopt;
 }
 
 } // namespace deltascope::core::png

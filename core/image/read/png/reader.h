@@ -10,6 +10,10 @@ namespace deltascope::core::png {
 /// Every frame of a PNG file. Throws DecodeError.
 [[nodiscard]] Image decode(Bytes bytes);
 
+/// Decodes two large still pictures so that they share their equal rows. Nothing if they do not
+/// suit that, or if either is damaged: decode() then reads them, or says what is wrong.
+[[nodiscard]] std::optional<std::array<Image, 2>> decodeLargePair(Bytes reference, Bytes test);
+
 /// Checks a file for damage in about half the time of decode(), and returns its header. Returns
 /// nothing if it is damaged, or if it is animated, has Exif or is otherwise beyond the fast path.
 [[nodiscard]] std::optional<Header> checkedHeader(Bytes bytes);

@@ -19,8 +19,6 @@ using Bytes8 = Byte __attribute__((vector_size(8)));
 using Words = std::int16_t __attribute__((vector_size(16)));
 using Halves = std::uint64_t __attribute__((vector_size(16)));
 
-enum class Filter : Byte { None, Sub, Up, Average, Paeth };
-
 template <class T>
 T load(const Byte* from)
 {
@@ -133,39 +131,31 @@ void undoPaeth(Byte* row, const Byte* above, Index bytes)
 }
 
 template <int PixelBytes>
-std::optional<std::uint32_t> unfilterRows(kernels::HostView<Byte> rows)
+void undo(Filter filter, Byte* row, const Byte* above, Index bytes)
 {
-    const Index bytes = rows.rowBytes();
-    const std::vector<Byte> zeros(bytes + unfilterPadding);
-    const Byte* above = zeros.data();
-    std::uint32_t checksum = 1;
-    for (Index y = 0; y < rows.height; ++y) {
-        Byte* row = rows.row(y);
-        checksum = libdeflate_adler32(checksum, row - 1, bytes + 1);
-        switch (Filter{row[-1]}) {
-        case Filter::None:
-            break;
-        case Filter::Sub:
-            undoSub<PixelBytes>(row, bytes);
-            break;
-        case Filter::Up:
-            undoUp(row, above, bytes);
-            break;
-        case Filter::Average:
-            undoAverage<PixelBytes>(row, above, bytes);
-            break;
-        case Filter::Paeth:
-            undoPaeth<PixelBytes>(row, above, bytes);
-            break;
-        default:
-            return std::nullopt;
-        }
-        above = row;
+    switch (filter) {
+    case Filter::None:
+        return;
+    case Filter::Sub:
+        return undoSub<PixelBytes>(row, bytes);
+    case Filter::Up:
+        return undoUp(row, above, bytes);
+    case Filter::Average:
+        return undoAverage<PixelBytes>(row, above, bytes);
+    case Filter::Paeth:
+        return undoPaeth<PixelBytes>(row, above, bytes);
     }
-    return checksum;
 }
 
 } // namespace
+
+void unfilterRow(Filter filter, std::span<std::uint8_t> row, const std::uint8_t* above,
+                 int pixelBytes)
+{
+    constexpr std::array<decltype(&undo<1>), 8> byPixelBytes{undo<1>, undo<2>, undo<3>, undo<4>,
+                                                             nullptr, undo<6>, nullptr, undo<8>};
+    byPixelBytes.at(pixelBytes - 1)(filter, row.data(), above, std::ssize(row));
+}
 
 bool hasValidFilters(kernels::HostView<const std::uint8_t> rows)
 {
@@ -178,10 +168,18 @@ bool hasValidFilters(kernels::HostView<const std::uint8_t> rows)
 
 std::optional<std::uint32_t> unfilter(kernels::HostView<std::uint8_t> rows)
 {
-    constexpr std::array<decltype(&unfilter), 8> byPixelBytes{
-        unfilterRows<1>, unfilterRows<2>, unfilterRows<3>, unfilterRows<4>,
-        nullptr,         unfilterRows<6>, nullptr,         unfilterRows<8>};
-    return byPixelBytes.at(rows.channels - 1)(rows);
+    const std::size_t bytes = rows.rowBytes();
+    const std::vector<Byte> zeros(bytes + unfilterPadding);
+    std::uint32_t checksum = 1;
+    for (Index y = 0; y < rows.height; ++y) {
+        Byte* row = rows.row(y);
+        if (Filter{row[-1]} > Filter::Paeth)
+            return std::nullopt;
+        checksum = libdeflate_adler32(checksum, row - 1, bytes + 1);
+        unfilterRow(Filter{row[-1]}, {row, bytes}, y == 0 ? zeros.data() : rows.row(y - 1),
+                    rows.channels);
+    }
+    return checksum;
 }
 
 } // namespace deltascope::core::png

@@ -3,11 +3,18 @@
 #include "core/base/geometry.h"
 
 #include <optional>
+#include <span>
 
 namespace deltascope::core::png {
 
-/// How far unfilter() may read past the last row.
+enum class Filter : std::uint8_t { None, Sub, Up, Average, Paeth };
+
+/// How far past the end of a row unfiltering may read.
 inline constexpr Index unfilterPadding = 16;
+
+/// Undoes a valid filter in place, for pixels of 1 to 4, 6 or 8 bytes.
+void unfilterRow(Filter filter, std::span<std::uint8_t> row, const std::uint8_t* above,
+                 int pixelBytes);
 
 /// `rows` has one channel for each byte of a pixel, 1 to 4, 6 or 8, and each row's filter type is
 /// the byte before it.

@@ -26,8 +26,12 @@ template <class T, Memory M>
 [[nodiscard]] auto bytesOf(View<T, M> view)
 {
     using Byte = std::conditional_t<std::is_const_v<T>, const std::byte, std::byte>;
-    return View<Byte, M>{reinterpret_cast<Byte*>(view.data), view.rowBytes(), view.height, 1,
-                         view.step};
+    return View<Byte, M>{reinterpret_cast<Byte*>(view.data),
+                         view.rowBytes(),
+                         view.height,
+                         1,
+                         view.step,
+                         view.rowStarts};
 }
 
 template <Memory M, Memory From, Memory To>

@@ -55,23 +55,40 @@ struct View {
     Index height = 0;
     int channels = 1;
     Index step = 0; ///< Bytes from one row to the next.
+    /// For an input on the host whose rows lie anywhere, so that equal ones can be stored once:
+    /// the byte at which each row starts, counted from any one place, and a spare entry. `data` is
+    /// still the first row, and `step` is 0.
+    const Index* rowStarts = nullptr;
+
+    /// Whether both are views of the same memory.
+    friend constexpr bool operator==(const View&, const View&) = default;
 
     [[nodiscard]] constexpr Size size() const { return {width, height}; }
     [[nodiscard]] constexpr bool empty() const { return width == 0 || height == 0; }
     [[nodiscard]] constexpr Index rowSamples() const { return width * channels; }
     [[nodiscard]] constexpr Index rowBytes() const { return rowSamples() * Index{sizeof(T)}; }
-    [[nodiscard]] constexpr T* row(Index y) const { return data + y * (step / Index{sizeof(T)}); }
+    [[nodiscard]] constexpr bool scattered() const { return M == Memory::Host && rowStarts; }
+    [[nodiscard]] constexpr T* row(Index y) const
+    {
+        return data + (scattered() ? (rowStarts[y] - rowStarts[0]) / Index{sizeof(T)}
+                                   : y * (step / Index{sizeof(T)}));
+    }
     [[nodiscard]] constexpr T* pixel(Index x, Index y) const { return row(y) + x * channels; }
 
     /// `area` must lie inside the view.
     [[nodiscard]] constexpr View region(Rect area) const
     {
-        return {pixel(area.x, area.y), area.width, area.height, channels, step};
+        return {pixel(area.x, area.y),
+                area.width,
+                area.height,
+                channels,
+                step,
+                scattered() ? rowStarts + area.y : nullptr};
     }
 
     [[nodiscard]] constexpr View<const T, M> readOnly() const
     {
-        return {data, width, height, channels, step};
+        return {data, width, height, channels, step, rowStarts};
     }
 
     /// A template, because nvcc warns of a conversion to the class itself even if it is ruled out.
