@@ -1,5 +1,6 @@
 #include "app/cli/outputs.h"
 #include "app/cli/terminal.h"
+#include "core/base/exact.h"
 #include "core/engine/kinds.h"
 #include "core/image/read/read_image.h"
 #include "core/image/tools.h"
@@ -25,7 +26,7 @@ struct StatsArguments {
 std::string tableOf(const std::vector<core::ChannelStatistics>& channels)
 {
     // Ten digits tell any two floats apart, and integers are shown in full.
-    const auto sample = [](long double value, const std::string& text) {
+    const auto sample = [](core::Exact value, const std::string& text) {
         if (!text.empty())
             return printable(text);
         const bool whole = value == std::trunc(value) && std::abs(value) < 1e20;

@@ -1,5 +1,6 @@
 #include "core/base/dates.h"
 
+#include "core/base/exact.h"
 #include "core/base/units.h"
 
 #include <fmt/core.h>
@@ -291,9 +292,9 @@ std::string dateText(std::int64_t seconds, std::int64_t nanoseconds)
                        time / 3600, time / 60 % 60, time % 60, fraction);
 }
 
-std::string momentText(long double nanoseconds)
+std::string momentText(Exact nanoseconds)
 {
-    const long double seconds = std::floor(nanoseconds / 1e9L);
+    const Exact seconds = std::floor(nanoseconds / 1e9L);
     return dateText(std::llround(seconds), std::llround(nanoseconds - seconds * 1e9L));
 }
 

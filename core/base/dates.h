@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/exact.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -35,6 +37,6 @@ struct WrittenDate {
 /// "2025-03-01T10:00:02.5".
 [[nodiscard]] std::string dateText(std::int64_t seconds, std::int64_t nanoseconds);
 /// The same for a moment.
-[[nodiscard]] std::string momentText(long double nanoseconds);
+[[nodiscard]] std::string momentText(Exact nanoseconds);
 
 } // namespace deltascope::core

@@ -1,6 +1,7 @@
 #include "core/base/numbers.h"
 
 #include "core/base/dates.h"
+#include "core/base/exact.h"
 #include "core/base/units.h"
 
 #include <fast_float/fast_float.h>
@@ -62,7 +63,7 @@ std::optional<SpanEnd> parseSpanEnd(std::string_view text, double open)
     if (text.empty())
         return SpanEnd{open};
     if (const auto date = parseDate(text))
-        return SpanEnd{static_cast<long double>(*date), true};
+        return SpanEnd{static_cast<Exact>(*date), true};
     if (const auto integer = parseInteger(text))
         return SpanEnd{*integer};
     if (const auto real = parseReal(text))
@@ -83,7 +84,7 @@ std::optional<double> parseReal(std::string_view text, char decimal)
     return value && negative ? -*value : value;
 }
 
-std::optional<long double> parseInteger(std::string_view text)
+std::optional<Exact> parseInteger(std::string_view text)
 {
     const bool negative = takeSign(text);
     const int base = take(text, "0x") || take(text, "0X") ? 16 : 10;
@@ -91,7 +92,7 @@ std::optional<long double> parseInteger(std::string_view text)
     const auto [end, error] = std::from_chars(text.begin(), text.end(), value, base);
     if (error != std::errc{} || end != text.end() || (negative && value > std::uint64_t{1} << 63))
         return std::nullopt;
-    return negative ? -static_cast<long double>(value) : static_cast<long double>(value);
+    return negative ? -static_cast<Exact>(value) : static_cast<Exact>(value);
 }
 
 std::optional<SpanEnds> parseSpan(std::string_view text)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/exact.h"
+
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,10 +14,10 @@ namespace deltascope::core {
 [[nodiscard]] std::optional<double> parseReal(std::string_view text, char decimal = '.');
 
 /// All of `text` as an integer from -2^63 to 2^64 - 1, exactly. Hexadecimal needs "0x".
-[[nodiscard]] std::optional<long double> parseInteger(std::string_view text);
+[[nodiscard]] std::optional<Exact> parseInteger(std::string_view text);
 
 struct SpanEnd {
-    long double value = 0; ///< Infinite if it was left out. For a date, nanoseconds since 1970.
+    Exact value = 0; ///< Infinite if it was left out. For a date, nanoseconds since 1970.
     bool date = false;
     std::string unit{}; ///< Empty for the axis' own.
 };

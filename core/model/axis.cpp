@@ -1,6 +1,7 @@
 #include "core/model/axis.h"
 
 #include "core/base/dates.h"
+#include "core/base/exact.h"
 #include "core/base/units.h"
 
 #include <fmt/core.h>
@@ -18,7 +19,7 @@ std::string exactText(const Axis& axis, double position)
     }
     if (axis.origin == 0)
         return fmt::format("{}", position);
-    return fmt::format("{:.0f}", axis.origin + static_cast<long double>(position));
+    return fmt::format("{:.0f}", axis.origin + static_cast<Exact>(position));
 }
 
 std::string positionText(const Axis& axis, double position)

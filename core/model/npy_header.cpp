@@ -1,5 +1,6 @@
 #include "core/model/npy_header.h"
 
+#include "core/base/exact.h"
 #include "core/base/numbers.h"
 #include "core/base/units.h"
 
@@ -119,7 +120,7 @@ void NpyHeader::checkFileSize(Index bytes) const
 {
     if (std::ranges::count(shape, 0) > 0)
         throw NoNumbers("it holds no samples", "Check the step that writes it");
-    long double needed = recordBytes();
+    Exact needed = recordBytes();
     for (const Index length : shape)
         needed *= length;
     if (needed > bytes - dataOffset)

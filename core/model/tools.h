@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/exact.h"
 #include "core/base/geometry.h"
 #include "core/model/backend.h"
 #include "deltascope/kernels/arithmetic.h"
@@ -12,9 +13,9 @@ struct ChannelStatistics {
     std::string name;
     std::optional<std::size_t> page; ///< Only if the file has several.
     Index count = 0;
-    long double min = 0;
+    Exact min = 0;
     Point minAt;
-    long double max = 0;
+    Exact max = 0;
     Point maxAt;
     bool isSignal = false; ///< Of a trace: x is a row, and complex samples count by magnitude.
     /// The extremes as people write them, if the samples are dates or words. Words count by their

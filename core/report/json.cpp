@@ -1,3 +1,4 @@
+#include "core/base/exact.h"
 #include "core/model/input.h"
 #include "core/model/tools.h"
 #include "core/report/result_members.h"
@@ -9,7 +10,7 @@ namespace deltascope::core {
 namespace {
 
 /// JSON has no NaN or Inf, and whole numbers read better without ".0".
-Json number(long double value)
+Json number(Exact value)
 {
     if (std::isnan(value))
         return "nan";
@@ -103,7 +104,7 @@ struct Writer {
         if (axis.kind == Axis::Kind::Date)
             json[key] = exactText(axis, place.position);
         else if (axis.kind == Axis::Kind::Number)
-            json[key] = number(axis.origin + static_cast<long double>(place.position));
+            json[key] = number(axis.origin + static_cast<Exact>(place.position));
     }
 
     void channel(Key key, const PairResult& result, std::size_t index) const

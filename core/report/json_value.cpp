@@ -1,6 +1,7 @@
 #include "core/report/json_value.h"
 
 #include "core/base/error.h"
+#include "core/base/exact.h"
 #include "core/model/input.h"
 
 #include <fmt/core.h>
@@ -63,7 +64,7 @@ try {
 
 Index integerOf(const ParsedJson& json, Index low, Index high)
 {
-    const auto value = json.get<long double>();
+    const auto value = json.get<Exact>();
     if (value < low || value > high || value != std::trunc(value))
         throw std::invalid_argument(
             fmt::format("{} is no whole number from {} to {}", value, low, high));

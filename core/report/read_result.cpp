@@ -1,4 +1,5 @@
 #include "core/base/dates.h"
+#include "core/base/exact.h"
 #include "core/base/numbers.h"
 #include "core/model/input.h"
 #include "core/report/result_members.h"
@@ -7,10 +8,10 @@ namespace deltascope::core {
 
 namespace {
 
-long double exactOf(const ParsedJson& json)
+Exact exactOf(const ParsedJson& json)
 {
     if (!json.is_string())
-        return json.get<long double>();
+        return json.get<Exact>();
     const std::optional<double> value = parseReal(json.get<std::string>());
     if (!value)
         throw std::invalid_argument("there is text in place of a number");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/exact.h"
 #include "core/base/geometry.h"
 #include "core/model/input.h"
 #include "deltascope/kernels/samples.h"
@@ -9,9 +10,6 @@
 #include <vector>
 
 namespace deltascope::core {
-
-/// Holds every 64-bit integer and every double exactly.
-using Exact = long double;
 
 template <template <class> class Of>
 using EachSignalType =

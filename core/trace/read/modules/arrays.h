@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/exact.h"
 #include "core/trace/read/modules.h"
 
 #include <mutex>
@@ -25,7 +26,7 @@ private:
     std::scoped_lock<std::mutex> m_turn;
     Descriptor m_file = Descriptor::inMemory();
     Index m_fileBytes;
-    long double m_claimed = 0;
+    Exact m_claimed = 0;
 };
 
 } // namespace deltascope::core

@@ -1,3 +1,4 @@
+#include "core/base/exact.h"
 #include "core/trace/read/modules/arrays.h"
 
 #include <fmt/core.h>
@@ -60,10 +61,10 @@ std::optional<Index> countMatVariables(Bytes bytes)
         return (little ? littleEndian : bigEndian)(bytes, at, 4);
     };
     Index count = 0;
-    long double at = versionFive ? headerBytes : 0;
+    Exact at = versionFive ? headerBytes : 0;
     for (; at < bytes.size(); ++count) {
         const auto start = static_cast<std::uint64_t>(at);
-        constexpr std::array<long double, 10> sizes{8, 4, 4, 2, 2, 1};
+        constexpr std::array<Exact, 10> sizes{8, 4, 4, 2, 2, 1};
         at += versionFive ? 8 + word(start + 4)
                           : 20 + word(start + 16) +
                                 sizes.at(word(start) / 10 % 10) * word(start + 4) *
