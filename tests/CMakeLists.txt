@@ -6,6 +6,7 @@ set(DELTASCOPE_SHARED_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "Folder of 
 include_directories(${PROJECT_SOURCE_DIR}) # Tests may see everything.
 
 add_custom_target(engine-tests) # Those of the kernels and the core, which also get the label engine.
+add_custom_target(emulated-tests) # Those that run under qemu, with the label emulated.
 
 # deltascope_add_test(NAME SOURCES file... [LIBRARIES target...] [LAUNCHER word...] [GPU|ONLY_GPU])
 #
@@ -22,12 +23,17 @@ function(deltascope_add_test name)
 
     set(environment DELTASCOPE_SHARED_DIR=${DELTASCOPE_SHARED_DIR} LC_ALL=C.UTF-8)
     if(NOT arg_ONLY_GPU)
-        add_test(NAME ${name} COMMAND ${arg_LAUNCHER} $<TARGET_FILE:${target}>)
+        add_test(NAME ${name}
+            COMMAND ${arg_LAUNCHER} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${target}>)
         set_tests_properties(${name} PROPERTIES
             ENVIRONMENT "${environment}" SKIP_REGULAR_EXPRESSION "SKIP   : [A-Za-z]+::initTestCase")
         if(CMAKE_CURRENT_SOURCE_DIR MATCHES "/tests/(kernels|core|trace|suite|fuzz)$")
             add_dependencies(engine-tests ${target})
             set_tests_properties(${name} PROPERTIES LABELS engine)
+        endif()
+        if(CMAKE_CURRENT_SOURCE_DIR MATCHES "/tests/(kernels|core|trace)$" OR name STREQUAL "cases")
+            add_dependencies(emulated-tests ${target})
+            set_property(TEST ${name} APPEND PROPERTY LABELS emulated)
         endif()
     endif()
     if(arg_GPU OR arg_ONLY_GPU)
@@ -38,9 +44,12 @@ function(deltascope_add_test name)
     endif()
 endfunction()
 
-foreach(folder support kernels core trace suite cli loop fuzz ui install bench)
+foreach(folder support kernels core trace suite cli loop fuzz ui install)
     add_subdirectory(${folder})
 endforeach()
+if(NOT CMAKE_CROSSCOMPILING)
+    add_subdirectory(bench)
+endif()
 
 # Under sanitizers, optimising these takes far longer than it saves.
 if(DELTASCOPE_SANITIZE)

@@ -26,7 +26,7 @@ try {
     std::ignore = core::exportsOfModule(name);
     return core::modulePath(name).string();
 } catch (const core::DecodeError& error) {
-    return fmt::format("unavailable: {}", error.what());
+    return fmt::format("{} is unavailable: {}. {}.", name, error.what(), error.remedy());
 }
 
 int runInfo()

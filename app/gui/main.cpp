@@ -1,5 +1,6 @@
 #include "app/gui/arguments.h"
 #include "core/base/error.h"
+#include "core/base/process.h"
 #include "core/suite/stored_results.h"
 #include "core/suite/write_report.h"
 #include "ui/export/exporter.h"
@@ -63,6 +64,16 @@ void ensureDisplay(const gui::Arguments& arguments)
     qputenv("QT_QPA_PLATFORM", "offscreen");
     // That platform warns of every call that it ignores.
     QLoggingCategory::setFilterRules("default.warning=false");
+}
+
+/// A portable archive brings fonts, for systems that have none.
+void addBundledFonts()
+{
+    const std::filesystem::path rules =
+        core::installedFolder() / "../share/deltascope/fonts/fonts.conf";
+    if (std::error_code absent;
+        exists(rules, absent) && qEnvironmentVariableIsEmpty("FONTCONFIG_FILE"))
+        qputenv("FONTCONFIG_FILE", rules.c_str());
 }
 
 ui::PresenterKind presenterFor(const gui::Arguments& arguments)
@@ -141,6 +152,7 @@ int run(int argc, char** argv)
 int main(int argc, char** argv)
 {
     try {
+        addBundledFonts();
         return argc == 2 && argv[1] == core::pdfFilterArgument ? runPdfFilter(argc, argv)
                                                                : run(argc, argv);
     } catch (const std::exception& error) {

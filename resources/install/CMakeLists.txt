@@ -1,4 +1,4 @@
-# What a desktop and a shell need besides the programs, and the Debian package of it all.
+# What a desktop and a shell need besides the programs, and the two packages of it all.
 set(data ${CMAKE_INSTALL_DATADIR})
 set(man_page ${CMAKE_CURRENT_BINARY_DIR}/deltascope.1)
 add_custom_command(OUTPUT ${man_page} DEPENDS deltascope deltascope-gui man_page.cmake
@@ -17,9 +17,14 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${data}/doc/deltascope)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${data}/doc/deltascope)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${data}/doc/deltascope RENAME copyright)
 
+add_custom_target(portable COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/portable.py ${PROJECT_BINARY_DIR}
+    ${QT6_INSTALL_PREFIX}/${QT6_INSTALL_PLUGINS}
+    ${PROJECT_BINARY_DIR}/deltascope-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}.tar.gz)
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME deltascope)
-set(CPACK_PACKAGE_CONTACT "The Deltascope contributors")
+set(CPACK_PACKAGE_CONTACT "The Deltascope contributors <maintainers@deltascope.example>" CACHE STRING
+    "The package's maintainer. Whoever publishes one gives an address that is read")
 set(CPACK_PACKAGE_DESCRIPTION "Shows where and by how much two images, signal traces or folders
 differ, in a window or on the command line, and writes reports for review.")
 set(CPACK_STRIP_FILES ON)

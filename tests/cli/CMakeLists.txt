@@ -2,6 +2,12 @@ deltascope_add_test(cli GPU SOURCES cli_test.cpp LIBRARIES deltascope_test_image
 deltascope_add_test(cases GPU SOURCES cases_test.cpp LIBRARIES deltascope_test_images)
 add_dependencies(test-cli deltascope)
 add_dependencies(test-cases deltascope)
+if(CMAKE_CROSSCOMPILING)
+    set(launcher ${CMAKE_CURRENT_BINARY_DIR}/emulated-deltascope)
+    file(GENERATE OUTPUT ${launcher} FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE CONTENT
+        "#!/bin/sh\nexec ${CMAKE_CROSSCOMPILING_EMULATOR} '$<TARGET_FILE:deltascope>' \"$@\"\n")
+    set_property(TEST cases APPEND PROPERTY ENVIRONMENT DELTASCOPE=${launcher})
+endif()
 deltascope_add_test(faults SOURCES faults_test.cpp LIBRARIES deltascope_test_project)
 target_link_options(test-faults PRIVATE LINKER:--wrap=fstat)
 deltascope_add_test(limits SOURCES limits_test.cpp LIBRARIES deltascope_test_project)

@@ -21,13 +21,18 @@ differs() {
     ((status == 1)) || fail "deltascope compare $* gave exit $status"
 }
 
+# A portable archive has no OpenImageIO to write OpenEXR, and no headers.
+portable=false render=exr
+[[ ! -d $prefix/lib/bundled ]] || portable=true render=pfm
+
 mkdir reference test
 for side in reference test; do
     cp "$samples/$side.png" $side/page.png
     cp "$samples/$side.csv" $side/motor.csv
-    deltascope composite max "$samples/$side.pfm" "$samples/$side.pfm" -o $side/render.exr >/dev/null
+    cp "$samples/$side.pfm" $side/render.pfm
+    $portable || deltascope composite max $side/render.pfm{,} -o $side/render.exr >/dev/null
 done
-for name in page.png motor.csv render.exr; do
+for name in page.png motor.csv render.$render; do
     deltascope compare reference/$name reference/$name >/dev/null || fail "$name differs from itself"
     differs reference/$name test/$name
     deltascope reference/$name test/$name --screenshot window.png
@@ -45,7 +50,7 @@ for file in applications/deltascope.desktop icons/hicolor/256x256/apps/deltascop
     mime/packages/deltascope.xml metainfo/app.deltascope.Deltascope.metainfo.xml; do
     [[ -s $prefix/share/$file ]] || fail "share/$file is missing"
 done
-compgen -G "$prefix/lib*/cmake/deltascope-kernels" >/dev/null ||
+$portable || compgen -G "$prefix/lib*/cmake/deltascope-kernels" >/dev/null ||
     compgen -G "$prefix/lib/*/cmake/deltascope-kernels" >/dev/null || fail "the kernels' package is missing"
 grep -qF 'max\-differing' "$prefix/share/man/man1/deltascope.1" || fail "the manual page lacks the options"
 
@@ -60,7 +65,7 @@ completes() {
 }
 set +e
 completes approve deltascope app
-completes --max-differing deltascope compare --max-d
+completes --max-differing deltascope compare --max-di
 completes cuda deltascope compare --backend cu
 completes --screenshot deltascope-gui --scr
 echo "The installation in $prefix works."

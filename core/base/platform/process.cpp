@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <fstream>
 #include <thread>
 
 namespace deltascope::core {
@@ -36,11 +37,14 @@ const ModuleExports& exportsOfModule(std::string_view name)
     auto* library = dlopen(modulePath(name).c_str(), RTLD_LAZY | RTLD_LOCAL);
     const auto* exports =
         library ? static_cast<const ModuleExports*>(dlsym(library, "deltascopeModule")) : nullptr;
-    if (!exports)
-        throw DecodeError("the module for its format does not open (" + std::string(dlerror()) +
-                              ")",
-                          "Install Deltascope again, with its libraries");
-    return *exports;
+    if (exports)
+        return *exports;
+    const std::string cause =
+        "the module for its format does not open (" + std::string(dlerror()) + ")";
+    // A portable archive says there what it could not bundle.
+    std::string remedy = "Install Deltascope again, with its libraries";
+    std::getline(std::ifstream(modulePath(name).replace_extension(".needs")), remedy);
+    throw DecodeError(cause, remedy);
 }
 
 std::optional<std::string> runFilter(std::string program, std::string argument,
