@@ -17,7 +17,7 @@ picture() {
 
 # A banner pushes the page down, and a button below it has another shade.
 cp "$samples/reference.png" expected.png
-convert expected.png -fill '#fde68a' -draw 'rectangle 1128,681 1223,708' \
+convert expected.png -region 140x42+1108+28 -fill '#4f58e5' -opaque '#4f46e5' +region \
     -background '#fef3c7' -splice 0x48+0+0 -fill '#92400e' -font DejaVu-Sans -pointsize 17 \
     -annotate +28+30 'The pumps are serviced tonight from 22:00 to 23:00.' -strip actual.png
 picture page expected.png actual.png
