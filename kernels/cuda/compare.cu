@@ -11,16 +11,17 @@ namespace {
 /// Whether a layout's kernel fits 64 registers, so that all tiles of a 4K image are resident at
 /// once on 132 multiprocessors. The others would spill: they run half as many blocks, in larger
 /// batches.
-template <class T, int Channels, Units Known>
-constexpr bool lean = Known != Units::Skewed && Channels != 3 && (packed<T> || Channels == 1);
+template <class T, int Channels>
+constexpr bool lean = Channels != 3 && (packed<T> || Channels == 1);
 
 template <class T, int Channels, Units Known>
-constexpr int tileBlocksPerMultiprocessor = lean<T, Channels, Known> ? 8 : 4;
+constexpr int tileBlocksPerMultiprocessor = lean<T, Channels> && Known != Units::Skewed ? 8 : 4;
 
+/// Skewed units take more registers, so their batches are smaller.
 template <class T, int Channels, Units Known>
-constexpr int batchBytes = lean<T, Channels, Known> ? 64
-                           : Channels == 3          ? 192
-                                                    : 128;
+constexpr int batchBytes = lean<T, Channels> || Known == Units::Skewed ? 64
+                           : Channels == 3                             ? 192
+                                                                       : 128;
 
 template <class T, int Channels, Units Known>
 using TileReader = Reader<T, Channels, Inputs::MaskedPair, batchBytes<T, Channels, Known>>;

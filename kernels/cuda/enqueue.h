@@ -12,11 +12,10 @@
 
 namespace deltascope::kernels::cuda {
 
-/// A reduction runs at most this many blocks. Each leaves a record and a stamp in scratch memory.
-inline constexpr int maxBlocks = 480;
+/// A reduction runs at most this many blocks, and each leaves one record in scratch memory.
+inline constexpr int maxBlocks = 512;
 inline constexpr std::size_t recordBytes = 128;
-inline constexpr std::size_t scratchBytes =
-    (maxBlocks + 1) * recordBytes + maxBlocks * sizeof(std::uint64_t);
+inline constexpr std::size_t scratchBytes = (maxBlocks + 1) * recordBytes;
 
 struct Queue {
     Stream stream = nullptr;

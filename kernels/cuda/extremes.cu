@@ -2,7 +2,7 @@
 #include "kernels/cuda/sweep.cuh"
 #include "kernels/sample_lists.h"
 
-// The sweep remembers only which unit holds each extreme; the last block looks inside that one.
+// The sweep remembers only which unit holds each extreme; the finisher looks inside that one.
 
 namespace deltascope::kernels::cuda {
 namespace {
@@ -112,15 +112,42 @@ __device__ Leaders<T> blockLeaders(Leaders<T> leaders)
     return {warpLeader(leaders.min), warpLeader(leaders.max)};
 }
 
-/// Half of the block's first warp searches the unit of a channel's minimum, a lane to a pixel, and
-/// the other half that of its maximum.
-template <class T>
-__device__ void finishExtremes(DeviceView<const T> source, const Records<Record<T>>& records,
-                               int channel, const ExtremeTargets<T>& targets)
+template <class T, int Channels>
+__global__ __launch_bounds__(sweepThreads, sweepBlocksPerMultiprocessor) void findExtremes(
+    Sweep<T, Channels, Inputs::Reference> sweep, Record<T>* records)
 {
-    static_assert(Unit<T>::pixels <= warpLanes / 2);
+    Leaders<T> leaders[Channels];
+    sweep.run([&](const Piece<T, Channels>& piece) {
+        const Index place = piece.at.y * sweep.size().width + piece.at.x;
+#pragma unroll
+        for (int channel = 0; channel < Channels; ++channel) {
+            meetLater<Extreme::Min, T>(leaders[channel].min,
+                                       bestOf<Extreme::Min>(piece.reference, channel), place);
+            meetLater<Extreme::Max, T>(leaders[channel].max,
+                                       bestOf<Extreme::Max>(piece.reference, channel), place);
+        }
+    });
+#pragma unroll
+    for (int channel = 0; channel < Channels; ++channel) {
+        if (channel > 0)
+            __syncthreads();
+        const Leaders<T> ofBlock = blockLeaders(leaders[channel]);
+        if (threadIdx.x == 0)
+            records[blockIdx.x][channel] = ofBlock;
+    }
+}
+
+/// One block a channel. Half of its first warp searches the unit of the minimum, a lane to a pixel,
+/// and the other half that of the maximum.
+template <class T>
+__global__ void finishExtremes(DeviceView<const T> source, const Record<T>* records, int count,
+                               ExtremeTargets<T> targets)
+{
+    static_assert(maxBlocks <= sweepThreads && Unit<T>::pixels <= warpLanes / 2);
+    awaitFirstKernel();
+    const int channel = blockIdx.x;
     const Leaders<T> leaders =
-        blockLeaders(threadIdx.x < gridDim.x ? records[threadIdx.x][channel] : Leaders<T>{});
+        blockLeaders(threadIdx.x < count ? records[threadIdx.x][channel] : Leaders<T>{});
     if (threadIdx.x >= warpLanes)
         return;
 
@@ -146,50 +173,17 @@ __device__ void finishExtremes(DeviceView<const T> source, const Records<Record<
         indices[channel] = static_cast<int>(index);
 }
 
-template <class T, int Channels>
-__global__ __launch_bounds__(sweepThreads, sweepBlocksPerMultiprocessor) void findExtremes(
-    Sweep<T, Channels, Inputs::Reference> sweep, DeviceView<const T> source,
-    Records<Record<T>> records, ExtremeTargets<T> targets)
-{
-    Leaders<T> leaders[Channels];
-    sweep.run([&](const Piece<T, Channels>& piece) {
-        const Index place = piece.at.y * sweep.size().width + piece.at.x;
-#pragma unroll
-        for (int channel = 0; channel < Channels; ++channel) {
-            meetLater<Extreme::Min, T>(leaders[channel].min,
-                                       bestOf<Extreme::Min>(piece.reference, channel), place);
-            meetLater<Extreme::Max, T>(leaders[channel].max,
-                                       bestOf<Extreme::Max>(piece.reference, channel), place);
-        }
-    });
-#pragma unroll
-    for (int channel = 0; channel < Channels; ++channel) {
-        if (channel > 0)
-            __syncthreads();
-        const Leaders<T> ofBlock = blockLeaders(leaders[channel]);
-        if (threadIdx.x == 0)
-            records[blockIdx.x][channel] = ofBlock;
-    }
-    if (!records.handIn())
-        return;
-#pragma unroll 1
-    for (int channel = 0; channel < Channels; ++channel) {
-        if (channel > 0)
-            __syncthreads();
-        finishExtremes(source, records, channel, targets);
-    }
-}
-
 } // namespace
 
 template <class T>
 void enqueueExtremes(Queue queue, DeviceView<const T> source, ExtremeTargets<T> targets)
 {
-
+    Record<T>* records = recordsIn<Record<T>>(queue);
     const auto find = [&]<int N>(ChannelCount<N>) {
         const Sweep<T, N, Inputs::Reference> sweep({source, {}, {}});
-        launch(findExtremes<T, N>, sweep.blocks(), sweepThreads, queue.stream, sweep, source,
-               Records<Record<T>>(queue), targets);
+        launch(findExtremes<T, N>, sweep.blocks(), sweepThreads, queue.stream, sweep, records);
+        launchFinisher(finishExtremes<T>, N, sweepThreads, queue.stream, source, records,
+                       sweep.blocks(), targets);
     };
     if constexpr (ImageSample<T>)
         withChannels(source.channels, find);

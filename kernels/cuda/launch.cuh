@@ -14,9 +14,9 @@ void launch(void (*kernel)(Parameters...), dim3 grid, dim3 block, Stream stream,
     check(cudaLaunchKernelEx(&config, kernel, arguments...), "launch a kernel");
 }
 
-/// Launches a small kernel that folds the results of the one before. From Hopper on, its launch
-/// overlaps the first kernel, which calls releaseFinisher(); it must call awaitFirstKernel() before
-/// it touches memory.
+/// Launches the small kernel that ends a reduction. A second kernel needs no counter that starts at
+/// zero, so scratch memory may hold anything. From Hopper on, its launch overlaps the first kernel,
+/// which calls releaseFinisher(); it must call awaitFirstKernel() before it touches memory.
 template <class... Parameters, class... Arguments>
 void launchFinisher(void (*kernel)(Parameters...), dim3 grid, dim3 block, Stream stream,
                     Arguments... arguments)

@@ -12,7 +12,7 @@ using Record = std::array<double, slotCount>;
 /// Writes the largest valueOf(slot) of the block's threads to each of the first Slots of its
 /// record.
 template <int Slots, class ValueOf>
-__device__ void recordMaxima(const Records<Record>& records, ValueOf valueOf)
+__device__ void recordMaxima(Record* records, ValueOf valueOf)
 {
     __shared__ double ofWarps[Slots][sweepWarps];
     const int warp = threadIdx.x / warpLanes;
@@ -32,39 +32,20 @@ __device__ void recordMaxima(const Records<Record>& records, ValueOf valueOf)
 }
 
 /// One warp's work: the largest of a slot over all records.
-__device__ double largestOfSlot(const Records<Record>& records, int slot)
+__device__ double largestOfSlot(const Record* records, int count, int slot)
 {
     double largest = 0;
 #pragma unroll
     for (int i = 0; i < maxBlocks; i += warpLanes) {
         const int block = i + threadIdx.x % warpLanes;
-        largest = max(largest, block < gridDim.x ? records[block][slot] : 0.0);
+        largest = max(largest, block < count ? records[block][slot] : 0.0);
     }
     return warpMax(largest);
 }
 
-/// Two warps a channel.
-__device__ void finishNorms(const Records<Record>& records, const NormTargets& targets)
-{
-    __shared__ Record largest;
-    if (const int warp = threadIdx.x / warpLanes; warp < 2 * targets.count) {
-        const double value = largestOfSlot(records, 2 * targets.first + warp);
-        if (threadIdx.x % warpLanes == 0)
-            largest[warp] = value;
-    }
-    __syncthreads();
-    if (threadIdx.x >= targets.count)
-        return;
-    const RelativeError error{largest[2 * threadIdx.x], largest[2 * threadIdx.x + 1]};
-    if (targets.errors)
-        targets.errors[threadIdx.x] = error;
-    if (targets.norms)
-        targets.norms[threadIdx.x] = error.norm();
-}
-
 template <class T, int Channels>
 __global__ __launch_bounds__(sweepThreads, sweepBlocksPerMultiprocessor) void findNorms(
-    Sweep<T, Channels, Inputs::MaskedPair> sweep, Records<Record> records, NormTargets targets)
+    Sweep<T, Channels, Inputs::MaskedPair> sweep, Record* records)
 {
     Maxima<math::Error<T>, Channels> errors;
     Maxima<math::Magnitude<T>, Channels> references;
@@ -76,14 +57,31 @@ __global__ __launch_bounds__(sweepThreads, sweepBlocksPerMultiprocessor) void fi
         return slot % 2 == 0 ? warpMax(errors.ofChannel(slot / 2))
                              : warpMax(references.ofChannel(slot / 2));
     });
-    if (records.handIn())
-        finishNorms(records, targets);
 }
 
-/// A complex Sample is read as a pixel of two channels.
-template <class Sample, class T, int Channels>
-__global__ __launch_bounds__(sweepThreads, sweepBlocksPerMultiprocessor) void findLargestError(
-    Sweep<T, Channels, Inputs::Pair> sweep, Records<Record> records, double* error)
+/// Two warps a channel.
+__global__ void finishNorms(const Record* records, int count, NormTargets targets)
+{
+    __shared__ Record largest;
+    awaitFirstKernel();
+    const int warp = threadIdx.x / warpLanes;
+    const double value = largestOfSlot(records, count, 2 * targets.first + warp);
+    if (threadIdx.x % warpLanes == 0)
+        largest[warp] = value;
+    __syncthreads();
+    if (threadIdx.x >= targets.count)
+        return;
+    const RelativeError error{largest[2 * threadIdx.x], largest[2 * threadIdx.x + 1]};
+    if (targets.errors)
+        targets.errors[threadIdx.x] = error;
+    if (targets.norms)
+        targets.norms[threadIdx.x] = error.norm();
+}
+
+/// A complex sample is read as a pixel of two channels.
+template <class T, int Channels>
+__global__ __launch_bounds__(sweepThreads, sweepBlocksPerMultiprocessor) void findLargestRank(
+    Sweep<T, Channels, Inputs::Pair> sweep, Record* records)
 {
     Maxima<std::conditional_t<Channels == 1, math::Error<T>, double>, 1> ranks;
     sweep.run([&](const Piece<T, Channels>& piece) {
@@ -100,11 +98,16 @@ __global__ __launch_bounds__(sweepThreads, sweepBlocksPerMultiprocessor) void fi
         }
     });
     recordMaxima<1>(records, [&](int /*slot*/) { return warpMax(ranks.ofChannel(0)); });
-    if (!records.handIn() || threadIdx.x >= warpLanes)
-        return;
-    const double rank = largestOfSlot(records, 0);
+}
+
+/// One warp.
+template <class T>
+__global__ void finishMaximumError(const Record* records, int count, double* error)
+{
+    awaitFirstKernel();
+    const double rank = largestOfSlot(records, count, 0);
     if (threadIdx.x == 0)
-        *error = math::errorOfRank<Sample>(rank);
+        *error = math::errorOfRank<T>(rank);
 }
 
 template <class T>
@@ -123,11 +126,14 @@ auto partsOf(DeviceView<const T> view)
 template <class T>
 void enqueueNorms(Queue queue, const DevicePair<T>& pair, NormTargets targets)
 {
-    withChannels(pair.reference.channels, [&]<int N>(ChannelCount<N>) {
+    Record* records = recordsIn<Record>(queue);
+    const int blocks = withChannels(pair.reference.channels, [&]<int N>(ChannelCount<N>) {
         const Sweep<T, N, Inputs::MaskedPair> sweep(pair);
-        launch(findNorms<T, N>, sweep.blocks(), sweepThreads, queue.stream, sweep,
-               Records<Record>(queue), targets);
+        launch(findNorms<T, N>, sweep.blocks(), sweepThreads, queue.stream, sweep, records);
+        return sweep.blocks();
     });
+    launchFinisher(finishNorms, 1, 2 * targets.count * warpLanes, queue.stream, records, blocks,
+                   targets);
 }
 
 template <class T>
@@ -137,8 +143,11 @@ void enqueueMaximumError(Queue queue, DeviceView<const T> reference, DeviceView<
     using Part = typename decltype(partsOf(reference))::Value;
     constexpr int parts = sizeof(T) / sizeof(Part);
     const Sweep<Part, parts, Inputs::Pair> sweep({partsOf(reference), partsOf(test), {}});
-    launch(findLargestError<T, Part, parts>, sweep.blocks(), sweepThreads, queue.stream, sweep,
-           Records<Record>(queue), error);
+    Record* records = recordsIn<Record>(queue);
+    launch(findLargestRank<Part, parts>, sweep.blocks(), sweepThreads, queue.stream, sweep,
+           records);
+    launchFinisher(finishMaximumError<T>, 1, warpLanes, queue.stream, records, sweep.blocks(),
+                   error);
 }
 
 #define INSTANTIATE_NORMS(T, M) template void enqueueNorms(Queue, const Pair<T, M>&, NormTargets);

@@ -44,7 +44,10 @@ public:
     explicit Reader(const DevicePair<T>& pair)
         : m_pair(pair), m_masked(!pair.mask.empty()),
           m_aligned(rowsAligned(pair.reference) && rowsAligned(pair.test) &&
-                    (!m_masked || rowsAligned(pair.mask, Samples::pixels)))
+                    (!m_masked || rowsAligned(pair.mask, Samples::pixels))),
+          m_rowsAdjoin(pair.reference.rowBytes() >= chunkBytes &&
+                       pair.reference.step == pair.reference.rowBytes() &&
+                       pair.test.step == pair.test.rowBytes())
     {
     }
 
@@ -123,6 +126,13 @@ private:
         }
     }
 
+    /// Whether a chunk before and a chunk after this unit still hold only samples of the images.
+    [[nodiscard]] __device__ bool hasSamplesAround(Point at) const
+    {
+        return (m_rowsAdjoin && at.y > 0 && at.y + 1 < size().height) ||
+               (at.x > 0 && at.x + 2 * Samples::pixels <= size().width);
+    }
+
     __device__ void loadSkewed(Piece<T, Channels> (&pieces)[batch], Mask (&masks)[batch]) const
     {
         using Skewed = SkewedUnit<T, Channels>;
@@ -132,10 +142,7 @@ private:
         bool fit = true;
 #pragma unroll
         for (const auto& piece : pieces) {
-            const auto fits = [&](DeviceView<const T> view) {
-                return Skewed::fits(view, start(view, piece), piece.at, piece.pixels);
-            };
-            fit = fit && (piece.pixels <= 0 || (fits(m_pair.reference) && fits(m_pair.test)));
+            fit = fit && (piece.pixels <= 0 || hasSamplesAround(piece.at));
         }
         if (!fit)
             return load<false>(pieces, masks);
@@ -201,6 +208,7 @@ private:
     DevicePair<T> m_pair;
     bool m_masked;
     bool m_aligned;
+    bool m_rowsAdjoin;
 };
 
 } // namespace deltascope::kernels::cuda

@@ -5,8 +5,6 @@
 #include "kernels/cuda/warp.cuh"
 
 #include <algorithm>
-#include <atomic>
-#include <random>
 
 namespace deltascope::kernels::cuda {
 
@@ -29,7 +27,8 @@ public:
         const Index across = std::max(Index{1}, divideUp(pair.reference.width, unitPixels));
         const Index wanted =
             divideUp(across * pair.reference.height, sweepThreads * m_reader.batch);
-        const int places = multiprocessors * sweepBlocksPerMultiprocessor;
+        // One place stays free, so that the finisher is already resident when it is needed.
+        const int places = multiprocessors * sweepBlocksPerMultiprocessor - 1;
         m_blocks = static_cast<int>(std::clamp<Index>(wanted, 1, std::min(maxBlocks, places)));
         const Index threads = Index{m_blocks} * sweepThreads;
         m_firstRowThreads = static_cast<unsigned>(std::min(across, threads));
@@ -46,7 +45,7 @@ public:
     template <class Consume>
     __device__ void run(Consume consume) const
     {
-
+        releaseFinisher();
         const unsigned thread = blockIdx.x * sweepThreads + threadIdx.x;
         Point at;
         if (Kind == Inputs::Reference && m_runPixels > 0) {
@@ -90,57 +89,13 @@ private:
     int m_blocks = 0;
 };
 
-/// A number that no earlier launch has used, and that scratch memory will not hold by chance.
-inline std::uint64_t newStamp()
-{
-    static std::atomic<std::uint64_t> last = std::uint64_t{std::random_device()()} << 32;
-    return ++last;
-}
-
-/// Scratch memory through which each block of a sweep hands a record to the last one, which ends
-/// the reduction. A block marks its record with the launch's stamp, so nothing has to start at
-/// zero.
+/// Scratch memory as an array of one Record a block.
 template <class Record>
-class Records {
-public:
-    explicit Records(Queue queue)
-    {
-        static_assert(sizeof(Record) <= recordBytes && maxBlocks <= sweepThreads);
-        std::byte* start =
-            queue.scratch + -reinterpret_cast<std::uintptr_t>(queue.scratch) % recordBytes;
-        m_records = reinterpret_cast<Record*>(start);
-        m_stamps = reinterpret_cast<std::uint64_t*>(start + maxBlocks * recordBytes);
-    }
-
-    [[nodiscard]] __device__ Record& operator[](unsigned block) const { return m_records[block]; }
-
-    /// For all threads of a block, once its record is written. Returns true in the last block, when
-    /// every record is there.
-    [[nodiscard]] __device__ bool handIn() const
-    {
-        __syncthreads();
-        if (blockIdx.x + 1 < gridDim.x) {
-            if (threadIdx.x == 0) {
-                __threadfence();
-                m_stamps[blockIdx.x] = m_stamp;
-            }
-            return false;
-        }
-        if (threadIdx.x < blockIdx.x) {
-            while (m_stamps[threadIdx.x] != m_stamp) {
-            }
-            __threadfence();
-            // A CUDA graph repeats a launch with the same stamp.
-            m_stamps[threadIdx.x] = ~m_stamp;
-        }
-        __syncthreads();
-        return true;
-    }
-
-private:
-    Record* m_records = nullptr;
-    volatile std::uint64_t* m_stamps = nullptr;
-    std::uint64_t m_stamp = newStamp();
-};
+Record* recordsIn(Queue queue)
+{
+    static_assert(sizeof(Record) <= recordBytes);
+    const auto address = reinterpret_cast<std::uintptr_t>(queue.scratch);
+    return reinterpret_cast<Record*>(queue.scratch + -address % recordBytes);
+}
 
 } // namespace deltascope::kernels::cuda

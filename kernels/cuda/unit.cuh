@@ -114,19 +114,6 @@ class SkewedUnit {
 public:
     using Samples = Unit<T, Channels>;
 
-    /// Whether the chunks around these pixels of a row hold only samples of the view.
-    static __device__ bool fits(DeviceView<const T> view, const T* address, Point at, int count)
-    {
-        const bool unpadded = view.step == view.rowBytes();
-        const Index before = at.x * Samples::pixelBytes + (unpadded ? at.y * view.step : 0);
-        const Index after = (unpadded ? view.height * view.step : view.rowBytes()) - before;
-        const int skew = skewOf(address);
-        return skew <= before &&
-               (skew + count * Samples::pixelBytes + chunkBytes - 1) / chunkBytes * chunkBytes -
-                       skew <=
-                   after;
-    }
-
     __device__ void load(const T* address, int count)
     {
         m_skew = skewOf(address);

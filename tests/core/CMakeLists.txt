@@ -5,7 +5,8 @@ add_library(deltascope_test_images STATIC images.cpp)
 target_compile_options(deltascope_test_images PRIVATE -O1)
 target_link_libraries(deltascope_test_images PUBLIC deltascope_suite deltascope_test_backend Qt6::Test)
 
-deltascope_add_test(png SOURCES png_test.cpp LIBRARIES deltascope_test_images PkgConfig::DEFLATE)
+deltascope_add_test(png GPU SOURCES png_test.cpp
+    LIBRARIES deltascope_test_images PkgConfig::DEFLATE)
 deltascope_add_test(formats SOURCES formats_test.cpp LIBRARIES deltascope_test_images)
 target_compile_definitions(test-formats PRIVATE
     DELTASCOPE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")

@@ -105,6 +105,12 @@ class PngTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void initTestCase()
+    {
+        if (const std::string obstacle = whyNoDevice(); !obstacle.empty())
+            QSKIP(obstacle.c_str());
+    }
+
     void fastPathEqualsLibpng()
     {
         using enum png::ColourType;

@@ -54,7 +54,9 @@ private slots:
 
     void waylandWithNoDisplayIsAnErrorAndNoAbort()
     {
-        QProcessEnvironment environment;
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        environment.remove("DISPLAY");
+        environment.remove("QT_QPA_PLATFORM");
         environment.insert("WAYLAND_DISPLAY", path("no-socket"));
         QProcess process;
         process.setProcessEnvironment(environment);

@@ -2,7 +2,8 @@
 
 #include "ui/style/icons.h"
 
-#include <QEvent>
+#include <QApplication>
+#include <QKeyEvent>
 #include <QMenu>
 #include <QRegularExpression>
 #include <QScrollArea>
@@ -27,12 +28,31 @@ public:
     }
 };
 
+class ShortcutKeeper final : public QObject {
+public:
+    using QObject::QObject;
+
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override
+    {
+        if (event->type() != QEvent::ShortcutOverride)
+            return false;
+        const auto& press = static_cast<const QKeyEvent&>(*event);
+        return press.modifiers() == Qt::ControlModifier &&
+               QList<int>{Qt::Key_E, Qt::Key_H, Qt::Key_K}.contains(press.key());
+    }
+};
+
 } // namespace
 
 void leaveWheelToPanel(QWidget& control)
 {
     control.setFocusPolicy(Qt::StrongFocus);
     control.installEventFilter(new WheelPasser(&control));
+}
+
+void keepShortcutsFromTextFields(QWidget& window)
+{
+    qApp->installEventFilter(new ShortcutKeeper(&window));
 }
 
 QWidget* makeScrolling(QWidget* content)

@@ -42,6 +42,9 @@ void stack(QWidget& parent, const QList<QWidget*>& parts, QWidget* stretching, i
 /// For a control in a panel that scrolls: the wheel moves the panel, and never changes a value.
 void leaveWheelToPanel(QWidget& control);
 
+/// Under X11 a text field would take Ctrl+E, Ctrl+H and Ctrl+K for editing, as a shell does.
+void keepShortcutsFromTextFields(QWidget& window);
+
 /// Scrolls up and down only, so its content must fit its width.
 [[nodiscard]] QWidget* makeScrolling(QWidget* content);
 

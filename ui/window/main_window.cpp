@@ -69,6 +69,7 @@ MainWindow::MainWindow(const WindowOptions& options)
     addFileCommands();
     addEditCommands();
     addWindowCommands();
+    keepShortcutsFromTextFields(*this);
     addScreen(m_imageScreen);
     addStrips();
     connectParts();
