@@ -50,7 +50,8 @@ int orientationOf(const avifImage& image)
     const int turns = image.transformFlags & AVIF_TRANSFORM_IROT ? image.irot.angle % 4 : 0;
     if (!(image.transformFlags & AVIF_TRANSFORM_IMIR))
         return plain.at(turns);
-    return (image.imir.mode == 0 ? topToBottom : leftToRight).at(turns);
+    const auto [axis] = image.imir; // Its name changed in libavif 1.0.
+    return (axis == 0 ? topToBottom : leftToRight).at(turns);
 }
 
 Rect shownArea(const avifImage& image)

@@ -192,7 +192,7 @@ StoredArrays decodeMat(Bytes bytes)
     const std::optional<Index> stated = countMatVariables(bytes);
     LibraryFile file(bytes);
     matComplaint.clear();
-    Mat_LogInitFunc("", [](int /*level*/, char* message) { matComplaint = message; });
+    Mat_LogInitFunc("", [](int /*level*/, auto* message) { matComplaint = message; });
     const auto copy = isMatOfHdf5(bytes) ? std::make_unique<NamedCopy>(bytes) : nullptr;
     const std::string path = copy ? copy->path() : file.path();
     const std::unique_ptr<mat_t, int (*)(mat_t*)> mat(Mat_Open(path.c_str(), MAT_ACC_RDONLY),
