@@ -8,7 +8,7 @@ set -euo pipefail
 job=${1:-package}
 source_folder=$(realpath "$(dirname "$0")/../..")
 root=$(mktemp -d)
-trap 'umount "$root"/{proc,dev/shm} || true; rm -rf --one-file-system "$root"' EXIT
+trap 'umount "$root"/{proc,dev/shm,dev/pts} || true; rm -rf --one-file-system "$root"' EXIT
 chmod 755 "$root"
 
 inside() {
@@ -18,6 +18,7 @@ inside() {
 debootstrap --variant=minbase --include=git,sudo "${2:-bookworm}" "$root" "${@:3}" >/dev/null
 mount -t proc proc "$root/proc"
 mount -t tmpfs tmpfs "$root/dev/shm"
+mount -t devpts -o newinstance devpts "$root/dev/pts"
 git clone --quiet --bare "file://$source_folder" "$root/srv/deltascope.git"
 # A network that inspects TLS has its certificates here.
 cp -r --parents /usr/local/share/ca-certificates "$root" 2>/dev/null || true

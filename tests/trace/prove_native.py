@@ -78,7 +78,7 @@ def spice(samples, binary=True, ltspice=False, by_variable=False):
         return header + axis.tobytes() + samples.T.tobytes()
     if binary:
         return header + b"".join(at.tobytes() + row.tobytes() for at, row in zip(axis, samples))
-    spell = (lambda z: f"{z.real!r},{z.imag!r}") if is_complex else repr
+    spell = (lambda z: f"{z.real},{z.imag}") if is_complex else str
     return header + "".join(f" {i}" + "".join(f"\t{spell(value)}\n" for value in (axis[i], *row))
                             for i, row in enumerate(samples)).encode()
 
@@ -90,7 +90,7 @@ def touchstone(samples, version=1):
         lines = ["[Version] 2.0", *lines, f"[Number of Ports] {ports}",
                  "[Two-Port Data Order] 12_21", f"[Number of Frequencies] {ROWS}", "[Network Data]"]
     for at, row in zip(TIMES, samples):
-        pairs = [f"{z.real!r} {z.imag!r}" for z in row]
+        pairs = [f"{z.real} {z.imag}" for z in row]
         width = ports if ports > 2 else len(pairs)
         lines.append(f"{at} " + "\n".join(" ".join(pairs[i:i + width])
                                           for i in range(0, len(pairs), width)))
@@ -110,7 +110,7 @@ def labview(samples, axis=True, decimal="."):
 
 
 def vcd(samples):
-    kind, spell = (("real 64", lambda v: f"r{v!r}") if samples.dtype.kind == "f"
+    kind, spell = (("real 64", lambda v: f"r{v}") if samples.dtype.kind == "f"
                    else ("wire 32", lambda v: f"b{v:b}"))
     lines = ["$timescale 10 ns $end", "$scope module top $end",
              *(f"$var {kind} {code} s{i} $end" for i, code in enumerate("!#$")),

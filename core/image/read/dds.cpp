@@ -212,12 +212,16 @@ private:
         if ((flags & (alphaFlags | rgbFlag | luminanceFlag)) == 0 || (flags & 0xC0228) != 0 ||
             bits % 8 != 0 || bits == 0 || bits > 32)
             throwUnsupported("DDS files with palettes, YUV or bump maps");
-        // Older versions of Pillow describe 8-bit grey with the depth and the masks of colour.
-        if (flags & luminanceFlag && bits >= 24 && field(GreenMask) == 0xFF00)
+        // Pillow describes 8-bit grey with the masks of colour, and older versions with its depth
+        // too.
+        const bool masksOverflow = (field(RedMask) | field(AlphaMask)) >> bits != 0;
+        if (flags & luminanceFlag &&
+            (bits >= 24 ? field(GreenMask) == 0xFF00
+                        : masksOverflow && field(GreenMask) == field(RedMask)))
             return {DdsFormat::Kind::Masks,
-                    bits == 32 ? 2 : 1,
+                    bits % 16 == 0 ? 2 : 1,
                     "YA",
-                    {0xFF, bits == 32 ? 0xFF00U : 0U}};
+                    {0xFF, bits % 16 == 0 ? 0xFF00U : 0U}};
         const auto mask = [&](DdsField name) -> std::uint64_t {
             return flags & (name == AlphaMask ? alphaFlags : rgbFlag | luminanceFlag) ? field(name)
                                                                                       : 0;

@@ -281,7 +281,8 @@ VARIANTS = [
     *at_depths("AVIF", writers.avif, ["RGBA"], [8, 10, 12]),
     *at_depths("AVIF", writers.avif, ["RGB"], [8], "animated", pages=3),
     variant("AVIF", "several", writers.avif_pictures, "Y", pages=2),
-    *at_depths("HEIF", writers.heif, ["Y", "YA"], [8, 10]),
+    *at_depths("HEIF", writers.heif, ["Y"], [8, 10]),
+    *at_depths("HEIF", writers.heif, ["YA"], [8, 10] if writers.heif_keeps_deep_alpha() else [8]),
     *at_depths("HEIF", writers.heif, ["Y"], [8], "several", pages=2),
     # The encoder rounds colours on their way to YCbCr, so these change by a whole range.
     variant("HEIF", "colour", lambda pages: writers.heif(pages * 255, 8), "RGBA", 1, block=1),

@@ -107,6 +107,11 @@ def heif(pages, bits):
     return encoded(command, pngs(pages, bits, shift=True), ".png")
 
 
+def heif_keeps_deep_alpha():
+    """Version 1.23 of the encoder garbles 16-bit grey with alpha."""
+    return "version: 1.15." in subprocess.getoutput("heif-enc -h")
+
+
 def jpeg_xl(pages, bits=8, duration=100):
     if pages.dtype.kind == "f":
         source, suffix = layouts.pfm(pages), ".pfm"
