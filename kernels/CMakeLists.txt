@@ -12,6 +12,11 @@ if(DELTASCOPE_NATIVE)
         "$<$<COMPILE_LANGUAGE:CXX>:-march=native;-DHWY_COMPILE_ONLY_STATIC>")
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     target_compile_options(deltascope_simd INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-mssse3>)
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+    # Highway compiles its NEON code with this extension, and GCC inlines only between equals. No
+    # kernel uses one of its instructions.
+    target_compile_options(deltascope_simd INTERFACE
+        "$<$<COMPILE_LANGUAGE:CXX>:-march=armv8-a+crypto;-DHWY_COMPILE_ONLY_STATIC>")
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS cpu/*.cpp flip/*.cpp render/*.cpp)

@@ -4,8 +4,9 @@ add_dependencies(test-cli deltascope)
 add_dependencies(test-cases deltascope)
 if(CMAKE_CROSSCOMPILING)
     set(launcher ${CMAKE_CURRENT_BINARY_DIR}/emulated-deltascope)
-    file(GENERATE OUTPUT ${launcher} FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE CONTENT
-        "#!/bin/sh\nexec ${CMAKE_CROSSCOMPILING_EMULATOR} '$<TARGET_FILE:deltascope>' \"$@\"\n")
+    file(WRITE ${launcher} "#!/bin/sh
+exec ${CMAKE_CROSSCOMPILING_EMULATOR} '${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/deltascope' \"$@\"\n")
+    file(CHMOD ${launcher} PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
     set_property(TEST cases APPEND PROPERTY ENVIRONMENT DELTASCOPE=${launcher})
 endif()
 deltascope_add_test(faults SOURCES faults_test.cpp LIBRARIES deltascope_test_project)

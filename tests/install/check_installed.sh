@@ -52,7 +52,7 @@ for file in applications/deltascope.desktop icons/hicolor/256x256/apps/deltascop
 done
 $portable || compgen -G "$prefix/lib*/cmake/deltascope-kernels" >/dev/null ||
     compgen -G "$prefix/lib/*/cmake/deltascope-kernels" >/dev/null || fail "the kernels' package is missing"
-grep -qF 'max\-differing' "$prefix/share/man/man1/deltascope.1" || fail "the manual page lacks the options"
+zgrep -F 'max\-differing' "$prefix/share/man/man1/deltascope.1.gz" >/dev/null || fail "the manual page lacks the options"
 
 # shellcheck source=/dev/null
 source "$prefix/share/bash-completion/completions/deltascope"

@@ -336,8 +336,8 @@ private slots:
         };
         openUsualPair();
         window().imageScreen().controller().setPair(std::make_shared<core::LoadedPair>(
-            testing::loaded(core::alignImages({"a", "", {pageOf(1, 2), pageOf(3, 4)}, "", {}},
-                                              {"b", "", {pageOf(1, 2), pageOf(3, 9)}, "", {}}))));
+            testing::loaded(core::alignImages({"a", "", {pageOf(1, 2), pageOf(3, 4)}},
+                                              {"b", "", {pageOf(1, 2), pageOf(3, 9)}}))));
         press(Qt::Key_2);
         QCOMPARE(qRed(colourAt({50, 50})), 9); // It opens on the layer that changed.
         QTest::keyClick(&find<QComboBox>("Layer"), Qt::Key_Up);

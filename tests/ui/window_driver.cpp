@@ -118,7 +118,7 @@ WindowDriver::writeChannels(const QString& name, const std::vector<std::string>&
                 sampleAt({i % imageSize.width(), i / imageSize.width()}, channel);
         page.groups.push_back({{channel}, core::SampleType::Float, core::Pixels(std::move(plane))});
     }
-    core::writeImage(path(name).toStdString(), {"", "", {page}, "", {}});
+    core::writeImage(path(name).toStdString(), {"", "", {page}});
     return path(name);
 }
 
