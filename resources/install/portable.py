@@ -55,7 +55,7 @@ def package_of(file: Path) -> Package:
 def libraries_of(binary: Path) -> set[Path]:
     """All that it loads, but for what every system has."""
     paths = map(Path, re.findall(r"=> (/\S+)", output_of("ldd", binary)))
-    return {path for path in paths if package_of(path).source not in POLICY["system"]}
+    return {path for path in paths if package_of(path).name not in POLICY["system"]}
 
 
 def barred(libraries: set[Path]) -> set[Path]:
@@ -68,8 +68,8 @@ def note_needs(module: Path, missing: set[Path]) -> None:
     packages = sorted({package_of(path).name for path in missing if path.name in direct})
     system = platform.freedesktop_os_release()
     module.with_suffix(".needs").write_text(
-        f"The portable archive leaves its libraries out. Install {' and '.join(packages)}, "
-        f"as {system['NAME']} {system['VERSION_ID']} names them\n")
+        f"The portable archive cannot bundle its libraries. On Debian {system['VERSION_ID']}, "
+        f"install {' and '.join(packages)}\n")
 
 
 def list_licences(root: Path, packages: set[Package]) -> None:

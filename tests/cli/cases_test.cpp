@@ -60,12 +60,10 @@ private:
     {
         QProcess checker;
         checker.setProcessChannelMode(QProcess::MergedChannels);
-        checker.start(
-            "python3",
-            QStringList{m_shared.filePath("tools/" + tool),
-                        qEnvironmentVariable("DELTASCOPE", QCoreApplication::applicationDirPath() +
-                                                               "/deltascope")} +
-                arguments);
+        checker.start("python3",
+                      QStringList{m_shared.filePath("tools/" + tool),
+                                  QCoreApplication::applicationDirPath() + "/deltascope"} +
+                          arguments);
         QVERIFY(checker.waitForFinished(-1));
         const QByteArray output = checker.readAll();
         QVERIFY2(checker.exitCode() == 0 && output.contains(" hold"), output.constData());

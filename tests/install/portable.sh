@@ -28,6 +28,9 @@ for release in "${releases[@]}"; do
     install -m 755 "$archive" "$here/check_installed.sh" "$root/tmp"
     as_nobody 'mkdir "/tmp/my tools" && cd "$_" && tar -xf /tmp/*.tar.gz --strip-components 1
                bin/deltascope info
+               for module in lib/deltascope/*.so; do
+                   [[ -e ${module%.so}.needs ]] || ! ldd "$module" | grep "not found" || exit 1
+               done
                /tmp/check_installed.sh .'
     as_nobody 'cd "/tmp/my tools"
                exec bin/deltascope share/deltascope/samples/{reference,test}.png' &
