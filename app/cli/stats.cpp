@@ -29,8 +29,9 @@ std::string tableOf(const std::vector<core::ChannelStatistics>& channels)
     const auto sample = [](core::Exact value, const std::string& text) {
         if (!text.empty())
             return printable(text);
-        const bool whole = value == std::trunc(value) && std::abs(value) < 1e20;
-        return whole ? fmt::format("{:.0f}", value) : fmt::format("{:.10g}", value);
+        return value.isWhole() && value.magnitude() < 0x1p64
+                   ? value.text()
+                   : fmt::format("{:.10g}", static_cast<double>(value));
     };
     std::vector<Row> rows{
         {channels.front().isSignal ? "signal" : "channel", "count", "min", "at", "max", "at"}};

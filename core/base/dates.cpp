@@ -292,10 +292,19 @@ std::string dateText(std::int64_t seconds, std::int64_t nanoseconds)
                        time / 3600, time / 60 % 60, time % 60, fraction);
 }
 
+std::pair<std::int64_t, std::int64_t> splitMoment(Exact nanoseconds)
+{
+    const Exact whole = nanoseconds.rounded();
+    // The quotient is rounded, so it may be a second off.
+    double seconds = std::floor(static_cast<double>(whole) / 1e9);
+    seconds += std::floor(static_cast<double>(whole - Exact(seconds) * 1e9) / 1e9);
+    return {std::llround(seconds), std::llround(static_cast<double>(whole - Exact(seconds) * 1e9))};
+}
+
 std::string momentText(Exact nanoseconds)
 {
-    const Exact seconds = std::floor(nanoseconds / 1e9L);
-    return dateText(std::llround(seconds), std::llround(nanoseconds - seconds * 1e9L));
+    const auto [seconds, rest] = splitMoment(nanoseconds);
+    return dateText(seconds, rest);
 }
 
 } // namespace deltascope::core

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 /// Dates and times of day in text. The locale never matters. A moment is in nanoseconds since 1970,
 /// and in UTC unless the text names a zone.
@@ -38,5 +39,14 @@ struct WrittenDate {
 [[nodiscard]] std::string dateText(std::int64_t seconds, std::int64_t nanoseconds);
 /// The same for a moment.
 [[nodiscard]] std::string momentText(Exact nanoseconds);
+
+/// The whole seconds of a moment, and the nanoseconds after them.
+[[nodiscard]] std::pair<std::int64_t, std::int64_t> splitMoment(Exact nanoseconds);
+
+/// How far a moment lies after a whole second.
+[[nodiscard]] inline double secondsAfter(std::int64_t second, Exact nanoseconds)
+{
+    return static_cast<double>(nanoseconds - Exact(second) * 1e9) / 1e9;
+}
 
 } // namespace deltascope::core

@@ -105,7 +105,8 @@ std::optional<SpanEnds> parseSpan(std::string_view text)
         const auto to = parseSpanEnd(text.substr(colon + 1), infinity);
         if (!from || !to)
             continue;
-        const bool open = std::isinf(from->value) || std::isinf(to->value);
+        const bool open = std::isinf(static_cast<double>(from->value)) ||
+                          std::isinf(static_cast<double>(to->value));
         const Conversion alike = conversionOf(from->unit, to->unit).value_or(Conversion());
         const bool ascends = from->unit == to->unit
                                  ? from->value <= to->value

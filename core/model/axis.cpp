@@ -19,7 +19,7 @@ std::string exactText(const Axis& axis, double position)
     }
     if (axis.origin == 0)
         return fmt::format("{}", position);
-    return fmt::format("{:.0f}", axis.origin + static_cast<Exact>(position));
+    return (Exact(axis.origin) + position).rounded().text();
 }
 
 std::string positionText(const Axis& axis, double position)

@@ -122,7 +122,7 @@ void NpyHeader::checkFileSize(Index bytes) const
         throw NoNumbers("it holds no samples", "Check the step that writes it");
     Exact needed = recordBytes();
     for (const Index length : shape)
-        needed *= length;
+        needed = needed * static_cast<double>(length);
     if (needed > bytes - dataOffset)
         throwTruncated();
     if (needed < bytes - dataOffset)

@@ -12,13 +12,13 @@ namespace {
 /// JSON has no NaN or Inf, and whole numbers read better without ".0".
 Json number(Exact value)
 {
-    if (std::isnan(value))
+    if (value.isNan())
         return "nan";
-    if (std::isinf(value))
+    if (std::isinf(static_cast<double>(value)))
         return value > 0 ? "inf" : "-inf";
     // Long integers are written in full where a double would round them.
-    const bool rounds = static_cast<double>(value) != value && value >= -0x1p63 && value < 0x1p64;
-    if (value == std::trunc(value) && (std::abs(value) < 0x1p53 || rounds))
+    const bool rounds = value.rest() != 0 && value >= -0x1p63 && value < 0x1p64;
+    if (value.isWhole() && (value.magnitude() < 0x1p53 || rounds))
         return value < 0 ? Json(static_cast<std::int64_t>(value))
                          : Json(static_cast<std::uint64_t>(value));
     return static_cast<double>(value);
@@ -104,7 +104,7 @@ struct Writer {
         if (axis.kind == Axis::Kind::Date)
             json[key] = exactText(axis, place.position);
         else if (axis.kind == Axis::Kind::Number)
-            json[key] = number(axis.origin + static_cast<Exact>(place.position));
+            json[key] = number(Exact(axis.origin) + place.position);
     }
 
     void channel(Key key, const PairResult& result, std::size_t index) const

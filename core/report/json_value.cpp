@@ -62,12 +62,19 @@ try {
     return false;
 }
 
+Exact numberOf(const ParsedJson& json)
+{
+    if (json.is_number_unsigned())
+        return json.get<std::uint64_t>();
+    return json.is_number_integer() ? Exact(json.get<std::int64_t>()) : Exact(json.get<double>());
+}
+
 Index integerOf(const ParsedJson& json, Index low, Index high)
 {
-    const auto value = json.get<Exact>();
-    if (value < low || value > high || value != std::trunc(value))
+    const Exact value = numberOf(json);
+    if (value < low || value > high || !value.isWhole())
         throw std::invalid_argument(
-            fmt::format("{} is no whole number from {} to {}", value, low, high));
+            fmt::format("{} is no whole number from {} to {}", value.text(), low, high));
     return static_cast<Index>(value);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/exact.h"
 #include "core/model/result.h"
 
 #include <nlohmann/json.hpp>
@@ -43,6 +44,8 @@ bool readForeignJson(const std::filesystem::path& file,
 
 /// Throws std::invalid_argument unless it is a whole number from `low` to `high`.
 [[nodiscard]] Index integerOf(const ParsedJson& json, Index low, Index high);
+/// Long integers keep all their digits.
+[[nodiscard]] Exact numberOf(const ParsedJson& json);
 
 /// The value among `values` whose nameOf() is `word`. Throws std::invalid_argument.
 template <class Enum, std::size_t N>

@@ -11,7 +11,7 @@ namespace {
 Exact exactOf(const ParsedJson& json)
 {
     if (!json.is_string())
-        return json.get<Exact>();
+        return numberOf(json);
     const std::optional<double> value = parseReal(json.get<std::string>());
     if (!value)
         throw std::invalid_argument("there is text in place of a number");
@@ -117,10 +117,10 @@ struct Reader {
     {
         if (axis.kind == Axis::Kind::Date)
             place.position =
-                (parseDate(json.at(key).get<std::string>()).value() - axis.origin * 1e9L) / 1e9L;
+                secondsAfter(axis.origin, parseDate(json.at(key).get<std::string>()).value());
         else
-            place.position =
-                axis.kind == Axis::Kind::Rows ? place.row : exactOf(json.at(key)) - axis.origin;
+            place.position = static_cast<double>(
+                axis.kind == Axis::Kind::Rows ? place.row : exactOf(json.at(key)) - axis.origin);
     }
 
     void channel(Key key, const PairResult& result, std::size_t& index) const

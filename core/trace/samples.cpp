@@ -68,7 +68,7 @@ void convert(const Samples& samples, Index first, std::span<Number> into, Part p
             },
             samples.block(first + done, std::min(piece, count - done), scratch));
     }
-    std::ranges::fill(into.subspan(count), std::numeric_limits<Number>::quiet_NaN());
+    std::ranges::fill(into.subspan(count), std::numeric_limits<double>::quiet_NaN());
 }
 
 } // namespace
@@ -119,11 +119,11 @@ Samples::Samples(Input source, SampleLayout layout) : m_source(std::move(source)
 
 Samples Samples::exactly(const std::vector<Exact>& values)
 {
-    std::vector<double> doubles(values.begin(), values.end());
+    std::vector<double> doubles(values.size());
+    std::ranges::transform(values, doubles.begin(),
+                           [](Exact value) { return static_cast<double>(value); });
     Samples samples(doubles);
-    for (std::size_t row = 0; row < values.size(); ++row)
-        doubles[row] =
-            std::isfinite(doubles[row]) ? static_cast<double>(values[row] - doubles[row]) : 0;
+    std::ranges::transform(values, doubles.begin(), &Exact::rest);
     if (std::ranges::count(doubles, 0) < std::ssize(doubles))
         samples.m_remainders = std::make_shared<std::vector<double>>(std::move(doubles));
     return samples;
@@ -187,7 +187,7 @@ void Samples::read(Index first, std::span<Exact> into, Part part) const
     if (!m_remainders || part != Part::Real)
         return;
     for (Index i = 0; i < std::min(std::ssize(into), size() - first); ++i)
-        into[i] += (*m_remainders)[first + i];
+        into[i] = into[i] + (*m_remainders)[first + i];
 }
 
 Exact Samples::at(Index row, Part part) const

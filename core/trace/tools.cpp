@@ -64,8 +64,10 @@ Signal axisColumnOf(const AlignedTraces& traces)
     Values positions;
     for (Index row = 0; row < traces.grid.size(); ++row) {
         if (integers)
-            stamps.push_back(axis.origin * perUnit +
-                             std::llround(Exact{traces.grid[row]} * perUnit));
+            stamps.push_back(
+                axis.origin * perUnit +
+                static_cast<std::int64_t>(
+                    (Exact{traces.grid[row]} * static_cast<double>(perUnit)).rounded()));
         else
             positions.push_back(traces.grid[row]);
     }

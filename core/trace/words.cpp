@@ -46,13 +46,6 @@ Signal wordSignalOf(std::span<const std::string> rows)
     return known.signalOf(std::move(codes));
 }
 
-std::string wordOf(Exact number)
-{
-    return number == std::trunc(number) && std::abs(number) < 0x1p64
-               ? fmt::format("{:.0f}", number)
-               : fmt::format("{}", static_cast<double>(number));
-}
-
 std::string wordText(const WordList& words, double code)
 {
     if (std::isnan(code) || code < 0 || code >= static_cast<double>(words.size()))

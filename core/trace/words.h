@@ -22,9 +22,6 @@ private:
 /// The same for a word in each row.
 [[nodiscard]] Signal wordSignalOf(std::span<const std::string> rows);
 
-/// How a number is spelled among words.
-[[nodiscard]] std::string wordOf(Exact number);
-
 /// A word for people: valid UTF-8, and never empty.
 [[nodiscard]] std::string wordText(const WordList& words, double code);
 

@@ -28,7 +28,7 @@ std::string cellOf(const Signal& column, Index row)
     if (column.dates)
         return momentText(value);
     if (fullScale(column.samples.type()) >= 0x1p63)
-        return fmt::format("{:.0f}", value);
+        return value.text();
     return fmt::format("{}", static_cast<double>(value));
 }
 

@@ -32,7 +32,7 @@ bool haveSameSamples(const Trace& first, const Trace& second)
     const auto same = [&](const Signal& a, const Signal& b) {
         for (Index row = 0; row < first.rows(); ++row) {
             const Exact value = a.samples.at(row);
-            if (std::isnan(value) ? !std::isnan(b.samples.at(row)) : value != b.samples.at(row))
+            if (value.isNan() ? !b.samples.at(row).isNan() : value != b.samples.at(row))
                 return false;
         }
         return true;

@@ -7,6 +7,7 @@ target_link_libraries(deltascope_test_traces PUBLIC deltascope_suite deltascope_
 deltascope_add_test(trace-reading SOURCES reading_test.cpp
     LIBRARIES deltascope_test_traces PkgConfig::SNDFILE)
 deltascope_add_test(trace-comparing GPU SOURCES comparing_test.cpp LIBRARIES deltascope_test_traces)
+deltascope_add_test(trace-exact SOURCES exact_test.cpp LIBRARIES deltascope_base)
 deltascope_add_test(trace-aligning SOURCES aligning_test.cpp LIBRARIES deltascope_test_traces)
 deltascope_add_test(trace-plots SOURCES plots_test.cpp LIBRARIES deltascope_test_traces)
 

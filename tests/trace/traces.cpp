@@ -72,10 +72,12 @@ std::string summaryOf(const Trace& trace)
             const Exact value = column.samples.at(row);
             values.push_back(column.words   ? wordText(*column.words, static_cast<double>(value))
                              : column.dates ? momentText(value)
-                             : std::abs(value) > 1e15 ? fmt::format("{:.0f}", value)
-                                                      : fmt::format("{:.12g}", value));
+                             : value.magnitude() > 1e15
+                                 ? value.text()
+                                 : fmt::format("{:.12g}", static_cast<double>(value)));
             if (isComplex(column.samples.type()))
-                values.back() += fmt::format("{:+.12g}i", column.samples.at(row, Part::Imaginary));
+                values.back() += fmt::format(
+                    "{:+.12g}i", static_cast<double>(column.samples.at(row, Part::Imaginary)));
         }
         columns.push_back(
             fmt::format("{}{}{}={}", trace.axisColumn == columns.size() ? "*" : "", column.name,

@@ -66,7 +66,8 @@ void ImageScreen::addToneCommands()
     });
     addCommand(menu, tr("Fit the exposure to the samples"), Qt::Key_Y, [this, &now] {
         findExtremes([this, &now](const core::ChannelStatistics& found, const core::Layer& layer) {
-            m_display.set(now.fittedTo(found.min, found.max, layer,
+            m_display.set(now.fittedTo(static_cast<double>(found.min),
+                                       static_cast<double>(found.max), layer,
                                        m_viewer->frame().order.request.tone.route[0]));
         });
     });

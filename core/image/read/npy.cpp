@@ -25,7 +25,7 @@ Held heldValue(Stored stored)
         return widenedHalf(static_cast<std::uint16_t>(stored));
     } else {
         if constexpr (std::is_integral_v<Stored> && sizeof(Stored) == 8) {
-            if (static_cast<Exact>(static_cast<Held>(stored)) != stored)
+            if (Exact(stored).rest() != 0)
                 throw DecodeError("images with integers beyond 2^53 are not supported",
                                   "Reshape the array to two dimensions, which makes it a trace");
         }

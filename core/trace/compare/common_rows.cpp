@@ -1,5 +1,6 @@
 #include "core/trace/compare/common_rows.h"
 
+#include "core/base/dates.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/trace/compare/row_order.h"
@@ -19,8 +20,8 @@ constexpr double endless = std::numeric_limits<double>::infinity();
 /// How far rounding may have moved a position of this axis.
 double roundOffOfAxis(const Signal& axis)
 {
-    const Exact largest =
-        std::max(std::abs(axis.samples.at(0)), std::abs(axis.samples.at(axis.samples.size() - 1)));
+    const Exact largest = std::max(axis.samples.at(0).magnitude(),
+                                   axis.samples.at(axis.samples.size() - 1).magnitude());
     return fullScale(axis.samples.type()) > 1
                ? 0
                : roundOffOf(axis.samples, axis.samples) * static_cast<double>(largest);
@@ -34,7 +35,7 @@ void countFromStart(Signal& axis)
     axis.samples.read(0, stamps);
     Values positions(stamps.size());
     std::ranges::transform(stamps, positions.begin(), [&](Exact stamp) {
-        return static_cast<double>((stamp - stamps[0]) / (axis.dates ? 1e9L : 1));
+        return static_cast<double>(stamp - stamps[0]) / (axis.dates ? 1e9 : 1);
     });
     axis = {axis.name, axis.dates ? "s" : axis.unit, Samples(positions)};
 }
@@ -154,7 +155,7 @@ double CommonRows::positionOf(const SpanEnd& end) const
         throw Error(m_reference.name, "--span names a date, and its axis holds none",
                     "Give --span two numbers");
     if (end.date)
-        return static_cast<double>((end.value - axis.origin * 1e9L) / 1e9L);
+        return secondsAfter(axis.origin, end.value);
     const Exact value = end.unit.empty()
                             ? end.value
                             : inAxisUnit(static_cast<double>(end.value), end.unit, "--span");

@@ -1,5 +1,6 @@
 #include "core/trace/compare/grid.h"
 
+#include "core/base/dates.h"
 #include "core/base/error.h"
 #include "kernels/math/sample_error.h"
 
@@ -11,7 +12,6 @@ namespace deltascope::core {
 
 namespace {
 
-constexpr Exact billion = 1e9;
 using kernels::math::infinity;
 
 /// The first row whose position does not satisfy `before`.
@@ -38,9 +38,10 @@ std::vector<double> positionsOf(const Signal& column, const Axis& axis)
     }
     std::vector<Exact> values(positions.size());
     column.samples.read(0, values);
-    const Exact perUnit = column.dates ? billion : 1;
+    const double perUnit = column.dates ? 1e9 : 1;
+    const Exact origin = Exact(axis.origin) * perUnit;
     std::ranges::transform(values, positions.begin(), [&](Exact value) {
-        return static_cast<double>((value - axis.origin * perUnit) / perUnit);
+        return static_cast<double>(value - origin) / perUnit;
     });
     return positions;
 }
@@ -156,11 +157,11 @@ Axis axisOf(const Trace& trace)
     const Signal& column = trace.columns[*trace.axisColumn];
     const Exact first = column.samples.at(0);
     if (column.dates)
-        return {Axis::Kind::Date, column.name, "", std::llround(std::floor(first / billion))};
+        return {Axis::Kind::Date, column.name, "", splitMoment(first).first};
     const Exact largest = std::numeric_limits<std::int64_t>::max();
-    const bool huge = fullScale(column.samples.type()) >= 0x1p63 && std::abs(first) >= 0x1p52;
+    const bool huge = fullScale(column.samples.type()) >= 0x1p63 && first.magnitude() >= 0x1p52;
     return {Axis::Kind::Number, column.name, column.unit,
-            huge ? std::llround(std::min(first, largest)) : 0};
+            huge ? static_cast<std::int64_t>(std::min(first, largest)) : 0};
 }
 
 Grid gridOf(const Trace& trace, const Axis& axis)

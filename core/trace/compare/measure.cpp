@@ -39,10 +39,10 @@ struct Tally {
     Extremes finiteReference = noExtremes;
     double maxError = 0;
     Index worstRow = 0; ///< The first with that error.
-    Exact sum = 0;
-    Exact squares = 0;
-    Exact referenceSquares = 0; ///< Only for the SNR.
-    double needed = 0;          ///< The largest distance that fails.
+    LargeSum sum = 0;
+    LargeSum squares = 0;
+    LargeSum referenceSquares = 0; ///< Only for the SNR.
+    double needed = 0;             ///< The largest distance that fails.
     RowCounts rows;
     FailingRuns runs;
 
@@ -65,7 +65,9 @@ struct Tally {
 
     [[nodiscard]] double maxReference() const
     {
-        return std::fmax(std::fmax(-finiteReference.min, finiteReference.max), 0);
+        return std::fmax(std::fmax(-static_cast<double>(finiteReference.min),
+                                   static_cast<double>(finiteReference.max)),
+                         0);
     }
 };
 
@@ -147,7 +149,8 @@ private:
     Extremes addReference(const AlignedSignal& signal, Tally& tally)
     {
         const Extremes all = extremesOf(m_rows.reference(), signal.reference, false);
-        const bool finite = std::isfinite(all.min) && std::isfinite(all.max);
+        const bool finite = std::isfinite(static_cast<double>(all.min)) &&
+                            std::isfinite(static_cast<double>(all.max));
         mergeExtremes(tally.reference, all, m_first);
         mergeExtremes(tally.finiteReference,
                       finite ? all : extremesOf(m_rows.reference(), signal.reference, true),
@@ -204,7 +207,7 @@ private:
         addRun(failingFrom, m_count, tally);
         tally.sum += sums.errors;
         tally.squares +=
-            std::isnormal(sums.squares) || sums.errors == 0 ? sums.squares : exactSquares();
+            std::isnormal(sums.squares) || sums.errors == 0 ? sums.squares : largeSquares();
 
         RowCounts counts{static_cast<Index>(sums.unequal), static_cast<Index>(sums.differing), 0};
         if (std::isinf(largest))
@@ -227,10 +230,10 @@ private:
     }
 
     /// For errors whose squares are too large or too small for a double.
-    [[nodiscard]] Exact exactSquares() const
+    [[nodiscard]] LargeSum largeSquares() const
     {
-        Exact squares = 0;
-        for (const Exact error : m_rows.errors())
+        LargeSum squares = 0;
+        for (const LargeSum error : m_rows.errors())
             squares += error * error;
         return squares;
     }
@@ -326,7 +329,9 @@ void settleTolerances(Reducer& reducer, AlignedTraces& traces, const std::stop_t
     for (std::size_t i = 0; i < tallies.size(); ++i) {
         SignalTolerance& tolerance = traces.channels[i].tolerance;
         const Extremes& finite = tallies[i].finiteReference;
-        const auto share = static_cast<double>(tolerance.rangeTol * (finite.max - finite.min));
+        // Each end is scaled on its own, since the range may be too large for a double.
+        const auto share =
+            static_cast<double>(finite.max * tolerance.rangeTol - finite.min * tolerance.rangeTol);
         tolerance.floor =
             std::fmax(std::max(tolerance.abs, tolerance.relInf * tallies[i].maxReference()), share);
     }

@@ -84,13 +84,13 @@ kernels::Extremes<Exact> Reducer::extremes(Block block)
 void mergeExtremes(kernels::Extremes<Exact>& into, const kernels::Extremes<Exact>& later,
                    Index first)
 {
-    if (std::isnan(later.min))
+    if (later.min.isNan())
         return;
-    if (std::isnan(into.min) || later.min < into.min) {
+    if (into.min.isNan() || later.min < into.min) {
         into.min = later.min;
         into.minIndex = first + later.minIndex;
     }
-    if (std::isnan(into.max) || later.max > into.max) {
+    if (into.max.isNan() || later.max > into.max) {
         into.max = later.max;
         into.maxIndex = first + later.maxIndex;
     }

@@ -38,8 +38,8 @@ private:
 void mergeExtremes(kernels::Extremes<Exact>& into, const kernels::Extremes<Exact>& later,
                    Index first);
 
-inline constexpr kernels::Extremes<Exact> noExtremes{std::numeric_limits<Exact>::quiet_NaN(), 0,
-                                                     std::numeric_limits<Exact>::quiet_NaN(), 0};
+inline constexpr kernels::Extremes<Exact> noExtremes{std::numeric_limits<double>::quiet_NaN(), 0,
+                                                     std::numeric_limits<double>::quiet_NaN(), 0};
 
 /// Works out each signal's tolerance, reads all compared rows, and fills in the result's counts,
 /// channels and intervals. Returns for each signal the value tolerance that it would pass with, or

@@ -24,7 +24,7 @@ Samples resampleIntegers(const Samples& samples, std::span<const Pick> picks)
         const Exact from =
             pick.row < 0 ? (picked.empty() ? values[0] : picked.back()) : values[pick.row];
         const Exact step = pick.fraction > 0 ? (values[pick.row + 1] - from) * pick.fraction : 0;
-        picked.push_back(static_cast<T>(from + std::round(step)));
+        picked.push_back(static_cast<T>(from + step.rounded()));
     }
     return Samples(picked);
 }

@@ -51,15 +51,15 @@ bool SignalRows::haveOneType() const
            !m_signal->test.isRounded();
 }
 
-Exact SignalRows::referenceSquares()
+LargeSum SignalRows::referenceSquares()
 {
-    Exact squares = 0;
+    LargeSum squares = 0;
     Values& values = m_parts[0];
     values.resize(m_count);
     for (int part = 0; part < m_signal->parts(); ++part) {
         m_signal->reference.read(m_first, values, static_cast<Part>(part));
         for (Index i = 0; i < m_count; ++i) {
-            const Exact value = values[i] - m_signal->zero;
+            const LargeSum value = values[i] - m_signal->zero;
             squares +=
                 std::isfinite(values[i]) && (m_mask.empty() || m_mask[i] != 0) ? value * value : 0;
         }
@@ -158,9 +158,10 @@ void SignalRows::measureMixedErrors()
         m_signal->reference.read(m_first, reference, static_cast<Part>(part));
         m_signal->test.read(m_first, test, static_cast<Part>(part));
         for (Index i = 0; i < m_count; ++i) {
-            auto error = static_cast<double>(std::abs(test[i] - reference[i]));
+            auto error = std::abs(static_cast<double>(test[i] - reference[i]));
             if (std::isnan(error))
-                error = math::sampleError<double>(reference[i], test[i]);
+                error = math::sampleError(static_cast<double>(reference[i]),
+                                          static_cast<double>(test[i]));
             m_errors[i] = part == 0 ? error : math::modulus(m_errors[i], error);
         }
     }

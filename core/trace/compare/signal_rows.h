@@ -4,6 +4,9 @@
 
 namespace deltascope::core {
 
+/// For sums of squares, which can leave the range of a double. It holds no samples.
+using LargeSum = long double;
+
 /// Rows few enough to stay in the cache.
 inline constexpr Index blockRows = 1 << 14;
 
@@ -22,7 +25,7 @@ public:
     [[nodiscard]] bool haveOneType() const;
 
     /// The sum over the finite samples that are not masked out, measured from AlignedSignal::zero.
-    [[nodiscard]] Exact referenceSquares();
+    [[nodiscard]] LargeSum referenceSquares();
 
     /// Fills errors(), distances() and allowed(). A masked row has no error.
     void judge();

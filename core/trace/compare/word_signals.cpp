@@ -23,11 +23,11 @@ void shareWords(std::span<const WordSide> sides)
         for (std::size_t row = 0; row < values.size(); ++row) {
             const Exact value = values[row];
             codes.push_back(
-                std::isnan(value) ? all.codeOf(missingWord)
+                value.isNan() ? all.codeOf(missingWord)
                 : signal->words
                     ? own.at(static_cast<std::size_t>(value))
-                    : all.codeOf(wordOf(value) +
-                                 (imaginary.empty() ? "" : ',' + wordOf(imaginary[row]))));
+                    : all.codeOf(value.text() +
+                                 (imaginary.empty() ? "" : ',' + Exact(imaginary[row]).text())));
         }
     }
     const Signal joined = all.signalOf(std::move(codes));

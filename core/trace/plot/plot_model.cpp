@@ -53,7 +53,7 @@ std::string PlottedSignal::valueText(Component component, double value) const
     if (!own.dates || !std::isfinite(value))
         return quantityText(value, unitOf(component), 6);
     // A double holds a moment only to some hundred nanoseconds.
-    std::string text = momentText(std::round(value / 1e3L) * 1e3L);
+    std::string text = momentText(Exact(std::round(value / 1e3)) * 1e3);
     return text.replace(text.find('T'), 1, " ");
 }
 

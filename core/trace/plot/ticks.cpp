@@ -10,10 +10,13 @@ namespace deltascope::core {
 
 namespace {
 
+/// With digits to spare, so that round steps stay round far from zero.
+using Fine = long double;
+
 /// The least of 1, 2 and 5 times a power of ten that is not below `least`.
-Exact roundStep(double least)
+Fine roundStep(double least)
 {
-    const Exact power = std::pow(10.0L, std::floor(std::log10(least)));
+    const Fine power = std::pow(10.0L, std::floor(std::log10(least)));
     for (const int factor : {1, 2, 5}) {
         if (factor * power >= least * (1 - 1e-9))
             return factor * power;
@@ -22,31 +25,31 @@ Exact roundStep(double least)
 }
 
 /// The multiples of `step` from `from` to `to`.
-std::vector<Exact> multiples(Exact from, Exact to, Exact step, int most)
+std::vector<Fine> multiples(Fine from, Fine to, Fine step, int most)
 {
-    std::vector<Exact> values;
-    const Exact first = std::ceil(from / step - 1e-9L);
+    std::vector<Fine> values;
+    const Fine first = std::ceil(from / step - 1e-9L);
     for (int i = 0; i < most && (first + i) * step <= to + step * 1e-9L; ++i)
         values.push_back((first + i) * step + 0.0L);
     return values;
 }
 
-int decimalsOf(Exact step)
+int decimalsOf(Fine step)
 {
     return std::max(0, -static_cast<int>(std::floor(std::log10(step) + 1e-9L)));
 }
 
 /// Of values that are `origin` more than their positions.
-Ticks numberTicks(AxisRange range, Exact origin, std::string_view unit, int most, double leastStep)
+Ticks numberTicks(AxisRange range, Fine origin, std::string_view unit, int most, double leastStep)
 {
-    const Exact step = roundStep(std::max(range.length() / std::max(most - 1, 1), leastStep));
-    const Exact from = origin + range.from;
-    const Exact to = origin + range.to;
+    const Fine step = roundStep(std::max(range.length() / std::max(most - 1, 1), leastStep));
+    const Fine from = origin + range.from;
+    const Fine to = origin + range.to;
     Ticks ticks;
     // Digits that all labels would share are shown once.
-    Exact offset = 0;
+    Fine offset = 0;
     if (std::max(std::abs(from), std::abs(to)) > 1e7 * step) {
-        const Exact coarse = std::pow(10.0L, std::ceil(std::log10(step * most)));
+        const Fine coarse = std::pow(10.0L, std::ceil(std::log10(step * most)));
         offset = std::floor(from / coarse) * coarse;
         ticks.offset =
             fmt::format("{:+.{}f}{}{}", offset, decimalsOf(coarse), unit.empty() ? "" : " ", unit);
@@ -54,9 +57,9 @@ Ticks numberTicks(AxisRange range, Exact origin, std::string_view unit, int most
     const auto largest =
         static_cast<double>(std::max(std::abs(from - offset), std::abs(to - offset)));
     const UnitScale scale = scaleFor(largest, unit);
-    const Exact shown = largest / scale.factor;
+    const Fine shown = largest / scale.factor;
     const int decimals = decimalsOf(step / scale.factor);
-    for (const Exact value : multiples(from - offset, to - offset, step, most)) {
+    for (const Fine value : multiples(from - offset, to - offset, step, most)) {
         const auto scaled = static_cast<double>(value / scale.factor);
         const bool plain = shown < 1e9 && shown >= 1e-3;
         ticks.ticks.push_back(
@@ -77,9 +80,9 @@ Ticks dateTicks(const Axis& axis, AxisRange range, int most)
                                30,          minute,      2 * minute, 5 * minute, 10 * minute,
                                15 * minute, 30 * minute, hour,       2 * hour,   3 * hour,
                                6 * hour,    12 * hour,   day};
-    const Exact step = least < 1     ? roundStep(least)
-                       : least > day ? roundStep(least / day) * day
-                                     : *std::ranges::lower_bound(steps, least);
+    const Fine step = least < 1     ? roundStep(least)
+                      : least > day ? roundStep(least / day) * day
+                                    : *std::ranges::lower_bound(steps, least);
     // Counting from midnight puts ticks on round hours, and keeps the nanoseconds.
     const std::int64_t sinceMidnight = (axis.origin % day + day) % day;
     constexpr std::size_t dateLength = 10;
@@ -90,8 +93,8 @@ Ticks dateTicks(const Axis& axis, AxisRange range, int most)
 
     Ticks ticks;
     ticks.offset = step >= day ? "" : start.substr(0, dateLength);
-    for (const Exact value : multiples(Exact{range.from} + sinceMidnight,
-                                       Exact{range.to} + sinceMidnight, step, most)) {
+    for (const Fine value :
+         multiples(Fine{range.from} + sinceMidnight, Fine{range.to} + sinceMidnight, step, most)) {
         const auto position = static_cast<double>(value - sinceMidnight);
         const std::string text = positionText(axis, position);
         const std::string label = step >= day     ? text.substr(0, dateLength)

@@ -154,7 +154,7 @@ void splitCells(std::string_view line, char separator, Cells& cells)
 Cell parseCell(std::string_view text, Dialect dialect)
 {
     if (text.empty())
-        return {Cell::Kind::Empty, std::numeric_limits<Exact>::quiet_NaN()};
+        return {Cell::Kind::Empty, std::numeric_limits<double>::quiet_NaN()};
     if (const auto number = parseNumber(text, dialect.decimal))
         return *number;
     if (const auto complex = dialect.separator == '\t' ? parseCartesian(text) : std::nullopt)
@@ -198,9 +198,9 @@ void CellCensus::add(std::string_view text, const Cell& cell, Index times)
     if (cell.kind == Cell::Kind::Text) {
         texts += times;
         words += isFailedReading(text) || isSpreadsheetError(text) ? 0 : times;
-    } else if (!std::isnan(cell.value)) {
+    } else if (!cell.value.isNan()) {
         numbers += times;
-        fractions += cell.value != std::trunc(cell.value) ? times : 0;
+        fractions += cell.value != cell.value.floor() ? times : 0;
     }
 }
 

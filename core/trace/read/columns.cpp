@@ -203,7 +203,7 @@ std::vector<Signal> signalsOf(ParsedRows& parsed, const Input& source, const Lay
     }
     for (const Chunk& chunk : chunks) {
         for (const WideCell& cell : chunk.wideCells) {
-            const auto bits = static_cast<std::uint64_t>(std::abs(cell.value));
+            const auto bits = static_cast<std::uint64_t>(cell.value.magnitude());
             if (columns[cell.column].integers)
                 *table.at(cell.column, chunk.firstRow + cell.row) =
                     std::bit_cast<double>(cell.value < 0 ? -bits : bits);
@@ -236,7 +236,7 @@ std::vector<std::string> partNames(const std::string& heading, Index parts)
 /// One column of moments for one of days and one of clocks, if every row has both.
 std::optional<Signal> joinedDate(const Signal& days, const Signal& clocks)
 {
-    constexpr Exact day = 86'400e9L;
+    constexpr std::int64_t day = 86'400'000'000'000;
     std::vector<Exact> midnights(days.samples.size());
     std::vector<double> seconds(midnights.size());
     days.samples.read(0, midnights);
@@ -244,10 +244,10 @@ std::optional<Signal> joinedDate(const Signal& days, const Signal& clocks)
     std::vector<std::int64_t> moments(midnights.size());
     for (std::size_t row = 0; row < moments.size(); ++row) {
         const bool isTimeOfDay = seconds[row] >= 0 && seconds[row] <= 86'401;
-        if (std::fmod(midnights[row], day) != 0 || !isTimeOfDay)
+        if (!midnights[row].isWhole() || static_cast<std::int64_t>(midnights[row]) % day != 0 ||
+            !isTimeOfDay)
             return std::nullopt;
-        moments[row] =
-            static_cast<std::int64_t>(midnights[row]) + std::llround(seconds[row] * 1e9L);
+        moments[row] = static_cast<std::int64_t>(midnights[row]) + std::llround(seconds[row] * 1e9);
     }
     return Signal{std::string(trimmed(days.name + ' ' + clocks.name)), {}, Samples(moments), true};
 }

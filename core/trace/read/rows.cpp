@@ -209,7 +209,7 @@ private:
             place[1] = cell.imaginary;
         else if (cell.kind == Cell::Kind::Date)
             m_chunk.dateCells.push_back({cell.date, text, m_line, m_chunk.rows, own});
-        else if (cell.kind == Cell::Kind::Integer && std::abs(cell.value) >= leastWideInteger)
+        else if (cell.kind == Cell::Kind::Integer && cell.value.magnitude() >= leastWideInteger)
             m_chunk.wideCells.push_back({cell.value, m_chunk.rows, own});
     }
 

@@ -15,7 +15,7 @@ namespace {
 
 bool isEmpty(const Samples& samples)
 {
-    std::vector<double> values(std::isnan(samples.at(0)) ? samples.size() : 1);
+    std::vector<double> values(samples.at(0).isNan() ? samples.size() : 1);
     samples.read(0, values);
     return std::ranges::all_of(values, [](double value) { return std::isnan(value); });
 }
@@ -158,9 +158,10 @@ Trace readText(const Input& source, const Options& options)
     const bool isAxis = layout.timeBase || !layout.skipped.empty() || first.dates ||
                         (layout.named && isAxisHeading(first.name, first.unit));
     if (isAxis && first.words)
-        trace.notes.push_back(fmt::format("its first column holds text such as '{}', which is no "
-                                          "known kind of time, so rows pair by position",
-                                          wordText(*first.words, first.samples.at(0))));
+        trace.notes.push_back(
+            fmt::format("its first column holds text such as '{}', which is no "
+                        "known kind of time, so rows pair by position",
+                        wordText(*first.words, static_cast<double>(first.samples.at(0)))));
     else if (isAxis && trace.columns.size() > 1)
         trace.axisColumn = 0;
     else if (!isAxis)

@@ -1,5 +1,4 @@
 #include "core/trace/read/modules/arrays.h"
-#include "core/base/exact.h"
 
 namespace deltascope::core {
 
@@ -20,7 +19,7 @@ Index LibraryFile::claim(std::span<const Index> shape, Index elementBytes)
     constexpr Index bestRatio = Index{1032} * 8;
     // HDF5 stores nothing of an array that was never written.
     constexpr Index alwaysAllowed = Index{64} << 20;
-    Exact bytes = elementBytes;
+    double bytes = elementBytes;
     for (const Index length : shape)
         bytes *= static_cast<std::uint64_t>(length);
     m_claimed += bytes;

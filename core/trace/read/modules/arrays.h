@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/base/exact.h"
 #include "core/trace/read/modules.h"
 
 #include <mutex>
@@ -26,7 +25,7 @@ private:
     std::scoped_lock<std::mutex> m_turn;
     Descriptor m_file = Descriptor::inMemory();
     Index m_fileBytes;
-    Exact m_claimed = 0;
+    double m_claimed = 0;
 };
 
 } // namespace deltascope::core

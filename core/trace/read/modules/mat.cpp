@@ -1,4 +1,3 @@
-#include "core/base/exact.h"
 #include "core/trace/read/modules/arrays.h"
 
 #include <fmt/core.h>
@@ -61,10 +60,10 @@ std::optional<Index> countMatVariables(Bytes bytes)
         return (little ? littleEndian : bigEndian)(bytes, at, 4);
     };
     Index count = 0;
-    Exact at = versionFive ? headerBytes : 0;
+    double at = versionFive ? headerBytes : 0;
     for (; at < bytes.size(); ++count) {
         const auto start = static_cast<std::uint64_t>(at);
-        constexpr std::array<Exact, 10> sizes{8, 4, 4, 2, 2, 1};
+        constexpr std::array<double, 10> sizes{8, 4, 4, 2, 2, 1};
         at += versionFive ? 8 + word(start + 4)
                           : 20 + word(start + 16) +
                                 sizes.at(word(start) / 10 % 10) * word(start + 4) *

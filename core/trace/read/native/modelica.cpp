@@ -126,10 +126,11 @@ std::optional<Trace> modelicaResult(std::span<const StoredArray> arrays)
     trace.format = "Modelica MAT";
     trace.named = true;
     trace.axisColumn = 0;
-    std::map<std::pair<std::size_t, Exact>, Samples> named{{{0, 1}, {}}};
+    std::map<std::pair<std::size_t, double>, Samples> named{{{0, 1}, {}}};
     for (Index i = 0; i < std::ssize(names); ++i) {
-        const Exact number = isPlain || i == 0 ? 2 : places[0].samples.at(i);
-        const Exact column = isPlain || i == 0 ? i + 1 : places[1].samples.at(i);
+        const double number = isPlain || i == 0 ? 2 : static_cast<double>(places[0].samples.at(i));
+        const double column =
+            isPlain || i == 0 ? i + 1 : static_cast<double>(places[1].samples.at(i));
         const std::size_t block = number == 1 ? 0 : 1;
         const bool exists = number >= 0 && number <= 2 && std::abs(column) >= 1 &&
                             std::abs(column) <= blocks.at(block).size();

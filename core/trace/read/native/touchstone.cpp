@@ -17,7 +17,8 @@ Index portsByExtension(const std::filesystem::path& path)
     if (extension.size() < 4 || extension.size() > 6 || extension.find_first_of("syzgh") != 1 ||
         !extension.ends_with('p'))
         return 0;
-    return std::max<Index>(parseInteger(extension.substr(2, extension.size() - 3)).value_or(0), 0);
+    return std::max<Index>(
+        static_cast<Index>(parseInteger(extension.substr(2, extension.size() - 3)).value_or(0)), 0);
 }
 
 class TouchstoneReader {

@@ -28,29 +28,29 @@ std::string bitsOf(std::string_view value, Index width)
 }
 
 /// A value as a number, which is NaN if no bit is known. Anything else has only its spelling.
-std::variant<Exact, std::string> meaningOf(std::string_view value, Index width)
+std::variant<double, std::string> meaningOf(std::string_view value, Index width)
 {
     if (value.size() > 1 && (value[0] == 'r' || value[0] == 'R'))
-        return Exact{numberOf(value.substr(1))};
+        return numberOf(value.substr(1));
     if (value.size() > 1 && (value[0] == 's' || value[0] == 'S'))
         return std::string(value.substr(1));
     const std::string bits = bitsOf(value, width);
     if (bits.find_first_not_of('x') == npos)
-        return std::numeric_limits<Exact>::quiet_NaN();
+        return std::numeric_limits<double>::quiet_NaN();
     std::uint64_t number = 0;
     const auto [end, error] = std::from_chars(bits.data(), bits.data() + bits.size(), number, 2);
     if (error == std::errc{} && end == bits.data() + bits.size() && number < std::uint64_t{1} << 53)
-        return static_cast<Exact>(number);
+        return static_cast<double>(number);
     return bits.find_first_not_of('z') == npos ? "z" : 'b' + bits;
 }
 
 /// Numbers if all of the wire's values are, and else words.
 Signal signalOfWire(const DumpedWire& wire, Index rows)
 {
-    std::vector<std::variant<Exact, std::string>> values{std::numeric_limits<Exact>::quiet_NaN()};
+    std::vector<std::variant<double, std::string>> values{std::numeric_limits<double>::quiet_NaN()};
     // An event has no value, so it counts how often it has happened.
     for (const auto& [row, value] : wire.changes)
-        values.push_back(wire.isEvent ? static_cast<Exact>(values.size())
+        values.push_back(wire.isEvent ? static_cast<double>(values.size())
                                       : meaningOf(value, wire.bits));
     const auto spread = [&]<class T>(std::vector<T> column, const auto& convert) {
         for (std::size_t i = 0; i < values.size(); ++i)
@@ -60,17 +60,15 @@ Signal signalOfWire(const DumpedWire& wire, Index rows)
         return column;
     };
     if (std::ranges::all_of(values, [](const auto& value) { return value.index() == 0; })) {
-        const auto number = [](const auto& value) {
-            return static_cast<double>(std::get<Exact>(value));
-        };
+        const auto number = [](const auto& value) { return std::get<double>(value); };
         return {{}, {}, Samples(spread(std::vector<double>(rows), number)), false, {}, true};
     }
     WordCodes codes;
     return codes.signalOf(spread(std::vector<std::uint32_t>(rows), [&](const auto& value) {
-        const Exact* number = std::get_if<Exact>(&value);
+        const double* number = std::get_if<double>(&value);
         return codes.codeOf(!number               ? std::get<std::string>(value)
                             : std::isnan(*number) ? "x"
-                                                  : wordOf(*number));
+                                                  : Exact(*number).text());
     }));
 }
 
