@@ -65,8 +65,9 @@ target_link_libraries(deltascope_codecs PRIVATE GIF::GIF)
 # Apart from those, because a portable archive cannot bundle libtiff.
 deltascope_add_module(image tiff SOURCES tiff.cpp tiff_file.cpp tiff_samples.cpp tiff_tags.cpp
     PACKAGES Imath libtiff-4>=4.5)
-deltascope_add_module(image openexr SOURCES exr.cpp exr_attributes.cpp exr_channels.cpp
-    PACKAGES OpenEXR>=3)
+deltascope_add_module(image openexr SOURCES exr.cpp exr_attributes.cpp exr_channels.cpp exr_zip.cpp
+    PACKAGES libdeflate OpenEXR>=3)
+target_compile_options(deltascope_openexr PRIVATE -fopenmp-simd)
 deltascope_add_module(image colour SOURCES colour.cpp PACKAGES lcms2 OpenColorIO)
 deltascope_add_module(image fits SOURCES fits.cpp PACKAGES cfitsio)
 deltascope_add_module(image heif SOURCES avif.cpp heif.cpp heif_boxes.cpp

@@ -54,6 +54,7 @@ def make_inputs():
     for name, seed in (("a", 1), ("b", 2)):
         call("oiiotool", "hd-a.png", "--resize", "3840x2160", "-d", "half",
              f"--noise:type=gaussian:stddev=0.01:seed={seed}", "-o", f"render-{name}.exr")
+        call("oiiotool", f"render-{name}.exr", "--ch", "R,G,B,A=1", "-o", f"opaque-{name}.exr")
 
 
 def make_suite(pairs):
@@ -132,7 +133,6 @@ def rows(programs):
 
     small, hd, tenth, whole = ([f"{name}-a.png", f"{name}-b.png"]
                                for name in ("small", "hd", "tenth", "whole"))
-    render = ["render-a.exr", "render-b.exr"]
     yield "odiff: 512x256", 101, lambda: (ours(*small), odiff(*small))
     for name, pair, runs in (("1080p", hd, 41), ("37 MP", LARGE, 15)):
         yield f"odiff: {name}", runs, lambda: (ours(*pair), odiff(*pair))
@@ -145,9 +145,11 @@ def rows(programs):
             ours(*pair, "--diff", "diff.png"), timed([BLAZEDIFF, *pair, "theirs.png"], 1))
     yield "odiff: 37 MP, anti-aliasing", 15, lambda: (
         ours(*LARGE, "--yiq", "0.1", "--ignore-antialiasing"), odiff(*LARGE, "--aa"))
-    yield "idiff: 4K half EXR", 3, lambda: (ours(*render), timed(["idiff", *render], 2))
-    yield "odiff --server: 200 pairs", 3, lambda: (suite(200), odiff_server())
-    yield "reg-cli: 200 pairs", 3, lambda: (
+    for name in ("render", "opaque"):
+        pair = [f"{name}-a.exr", f"{name}-b.exr"]
+        yield f"idiff: 4K half EXR, {name}", 5, lambda: (ours(*pair), timed(["idiff", *pair], 2))
+    yield "odiff --server: 200 pairs", 5, lambda: (suite(200), odiff_server())
+    yield "reg-cli: 200 pairs", 5, lambda: (
         suite(200), timed([REG_CLI, *reversed(make_suite(200)), "diffs", "-R", "reg.html"], 1))
     yield "empty window: first picture", 7, lambda: (
         first_picture([programs / "deltascope-gui", *hd], lambda rgb: 0 < max(rgb) < 60),
@@ -155,7 +157,7 @@ def rows(programs):
     yield "scaling: a tenth of the pixels", 7, lambda: (ours(*tenth), ours(*whole))
     yield "scaling: a tenth of the pairs", 3, lambda: (suite(200), suite(2000))
     for cores in (count for count in (2, 4, 8, 16) if count <= os.cpu_count()):
-        yield f"cores: {cores} against 1, 200 pairs", 3, lambda: (
+        yield f"cores: {cores} against 1, 200 pairs", 5, lambda: (
             suite(200, cores=cores), suite(200, cores=1))
         yield f"cores: {cores} against 1, 34 MP", 5, lambda: (
             ours(*whole, cores=cores), ours(*whole, cores=1))
@@ -176,7 +178,7 @@ def main():
     options.work.mkdir(parents=True, exist_ok=True)
     os.chdir(options.work)
     install_peers()
-    if not Path("other19.png").exists():
+    if not Path("opaque-b.exr").exists():
         make_inputs()
 
     print(f"{'':40}{'ms':>8}{'rival':>9}{'MB':>6}   the rival's over ours: wall   CPU  memory")

@@ -217,8 +217,16 @@ def dds_blocks(pages, kind, **options):
     )
 
 
-def exr(pages, names, margin=0, origin=0, attributes=()):
-    """Uncompressed, with a part for each page, and `margin` pixels of overscan all round."""
+def exr_zipped(data):
+    """Low bytes before high ones, as steps, deflated. Or as it is, if that is no longer."""
+    sorted_bytes = np.frombuffer(data[::2] + data[1::2], "u1")
+    packed = zlib.compress((np.diff(sorted_bytes, prepend=128) + 128).astype("u1").tobytes())
+    return min(data, packed, key=len)
+
+
+def exr(pages, names, margin=0, origin=0, attributes=(), compression="none"):
+    """With a part for each page, and `margin` pixels of overscan all round."""
+    code, block = {"none": (0, 1), "ZIPS": (2, 1), "ZIP": (3, 16)}[compression]
     count, height, width, _ = pages.shape
     kind = {"uint32": 0, "float16": 1, "float32": 2}[pages.dtype.name]
     channels = [
@@ -240,7 +248,7 @@ def exr(pages, names, margin=0, origin=0, attributes=()):
         )
         fields = [
             ("channels", "chlist", listed + b"\0"),
-            ("compression", "compression", b"\0"),
+            ("compression", "compression", bytes([code])),
             ("dataWindow", "box2i", box(0)),
             ("displayWindow", "box2i", box(margin)),
             ("lineOrder", "lineOrder", b"\0"),
@@ -252,7 +260,7 @@ def exr(pages, names, margin=0, origin=0, attributes=()):
             fields += [
                 ("name", "string", b"part%d" % part),
                 ("type", "string", b"scanlineimage"),
-                ("chunkCount", "int", struct.pack("<i", height)),
+                ("chunkCount", "int", struct.pack("<i", -(-height // block))),
             ]
         return (
             b"".join(
@@ -262,19 +270,22 @@ def exr(pages, names, margin=0, origin=0, attributes=()):
             + b"\0"
         )
 
-    def line(part, y):
+    def chunk(part, top):
         data = b"".join(
-            pages[part, y, ::step, c].tobytes() for _, c, step in channels if y % step == 0
+            pages[part, y, ::step, c].tobytes()
+            for y in range(top, min(top + block, height))
+            for _, c, step in channels
+            if y % step == 0
         )
-        return (
-            struct.pack("<i", part) * (count > 1) + struct.pack("<ii", origin + y, len(data)) + data
-        )
+        data = exr_zipped(data) if code else data
+        place = struct.pack("<i", part) * (count > 1) + struct.pack("<i", origin + top)
+        return place + struct.pack("<i", len(data)) + data
 
     start = (
         b"v/1\1" + struct.pack("<I", 2 | 0x1000 * (count > 1)) + b"".join(map(header, range(count)))
     )
     start += b"\0" * (count > 1)
-    lines = [line(part, y) for part in range(count) for y in range(height)]
+    lines = [chunk(part, top) for part in range(count) for top in range(0, height, block)]
     offsets = np.cumsum([len(start) + 8 * len(lines)] + [len(data) for data in lines[:-1]])
     return start + offsets.astype("<u8").tobytes() + b"".join(lines)
 

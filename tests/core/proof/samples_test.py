@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
+import layouts
 import writers
 from pairs import HEIGHT, PROGRAM, WIDTH, compare, flipped
 from variants import USUAL, VARIANTS
@@ -106,6 +107,23 @@ class EverySample(unittest.TestCase):
                     self.assertEqual(result["verdict"], "fail", result["reasons"])
                     self.assertEqual(excused[index]["verdict"], "pass", excused[index]["reasons"])
                     self.check_change(variant, case, result)
+
+    def test_zipped_exr_equals_the_uncompressed_file(self):
+        """It is tall enough for several threads, lies off the origin, and deflates well."""
+        levels = np.random.default_rng(1).integers(0, 3, (2, 531, 37, 3))
+        pairs = {}
+        for kind in ["f2", "f4", "u4"]:
+            pages = levels.astype(kind)
+            if kind != "u4":
+                pages[0, 5, :4, 0] = [np.nan, np.inf, -np.inf, 6e-8]
+            plain = layouts.exr(pages, "RGB", margin=2, origin=-7)
+            for packing in ["ZIPS", "ZIP"]:
+                zipped = layouts.exr(pages, "RGB", margin=2, origin=-7, compression=packing)
+                self.assertLess(len(zipped), len(plain))
+                pairs[kind, packing, "pass"] = plain, zipped
+                pairs[kind, packing, "error"] = plain, zipped[:-1] + bytes([zipped[-1] ^ 1])
+        for case, result in compare(pairs).items():
+            self.assertEqual(result["verdict"], case[-1], case)
 
     def check_values(self, files):
         plain = {

@@ -95,8 +95,10 @@ VARIANTS = [
     *at_depths("PNM", layouts.pam, ["CMYKA"], [16], kind="CMYK_ALPHA"),
     *[variant("PFM", channels, layouts.pfm, channels, "f4") for channels in ["Y", "RGB"]],
     *[
-        variant("OpenEXR", kind, layouts.exr, EXR_LAYERS, kind, names=EXR_LAYERS)
+        variant("OpenEXR", f"{kind} {compression}", layouts.exr, EXR_LAYERS, kind,
+                names=EXR_LAYERS, compression=compression)
         for kind in ["f2", "f4", "u4"]
+        for compression in ["none", "ZIPS", "ZIP"]
     ],
     variant("OpenEXR", "parts", layouts.exr, "RGB", "f2", pages=3, names="RGB"),
     variant("OpenEXR", "dotted names", layouts.exr, "RGB", "f2", names=[".R", ".G", ".B"]),

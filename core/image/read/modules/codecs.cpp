@@ -10,7 +10,6 @@ Image decode(Bytes bytes, std::string_view key)
 {
     if (key == "jpeg")
         return decodeJpeg(bytes);
-
     return key == "gif" ? decodeGif(bytes) : decodeWebp(bytes);
 }
 

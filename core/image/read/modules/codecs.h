@@ -8,7 +8,6 @@
 namespace deltascope::core {
 
 [[nodiscard]] Image decodeJpeg(Bytes bytes);
-
 [[nodiscard]] Image decodeGif(Bytes bytes);
 [[nodiscard]] Image decodeWebp(Bytes bytes);
 

@@ -6,6 +6,7 @@
 #include "core/image/read/format.h"
 #include "core/image/read/modules/exr_attributes.h"
 #include "core/image/read/modules/exr_channels.h"
+#include "core/image/read/modules/exr_zip.h"
 #include "core/image/read/orientation.h"
 
 #include <IexBaseExc.h>
@@ -99,8 +100,11 @@ void readRows(File& file, const Level& level, const Imf::FrameBuffer& into, int 
         tiles.readTiles(0, tiles.numXTiles(level.x) - 1, first, last, level.x, level.y);
     } else {
         Imf::InputPart lines(file.parts, level.part);
+        const int top = level.window.min.y;
+        if (readZippedRows(lines, into, top + first, top + last))
+            return;
         lines.setFrameBuffer(into);
-        lines.readPixels(level.window.min.y + first, level.window.min.y + last);
+        lines.readPixels(top + first, top + last);
     }
 }
 
