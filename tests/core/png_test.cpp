@@ -1,5 +1,6 @@
 #include "core/engine/compare_files.h"
 #include "core/engine/comparison.h"
+#include "core/image/read/png/checksum.h"
 #include "core/image/read/png/packed_rows.h"
 #include "core/image/read/png/reader.h"
 #include "core/image/read/png/shared_rows.h"
@@ -128,6 +129,18 @@ private slots:
                              Verdict::Pass);
                 }
             }
+        }
+    }
+
+    void skippingZerosKeepsTheChecksum()
+    {
+        std::mt19937 random(1);
+        std::vector<std::uint8_t> bytes;
+        for (int stretch = 0; stretch < 60; ++stretch) {
+            bytes.resize(bytes.size() + random() % (2U << stretch % 18), stretch % 2 * 255);
+            QCOMPARE(png::adler32(png::adler32(1, Bytes(bytes).first(bytes.size() / 3)),
+                                  Bytes(bytes).subspan(bytes.size() / 3)),
+                     bytes.empty() ? 1 : libdeflate_adler32(1, bytes.data(), bytes.size()));
         }
     }
 

@@ -7,6 +7,8 @@ namespace deltascope::core::png {
 namespace {
 
 constexpr std::size_t headerBytes = 13;
+/// A chunk's length, type and checksum.
+constexpr std::size_t framingBytes = 12;
 
 std::uint32_t checksum(const Chunk& chunk)
 {
@@ -24,7 +26,7 @@ Chunk takeChunk(Bytes& rest)
         throwDamaged("a chunk's checksum is wrong");
     if (!std::ranges::all_of(chunk.type, [](char c) { return (c | 32) >= 'a' && (c | 32) <= 'z'; }))
         throwDamaged("a chunk's type is not valid");
-    rest = rest.subspan(12 + length);
+    rest = rest.subspan(framingBytes + length);
     return chunk;
 }
 
@@ -71,13 +73,18 @@ int Header::channels() const
     throwDamaged("its colour type is not valid");
 }
 
-File::File(Bytes content) : bytes(content)
+Header headerOf(Bytes content)
 {
     Bytes rest = content.subspan(signature.size());
     const Chunk first = takeChunk(rest);
     if (first.type == "CgBI")
         throwUnsupported("Apple's CgBI variants of PNG");
-    header = parseHeader(first);
+    return parseHeader(first);
+}
+
+File::File(Bytes content) : bytes(content), header(headerOf(content))
+{
+    Bytes rest = content.subspan(signature.size() + framingBytes + headerBytes);
     for (Chunk chunk = takeChunk(rest); chunk.type != "IEND"; chunk = takeChunk(rest))
         chunks.push_back(chunk);
     trailer = rest;

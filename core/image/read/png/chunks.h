@@ -52,4 +52,7 @@ struct File {
 /// A file with this header and these chunks between IHDR and IEND.
 [[nodiscard]] std::string assemble(const Header& header, std::span<const Chunk> chunks);
 
+/// Of a file that starts with the signature. Reads nothing else. Throws DecodeError.
+[[nodiscard]] Header headerOf(Bytes content);
+
 } // namespace deltascope::core::png

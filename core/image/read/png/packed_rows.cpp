@@ -1,5 +1,6 @@
 #include "core/image/read/png/packed_rows.h"
 
+#include "core/image/read/png/checksum.h"
 #include "core/image/read/png/unfilter.h"
 
 #include <libdeflate.h>
@@ -136,7 +137,7 @@ bool PackedRows::isSound() const
     if (buffer.size().width < inflatedBytes())
         buffer.reshape({inflatedBytes(), 1});
     const std::optional<std::uint32_t> checksum = inflateInto(buffer);
-    return checksum && libdeflate_adler32(1, buffer.view().data, inflatedBytes()) == checksum &&
+    return checksum && adler32(1, Bytes(buffer.view().data, inflatedBytes())) == checksum &&
            hasValidFilters(rowsIn(buffer, m_header));
 }
 

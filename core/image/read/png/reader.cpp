@@ -105,14 +105,16 @@ Image decode(Bytes bytes)
 std::optional<std::array<Image, 2>> decodeLargePair(Bytes reference, Bytes test)
 try {
     // Smaller pictures are faster to inflate whole, and a report embeds their packed rows.
-    if (std::min(claimedArea(reference), claimedArea(test)) <= std::uint64_t{mostShownPixels})
+    if (std::min(claimedArea(reference), claimedArea(test)) <= std::uint64_t{mostShownPixels} ||
+        !canShareRows(headerOf(reference), headerOf(test)))
         return std::nullopt;
-    const std::array files{File(reference), File(test)};
     std::array<std::optional<PackedRows>, 2> rows;
-    parallelFor(2, [&](Index side) {
-        checkSize(files[side]);
-        if (!isAnimated(files[side]))
-            rows[side] = PackedRows::of(files[side]);
+    std::array<std::unique_ptr<File>, 2> files;
+    onTwoCores([&](Index side) {
+        files[side] = std::make_unique<File>(side == 0 ? reference : test);
+        checkSize(*files[side]);
+        if (!isAnimated(*files[side]))
+            rows[side] = PackedRows::of(*files[side]);
     });
     const auto& [first, second] = rows;
     const auto pixels = first && second ? decodeSharingRows(*first, *second) : std::nullopt;
@@ -121,7 +123,7 @@ try {
     std::array<Image, 2> images;
     for (const std::size_t side : {0, 1}) {
         images[side].pages.push_back(pageOf((*pixels)[side], SampleType::UInt8));
-        addMetadata(files[side], images[side]);
+        addMetadata(*files[side], images[side]);
     }
     return images;
 } catch (const DecodeError&) {

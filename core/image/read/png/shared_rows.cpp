@@ -1,10 +1,10 @@
 #include "core/image/read/png/shared_rows.h"
 
 #include "core/base/machine.h"
+#include "core/image/read/png/checksum.h"
 #include "core/image/read/png/unfilter.h"
 
 #include <isa-l/igzip_lib.h>
-#include <libdeflate.h>
 
 #include <cstring>
 
@@ -12,8 +12,8 @@ namespace deltascope::core::png {
 
 namespace {
 
-constexpr Index bandBytes = 128 << 10;
-constexpr Index bandsInFlight = 4;
+constexpr Index bandBytes = 256 << 10;
+constexpr Index bandsInFlight = 6;
 
 /// Inflates a picture's filtered rows band by band, which libdeflate cannot do. It keeps the last
 /// bandsInFlight bands.
@@ -37,7 +37,7 @@ public:
             return;
         std::uint8_t* start = m_bands.view().row(top % m_bands.size().height);
         m_faulty = inflateTo({start, static_cast<std::size_t>(bytes)}) != bytes;
-        m_checksum = libdeflate_adler32(m_checksum, start, bytes);
+        m_checksum = adler32(m_checksum, Bytes(start, bytes));
     }
 
     /// The filter type, and then the filtered bytes.
@@ -157,6 +157,12 @@ private:
 
 } // namespace
 
+bool canShareRows(const Header& first, const Header& second)
+{
+    return first.depth == 8 && second.depth == 8 && first.colourType == second.colourType &&
+           first.size.width == second.size.width;
+}
+
 std::optional<std::array<Pixels, 2>> decodeSharingRows(const PackedRows& reference,
                                                        const PackedRows& test)
 {
@@ -164,8 +170,7 @@ std::optional<std::array<Pixels, 2>> decodeSharingRows(const PackedRows& referen
     const Header& second = test.header();
     const std::optional firstStream = reference.stream();
     const std::optional secondStream = test.stream();
-    if (!firstStream || !secondStream || first.depth != 8 || second.depth != 8 ||
-        first.colourType != second.colourType || first.size.width != second.size.width ||
+    if (!firstStream || !secondStream || !canShareRows(first, second) ||
         !std::in_range<std::uint32_t>(
             std::max(firstStream->blocks.size(), secondStream->blocks.size())))
         return std::nullopt;

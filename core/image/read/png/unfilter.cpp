@@ -1,6 +1,5 @@
 #include "core/image/read/png/unfilter.h"
-
-#include <libdeflate.h>
+#include "core/image/read/png/checksum.h"
 
 #include <array>
 #include <cstring>
@@ -175,7 +174,7 @@ std::optional<std::uint32_t> unfilter(kernels::HostView<std::uint8_t> rows)
         Byte* row = rows.row(y);
         if (Filter{row[-1]} > Filter::Paeth)
             return std::nullopt;
-        checksum = libdeflate_adler32(checksum, row - 1, bytes + 1);
+        checksum = adler32(checksum, {row - 1, bytes + 1});
         unfilterRow(Filter{row[-1]}, {row, bytes}, y == 0 ? zeros.data() : rows.row(y - 1),
                     rows.channels);
     }
