@@ -14,14 +14,15 @@ namespace {
 template <class T, int Channels>
 constexpr bool lean = Channels != 3 && (packed<T> || Channels == 1);
 
-template <class T, int Channels, Units Known>
-constexpr int tileBlocksPerMultiprocessor = lean<T, Channels> && Known != Units::Skewed ? 8 : 4;
+template <class T, int Channels>
+constexpr int tileBlocksPerMultiprocessor = lean<T, Channels> ? 8 : 4;
 
-/// Skewed units take more registers, so their batches are smaller.
+/// Skewed units take more registers, so their batches are half the size.
 template <class T, int Channels, Units Known>
-constexpr int batchBytes = lean<T, Channels> || Known == Units::Skewed ? 64
-                           : Channels == 3                             ? 192
-                                                                       : 128;
+constexpr int batchBytes = (lean<T, Channels> ? 64
+                            : Channels == 3   ? 192
+                                              : 128) /
+                           (Known == Units::Skewed ? 2 : 1);
 
 template <class T, int Channels, Units Known>
 using TileReader = Reader<T, Channels, Inputs::MaskedPair, batchBytes<T, Channels, Known>>;
@@ -179,7 +180,7 @@ __device__ void mergeWarps(int part, bool wanted, Figures& target)
 /// One block a tile.
 template <class T, int Channels, Units Known>
 __global__
-__launch_bounds__(tileThreads, (tileBlocksPerMultiprocessor<T, Channels, Known>)) void compareTiles(
+__launch_bounds__(tileThreads, (tileBlocksPerMultiprocessor<T, Channels>)) void compareTiles(
     TileReader<T, Channels, Known> reader, unsigned interest, Figures* tiles, unsigned tilesAcross)
 {
     releaseFinisher();

@@ -1,4 +1,5 @@
 #include "kernels/cuda/maxima.cuh"
+#include "kernels/cuda/short_extremes.cuh"
 #include "kernels/cuda/sweep.cuh"
 #include "kernels/sample_lists.h"
 
@@ -160,17 +161,8 @@ __global__ void finishExtremes(DeviceView<const T> source, const Record<T>* reco
     const T value = source.pixel(index - y * source.width, y)[channel];
     const unsigned matches =
         __ballot_sync(wholeWarp, allNan || value == (low ? leaders.min.value : leaders.max.value));
-    if (lane != __ffs(low ? matches : matches >> warpLanes / 2) - 1)
-        return;
-
-    if (Extremes<T>* extremes = targets.extremes) {
-        (low ? extremes[channel].min : extremes[channel].max) = value;
-        (low ? extremes[channel].minIndex : extremes[channel].maxIndex) = index;
-    }
-    if (T* values = low ? targets.min : targets.max)
-        values[channel] = value;
-    if (int* indices = low ? targets.minIndex : targets.maxIndex)
-        indices[channel] = static_cast<int>(index);
+    if (lane == __ffs(low ? matches : matches >> warpLanes / 2) - 1)
+        store(targets, channel, low, value, index);
 }
 
 } // namespace
@@ -178,6 +170,8 @@ __global__ void finishExtremes(DeviceView<const T> source, const Record<T>* reco
 template <class T>
 void enqueueExtremes(Queue queue, DeviceView<const T> source, ExtremeTargets<T> targets)
 {
+    if (short_signal::tryEnqueue(queue, source, targets))
+        return;
     Record<T>* records = recordsIn<Record<T>>(queue);
     const auto find = [&]<int N>(ChannelCount<N>) {
         const Sweep<T, N, Inputs::Reference> sweep({source, {}, {}});

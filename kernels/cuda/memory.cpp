@@ -29,7 +29,6 @@ void copyBytes(Context<M>& context, View<const std::byte, From> source, View<std
 {
     if constexpr (From == Memory::Host) {
         if (source.scattered()) {
-
             HostBuffer<std::byte> gathered(source.size());
             for (Index y = 0; y < source.height; ++y)
                 std::copy_n(source.row(y), source.width, gathered.view().row(y));

@@ -27,8 +27,7 @@ struct Piece {
 enum class Units {
     Any,
     Inside, ///< All are aligned, and lie wholly in the image.
-    Skewed, ///< Rows are not aligned, and the kernel has registers for reading them in whole
-            ///< chunks.
+    Skewed, ///< Rows are not aligned, and the kernel has registers for reading them in whole words.
 };
 
 /// Reads the inputs of a reduction, with all loads of a batch in flight before the first is used.
@@ -45,7 +44,7 @@ public:
         : m_pair(pair), m_masked(!pair.mask.empty()),
           m_aligned(rowsAligned(pair.reference) && rowsAligned(pair.test) &&
                     (!m_masked || rowsAligned(pair.mask, Samples::pixels))),
-          m_rowsAdjoin(pair.reference.rowBytes() >= chunkBytes &&
+          m_rowsAdjoin(pair.reference.rowBytes() >= 2 * Samples::bytes &&
                        pair.reference.step == pair.reference.rowBytes() &&
                        pair.test.step == pair.test.rowBytes())
     {
@@ -126,7 +125,7 @@ private:
         }
     }
 
-    /// Whether a chunk before and a chunk after this unit still hold only samples of the images.
+    /// Whether this whole unit, and a word before and after it, hold only samples of the images.
     [[nodiscard]] __device__ bool hasSamplesAround(Point at) const
     {
         return (m_rowsAdjoin && at.y > 0 && at.y + 1 < size().height) ||
@@ -153,8 +152,8 @@ private:
         for (int i = 0; i < batch; ++i) {
             if (pieces[i].pixels <= 0)
                 continue;
-            references[i].load(start(m_pair.reference, pieces[i]), pieces[i].pixels);
-            tests[i].load(start(m_pair.test, pieces[i]), pieces[i].pixels);
+            references[i].load(start(m_pair.reference, pieces[i]));
+            tests[i].load(start(m_pair.test, pieces[i]));
         }
 #pragma unroll
         for (int i = 0; i < batch; ++i) {

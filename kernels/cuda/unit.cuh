@@ -107,39 +107,27 @@ private:
     }
 };
 
-/// The whole chunks around a unit that starts at any address. Loading and shifting are separate
+/// The whole words around a unit that starts at any address. Loading and shifting are separate
 /// steps, so that the loads of many units can be in flight together.
 template <class T, int Channels = 1>
 class SkewedUnit {
 public:
     using Samples = Unit<T, Channels>;
 
-    __device__ void load(const T* address, int count)
+    /// Reads up to a word before the unit and after it.
+    __device__ void load(const T* address)
     {
-        m_skew = skewOf(address);
-        const auto* first =
-            reinterpret_cast<const uint4*>(reinterpret_cast<const std::byte*>(address) - m_skew);
+        m_skew = sizeof(T) >= 4 ? 0 : reinterpret_cast<std::uintptr_t>(address) % 4;
+        const auto* first = reinterpret_cast<const std::uint32_t*>(
+            reinterpret_cast<const std::byte*>(address) - m_skew);
 #pragma unroll
-        for (int i = 0; i < chunks; ++i) {
-            uint4 chunk{};
-            if (i * chunkBytes < m_skew + count * Samples::pixelBytes)
-                chunk = first[i];
-            m_words[4 * i] = chunk.x;
-            m_words[4 * i + 1] = chunk.y;
-            m_words[4 * i + 2] = chunk.z;
-            m_words[4 * i + 3] = chunk.w;
-        }
+        for (int i = 0; i <= Samples::wordCount; ++i)
+            m_words[i] = first[i];
     }
 
-    /// The first `count` pixels; the others are 0. Only one call may follow a load().
-    __device__ void shiftInto(Samples& unit, int count)
+    /// The first `count` pixels; the others are 0.
+    __device__ void shiftInto(Samples& unit, int count) const
     {
-#pragma unroll
-        for (int i = 0; i < Samples::wordCount + 2; ++i)
-            m_words[i] = m_skew & 8 ? m_words[i + 2] : m_words[i];
-#pragma unroll
-        for (int i = 0; i < Samples::wordCount + 1; ++i)
-            m_words[i] = m_skew & 4 ? m_words[i + 1] : m_words[i];
 #pragma unroll
         for (int i = 0; i < Samples::wordCount; ++i)
             unit.words[i] = __funnelshift_r(m_words[i], m_words[i + 1], m_skew * 8);
@@ -152,14 +140,7 @@ public:
     }
 
 private:
-    static constexpr int chunks = Samples::bytes / chunkBytes + 1;
-
-    static __device__ int skewOf(const T* address)
-    {
-        return reinterpret_cast<std::uintptr_t>(address) % chunkBytes;
-    }
-
-    std::uint32_t m_words[4 * chunks];
+    std::uint32_t m_words[Samples::wordCount + 1];
     int m_skew;
 };
 

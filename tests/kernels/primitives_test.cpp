@@ -229,6 +229,32 @@ private slots:
         }
     }
 
+    /// On a GPU these have kernels of their own.
+    void findsExtremesOfShortAlignedSignals()
+    {
+        for (const Variant& variant : nppVariants()) {
+            for (const Index length : {16, 4096 + 16, 70000}) {
+                for (const Content content : {Content::Wide, Content::Special}) {
+                    if (variant.findsExtremes())
+                        VERIFY_SOLVED(
+                            randomProblem(variant, {length, 1}, Margins::Style::None, content));
+                }
+            }
+        }
+        const Number nan = std::numeric_limits<Number>::quiet_NaN();
+        for (const char* name : {"nppsMinMaxIndx_32f", "nppsMinMaxIndx_64f"}) {
+            for (const Number first : {nan, -0.0L, 0.0L, -3.0L}) {
+                Answer samples(20000, nan);
+                samples[9001] = first;
+                samples[9002] = samples[19999] = -first;
+                Problem problem(variantNamed(name), {std::ssize(samples), 1}, Margins::Style::None,
+                                m_random);
+                problem.store(problem.first, samples);
+                VERIFY_SOLVED(problem);
+            }
+        }
+    }
+
     void findsExtremesAmongNanAndInf()
     {
         const Number nan = std::numeric_limits<Number>::quiet_NaN();
