@@ -23,7 +23,8 @@ file(GLOB sources CONFIGURE_DEPENDS cpu/*.cpp flip/*.cpp render/*.cpp)
 add_library(deltascope_kernels STATIC ${sources})
 deltascope_expose(deltascope_kernels ${CMAKE_CURRENT_SOURCE_DIR})
 # These files' plain loops over rows are written for the vectoriser, which -O2 holds back.
-set_source_files_properties(render/pane_cpu.cpp render/shrink_cpu.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(cpu/classify.cpp cpu/colour.cpp render/pane_cpu.cpp render/shrink_cpu.cpp
+    PROPERTIES COMPILE_OPTIONS -O3)
 add_library(deltascope::kernels ALIAS deltascope_kernels)
 target_compile_features(deltascope_kernels PUBLIC cxx_std_20)
 target_include_directories(deltascope_kernels PUBLIC

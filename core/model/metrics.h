@@ -3,6 +3,7 @@
 #include "core/base/geometry.h"
 #include "deltascope/kernels/colour.h"
 #include "deltascope/kernels/samples.h"
+#include "deltascope/kernels/ssim.h"
 
 #include <map>
 #include <vector>
@@ -50,6 +51,8 @@ struct MetricInput {
     /// Compared channels that form a colour with `channels` but have other rules. They count too,
     /// or a stricter rule for one channel would lower the figure of the others.
     kernels::ChannelSet companions{};
+    /// Unless null, what earlier measurements of this layer have left for the next.
+    kernels::PerChannel<kernels::SsimMemo<M>>* ssimMemos = nullptr;
 
     /// Those that have one of `channels`, with alpha last. Three channels beside alpha are one
     /// colour, and any other channel is grey.

@@ -163,9 +163,9 @@ std::vector<double> sharesForGain(double share)
 
 bool matches(const ChannelRule& rule, const std::string& name)
 {
-    const std::string signal(withoutRun(name));
+    const std::string_view signal = withoutRun(name);
     return rule.channel == name || matchesGlob(rule.channel, name, LetterCase::Ignored) ||
-           (signal != name && matches(rule, signal));
+           (signal.size() < name.size() && matches(rule, std::string(signal)));
 }
 
 std::vector<ChannelRule> limitingRules(const Options& options)
@@ -193,12 +193,15 @@ std::vector<Amount> maxErrorsOf(const Options& options, const std::string& name)
     return limits;
 }
 
-Options optionsOfChannel(const Options& options, const std::string& name)
+namespace {
+
+/// `own` has the options without their rules, and `limiting` is their limitingRules().
+Options withRulesFor(const std::string& name, Options own, std::span<const ChannelRule> rules,
+                     std::span<const ChannelRule> limiting)
 {
-    Options own = options;
-    own.channelRules = limitingRules(options);
-    std::erase_if(own.channelRules, [&](const ChannelRule& rule) { return !matches(rule, name); });
-    for (const ChannelRule& rule : options.channelRules) {
+    std::ranges::copy_if(limiting, std::back_inserter(own.channelRules),
+                         [&](const ChannelRule& rule) { return matches(rule, name); });
+    for (const ChannelRule& rule : rules) {
         if (!matches(rule, name) || isLimiting(rule))
             continue;
         optionNamed(rule.option)->apply(own, rule.value);
@@ -209,22 +212,38 @@ Options optionsOfChannel(const Options& options, const std::string& name)
     return own;
 }
 
+Options withoutRules(Options options)
+{
+    options.channelRules.clear();
+    return options;
+}
+
+} // namespace
+
+Options optionsOfChannel(const Options& options, const std::string& name)
+{
+    return withRulesFor(name, withoutRules(options), options.channelRules, limitingRules(options));
+}
+
 std::vector<Options> groupsOfChannels(const Options& options,
                                       std::span<const ChannelResult> channels)
 {
+    Options plain = withoutRules(options);
+    plain.channels.clear();
+    const std::vector<ChannelRule> limiting = limitingRules(options);
     std::vector<Options> groups;
+    std::vector<std::vector<std::string>> names;
     for (const ChannelResult& channel : channels) {
-        Options own = optionsOfChannel(options, channel.name);
-        auto group = std::ranges::find_if(groups, [&](const Options& other) {
-            own.channels = other.channels;
-            return own == other;
-        });
-        if (group == groups.end()) {
-            own.channels.clear();
-            group = groups.insert(group, own);
+        Options own = withRulesFor(channel.name, plain, options.channelRules, limiting);
+        const std::size_t group = std::ranges::find(groups, own) - groups.begin();
+        if (group == groups.size()) {
+            groups.push_back(std::move(own));
+            names.emplace_back();
         }
-        addOnce(group->channels, channel.name);
+        addOnce(names[group], channel.name);
     }
+    for (std::size_t group = 0; group < groups.size(); ++group)
+        groups[group].channels = std::move(names[group]);
     return groups;
 }
 

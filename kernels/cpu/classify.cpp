@@ -1,4 +1,5 @@
 #include "kernels/cpu/parallel.h"
+#include "kernels/cpu/pixel_judge.h"
 #include "kernels/cpu/shift_search.h"
 #include "kernels/math/pixel_rules.h"
 #include "kernels/shapes.h"
@@ -23,115 +24,66 @@ struct TileBand {
     [[nodiscard]] Index bottom() const { return std::min(states.height, top() + tileSize.height); }
 };
 
-/// Whether every channel is compared, and no rule on values or colour can excuse a pixel.
+/// Whether nothing can excuse a pixel.
 template <class T>
 bool isExact(const ComparedLayer<T, host>& layer)
 {
     const PixelRules& rules = layer.rules;
-    for (int c = 0; c < layer.test.channels; ++c) {
-        if (!rules.compared[c] || rules.limits[c] != 0)
-            return false;
-    }
-    return layer.nearest.empty() && rules.relative == 0 && !rules.ignoreHidden &&
-           !rules.perceptual && rules.deltaE < 0;
+    return layer.nearest.empty() && !math::excusesSomething(rules) && !rules.ignoreAntialiasing;
 }
 
-/// Gives the pixels of one layer their states. Equal pixels, and those that plainly differ, are
-/// settled without the slower rules.
+template <int Channels, class T>
+bool areEqual(const T* a, const T* b, Index pixels = 1)
+{
+    return std::memcmp(a, b, pixels * Channels * sizeof(T)) == 0;
+}
+
+/// The rules of one layer, compiled for its number of channels.
 template <class T, int Channels>
-class Classifier {
+class Judge {
 public:
-    Classifier(const ComparedLayer<T, host>& layer, TileBand& band)
-        : m_layer(layer), m_band(band), m_exact(isExact(layer))
+    Judge(const ComparedLayer<T, host>& layer, Size overlap) : m_layer(layer), m_overlap(overlap) {}
+
+    PixelState operator()(Point at)
     {
+        return stateOf(at, m_layer.reference.pixel(at.x, at.y), m_layer.test.pixel(at.x, at.y));
     }
 
-    /// Skips equal runs, which make up most of even a tile that differs.
-    void classifyTile(Index tile)
+    /// A changed area of one colour asks the rules on values and colour only once.
+    PixelState stateOf(Point at, const T* reference, const T* test)
     {
-        constexpr Index runPixels = 16;
-        const Index end = std::min(m_band.states.width, (tile + 1) * tileSize.width);
-        for (Index y = m_band.top(); y < m_band.bottom(); ++y) {
-            const T* reference = m_layer.reference.row(y);
-            const T* test = m_layer.test.row(y);
-            if (reference == test)
-                continue;
-            for (Index x = tile * tileSize.width; x < end; x += runPixels) {
-                const Index right = std::min(end, x + runPixels);
-                if (!areEqual(reference + x * Channels, test + x * Channels, right - x))
-                    classifyRun(y, x, right);
-            }
-        }
+        if (!m_last.test || !m_layer.nearest.empty() ||
+            !areEqual<Channels>(reference, m_last.reference) ||
+            !areEqual<Channels>(test, m_last.test))
+            m_last = {reference, test, stateByColour(at, reference, test)};
+        return m_last.state == PixelState::Differs && m_layer.rules.ignoreAntialiasing
+                   ? stateByEdge(at)
+                   : m_last.state;
     }
 
 private:
-    static bool areEqual(const T* a, const T* b, Index pixels = 1)
+    [[nodiscard, gnu::flatten]] PixelState stateByColour(Point at, const T* reference,
+                                                         const T* test) const
     {
-        return std::memcmp(a, b, pixels * Channels * sizeof(T)) == 0;
+        const T* nearest = m_layer.nearest.empty() ? reference : m_layer.nearest.pixel(at.x, at.y);
+        return math::stateOfSamples<true>(m_layer.rules, Channels, reference, nearest, test);
     }
 
-    void classifyRun(Index y, Index left, Index right)
+    [[nodiscard, gnu::flatten]] PixelState stateByEdge(Point at) const
     {
-        const T* reference = m_layer.reference.pixel(left, y);
-        const T* test = m_layer.test.pixel(left, y);
-        const std::uint8_t* mask = m_band.mask.empty() ? nullptr : m_band.mask.row(y);
-        PixelState* states = m_band.states.row(y);
-        StateCounts counts = m_band.counts;
-        if (std::is_integral_v<T> && m_exact && !mask && !m_layer.rules.ignoreAntialiasing &&
-            counts.excused + counts.nonFinite == 0) {
-            // The usual case, without a branch: every state so far is Same or Differs.
-            for (Index x = left; x < right; ++x, reference += Channels, test += Channels) {
-                const bool isNew = !areEqual(reference, test) & (states[x] == PixelState::Same);
-                counts.differs += isNew ? 1 : 0;
-                states[x] = isNew ? PixelState::Differs : states[x];
-            }
-            m_band.counts = counts;
-            return;
-        }
-        for (Index x = left; x < right; ++x, reference += Channels, test += Channels) {
-            if ((mask && mask[x] == 0) || areEqual(reference, test))
-                continue;
-            PixelState state = stateOf({x, y}, reference, test);
-            if (state == PixelState::Differs && m_layer.rules.ignoreAntialiasing)
-                state = stateByEdge({x, y});
-            if (state > states[x])
-                math::change(states[x], state, counts);
-        }
-        m_band.counts = counts;
-    }
-
-    /// Unequal bytes may still be a NaN, an Inf or the two zeros, which are left to the rules.
-    static bool differPlainly(const T* a, const T* b)
-    {
-        if constexpr (std::is_integral_v<T>)
-            return true;
-        T distance = 0;
-#pragma GCC unroll 4
-        for (int c = 0; c < Channels; ++c)
-            distance += std::abs(a[c] - b[c]);
-        return distance > 0 && std::isfinite(distance);
-    }
-
-    /// For pixels whose bytes are unequal. A changed area of one colour asks the rules only once.
-    PixelState stateOf(Point at, const T* reference, const T* test)
-    {
-        if (m_exact && differPlainly(reference, test))
-            return PixelState::Differs;
-        if (!m_last.test || !m_layer.nearest.empty() || !areEqual(reference, m_last.reference) ||
-            !areEqual(test, m_last.test))
-            m_last = {reference, test, math::stateOf<true>(m_layer, at)};
-        return m_last.state;
-    }
-
-    [[nodiscard]] PixelState stateByEdge(Point at) const
-    {
-        const Size overlap = m_band.states.size();
         const bool inside =
-            at.x > 0 && at.y > 0 && at.x + 1 < overlap.width && at.y + 1 < overlap.height;
-        if (std::is_integral_v<T> && inside && isFlat(m_layer.reference, at) &&
-            isFlat(m_layer.test, at))
-            return PixelState::Differs;
-        return math::stateByEdge(m_layer, overlap, at);
+            at.x > 0 && at.y > 0 && at.x + 1 < m_overlap.width && at.y + 1 < m_overlap.height;
+        const Rect area{0, 0, m_overlap.width, m_overlap.height};
+        const auto isSmoothed = [&](HostView<const T> image, HostView<const T> other) {
+            image.channels = other.channels = Channels; // Now the compiler knows it.
+            return !(std::is_integral_v<T> && inside && isFlat(image, at)) &&
+                   math::isAntialiased(image.region(area), other.region(area), at,
+                                       m_layer.rules.white);
+        };
+        return isSmoothed(m_layer.reference, m_layer.test) ||
+                       isSmoothed(m_layer.test, m_layer.reference)
+                   ? PixelState::Excused
+                   : PixelState::Differs;
     }
 
     /// A pixel with more than two neighbours of its own colour is never anti-aliased.
@@ -142,8 +94,9 @@ private:
 #pragma GCC unroll 3
         for (Index y = at.y - 1; y <= at.y + 1; ++y) {
             const T* middle = image.pixel(at.x, y);
-            equal += areEqual(middle - Channels, centre) + areEqual(middle, centre) +
-                     areEqual(middle + Channels, centre);
+            equal += areEqual<Channels>(middle - Channels, centre) +
+                     areEqual<Channels>(middle, centre) +
+                     areEqual<Channels>(middle + Channels, centre);
         }
         return equal > 2;
     }
@@ -154,10 +107,94 @@ private:
         PixelState state = PixelState::Same;
     };
 
+    ComparedLayer<T, host> m_layer;
+    Size m_overlap;
+    Judged m_last;
+};
+
+/// Gives the pixels of one layer their states. Equal pixels, and those that plainly differ, are
+/// settled without the slower rules.
+template <class T, int Channels>
+class Classifier {
+public:
+    Classifier(const ComparedLayer<T, host>& layer, TileBand& band)
+        : m_layer(layer), m_band(band), m_judge(layer, band.states.size()),
+          m_exact(isExact(layer) && band.mask.empty())
+    {
+        std::copy_n(layer.rules.compared.begin(), Channels, m_weights.begin());
+    }
+
+    /// Skips equal runs, which make up most of even a tile that differs.
+    void classifyRow(Index y, Index left, Index end)
+    {
+        const T* reference = m_layer.reference.pixel(left, y);
+        const T* test = m_layer.test.pixel(left, y);
+        for (Index x = left; x < end && reference != test;
+             x += runPixels, reference += runPixels * Channels, test += runPixels * Channels) {
+            const Index count = std::min(runPixels, end - x);
+            if (!areEqual<Channels>(reference, test, count) &&
+                !(m_exact && count == runPixels &&
+                  markPlainly(reference, test, m_band.states.pixel(x, y))))
+                classifyRun({x, y}, count, reference, test);
+        }
+    }
+
+private:
+    static constexpr Index runPixels = 16;
+    using Distance = std::conditional_t<std::is_integral_v<T>, int, T>;
+
+    /// Marks a whole run's unequal pixels as differing. Declines if one has a state already, or a
+    /// sample is not finite.
+    bool markPlainly(const T* reference, const T* test, PixelState* states)
+    {
+        std::array<PixelState, runPixels> found{};
+        if (std::memcmp(states, found.data(), runPixels) != 0)
+            return false;
+
+        std::array<Distance, runPixels> distances;
+#pragma GCC unroll 1
+        for (Index x = 0; x < runPixels; ++x) {
+            Distance distance = 0;
+            for (int c = 0; c < Channels; ++c)
+                distance +=
+                    m_weights[c] * std::abs(reference[x * Channels + c] - test[x * Channels + c]);
+            distances[x] = distance;
+        }
+        int differing = 0;
+        int notFinite = 0;
+#pragma GCC unroll 1
+        for (Index x = 0; x < runPixels; ++x) {
+            found[x] = distances[x] > 0 ? PixelState::Differs : PixelState::Same;
+            differing += distances[x] > 0 ? 1 : 0;
+            notFinite += distances[x] <= std::numeric_limits<Distance>::max() ? 0 : 1;
+        }
+        if (notFinite > 0)
+            return false;
+        std::ranges::copy(found, states);
+        m_band.counts.differs += differing;
+        return true;
+    }
+
+    void classifyRun(Point first, Index count, const T* reference, const T* test)
+    {
+        const std::uint8_t* mask = m_band.mask.empty() ? nullptr : m_band.mask.row(first.y);
+        PixelState* states = m_band.states.row(first.y);
+        StateCounts counts = m_band.counts;
+        for (Index x = first.x; x < first.x + count; ++x, reference += Channels, test += Channels) {
+            if ((mask && mask[x] == 0) || areEqual<Channels>(reference, test))
+                continue;
+            if (const PixelState state = m_judge.stateOf({x, first.y}, reference, test);
+                state > states[x])
+                math::change(states[x], state, counts);
+        }
+        m_band.counts = counts;
+    }
+
     const ComparedLayer<T, host>& m_layer;
     TileBand& m_band;
+    Judge<T, Channels> m_judge;
     bool m_exact;
-    Judged m_last;
+    std::array<Distance, Channels> m_weights{}; ///< 1 for a compared channel, and else 0.
 };
 
 template <class T>
@@ -165,9 +202,14 @@ void classifyBand(const ComparedLayer<T, host>& layer, TileBand& band)
 {
     withChannels(layer.test.channels, [&]<int Channels>(ChannelCount<Channels>) {
         Classifier<T, Channels> classifier(layer, band);
-        for (Index tile = 0; tile < layer.tiles.width; ++tile) {
-            if (layer.tiles.pixel(tile, band.tileRow)->differing > 0)
-                classifier.classifyTile(tile);
+        // Row after row, because memory is fastest when read in order.
+        for (Index y = band.top(); y < band.bottom(); ++y) {
+            for (Index tile = 0; tile < layer.tiles.width; ++tile) {
+                if (layer.tiles.pixel(tile, band.tileRow)->differing > 0)
+                    classifier.classifyRow(
+                        y, tile * tileSize.width,
+                        std::min(band.states.width, (tile + 1) * tileSize.width));
+            }
         }
     });
 }
@@ -187,6 +229,19 @@ void excuseShifted(std::span<const AnyComparedLayer<host>> layers, int shift, Ti
 }
 
 } // namespace
+
+cpu::PixelJudge cpu::judgeOf(const AnyComparedLayer<host>& layer)
+{
+    PixelJudge judge;
+    std::visit(
+        [&]<class T>(const ComparedLayer<T, host>& typed) {
+            withChannels(typed.test.channels, [&]<int Channels>(ChannelCount<Channels>) {
+                judge = Judge<T, Channels>(typed, typed.test.size());
+            });
+        },
+        layer);
+    return judge;
+}
 
 template <>
 StateCounts classify(CpuContext& /*context*/, std::span<const AnyComparedLayer<host>> layers,

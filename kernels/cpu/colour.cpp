@@ -9,17 +9,46 @@
 
 #include <hwy/highway.h>
 
+#ifndef DELTASCOPE_CPU_COLOUR_TYPES
+#define DELTASCOPE_CPU_COLOUR_TYPES
+namespace deltascope::kernels::cpu {
+
+/// So many cells' planes fit the first-level cache.
+constexpr int cellsAtOnce = 4;
+using CellPixels = math::CellPixels<cellsAtOnce>;
+/// Red, green and blue at each place of CellPixels.
+using Lights = std::array<std::array<std::array<float, CellPixels::columns>, 3>, CellPixels::rows>;
+
+} // namespace deltascope::kernels::cpu
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace deltascope::kernels::cpu::HWY_NAMESPACE {
 namespace {
 
-/// Flattened, so that the compiler vectorises the sums for this target.
-HWY_FLATTEN NoiseCell sumsOf(const math::CellPixels& pixels)
+// These are flattened, so that the compiler vectorises them for this target.
+
+/// Returns whether all is finite.
+HWY_FLATTEN bool setPixels(const Lights& HWY_RESTRICT before, const Lights& HWY_RESTRICT after,
+                           CellPixels& HWY_RESTRICT pixels)
 {
-    NoiseCell cell;
+    int notFinite = 0;
+    for (int y = 0; y < CellPixels::rows; ++y) {
+        for (int x = 0; x < CellPixels::columns; ++x)
+            notFinite += pixels.set(y, x, {before[y][0][x], before[y][1][x], before[y][2][x]},
+                                    {after[y][0][x], after[y][1][x], after[y][2][x]})
+                             ? 0
+                             : 1;
+    }
+    return notFinite == 0;
+}
+
+HWY_FLATTEN std::array<NoiseCell, cellsAtOnce> sumsOf(const CellPixels& pixels)
+{
+    std::array<NoiseCell, cellsAtOnce> cells;
     for (int part = 0; part < 4; ++part)
-        pixels.sumPart(part, cell);
-    return cell;
+        pixels.sumPart(part, cells.data());
+    return cells;
 }
 
 } // namespace
@@ -34,25 +63,44 @@ namespace {
 using namespace cpu;
 
 constexpr Index costPerPixel = 64;
+constexpr Index cacheLine = 64;
 
 template <class T>
-void loadCell(const math::Colours<T, Memory::Host>& colours, Point cell, math::CellPixels& pixels)
+void readLights(const math::Colours<T, Memory::Host>& colours, math::Side side, Point first,
+                Lights& HWY_RESTRICT lights)
 {
-    constexpr int side = math::CellPixels::side;
-    const Point first{cell.x * NoiseCell::side - 1, cell.y * NoiseCell::side - 1};
-    bool done = colours.isPlain() && first.x >= 0 && first.y >= 0 &&
-                first.x + side <= colours.size().width && first.y + side <= colours.size().height;
-    for (int row = 0; row < side && done; ++row) {
-        const T* before = colours.reference.pixel(first.x, first.y + row);
-        const T* after = colours.test.pixel(first.x, first.y + row);
-        for (int column = 0; column < side; ++column) {
-            const int offset = column * colours.test.channels;
-            done &= pixels.set(row, column, colours.plainLight(before + offset),
-                               colours.plainLight(after + offset));
+    for (int y = 0; y < CellPixels::rows; ++y) {
+        const T* pixel = colours.image(side).pixel(first.x, first.y + y);
+        // The processor does not follow so many rows at once by itself.
+        const Index samples = Index{CellPixels::columns} * colours.test.channels;
+        const Index ahead = std::min(samples, colours.test.rowSamples() -
+                                                  first.x * colours.test.channels - samples);
+        for (Index i = 0; i < ahead; i += cacheLine / sizeof(T))
+            __builtin_prefetch(pixel + samples + i);
+        for (int x = 0; x < CellPixels::columns; ++x, pixel += colours.test.channels) {
+            const math::Rgb light = colours.plainLight(pixel);
+            for (int c = 0; c < 3; ++c)
+                lights[y][c][x] = light[c];
         }
     }
-    for (int i = 0; i < side * side && !done; ++i)
-        pixels.load(colours, cell, i / side, i % side);
+}
+
+template <class T>
+void loadCells(const math::Colours<T, Memory::Host>& colours, Point cell, CellPixels& pixels)
+{
+    const Point first{cell.x * NoiseCell::side - 1, cell.y * NoiseCell::side - 1};
+    if (colours.isPlain() && first.x >= 0 && first.y >= 0 &&
+        first.x + CellPixels::columns <= colours.size().width &&
+        first.y + CellPixels::rows <= colours.size().height) {
+        Lights before;
+        Lights after;
+        readLights(colours, math::Side::Reference, first, before);
+        readLights(colours, math::Side::Test, first, after);
+        if (DELTASCOPE_DISPATCH(setPixels)(before, after, pixels))
+            return;
+    }
+    for (int i = 0; i < CellPixels::rows * CellPixels::columns; ++i)
+        pixels.load(colours, cell, i / CellPixels::columns, i % CellPixels::columns);
 }
 
 } // namespace
@@ -82,10 +130,11 @@ HostBuffer<NoiseCell> noiseCells(CpuContext& /*context*/, const ColourPair<Memor
         const Size grid = math::cellGrid(colours.size());
         HostBuffer<NoiseCell> cells(grid);
         parallelFor(grid.height, colours.size().area() * costPerPixel, [&](Index y) {
-            math::CellPixels pixels{};
-            for (Index x = 0; x < grid.width; ++x) {
-                loadCell(colours, {x, y}, pixels);
-                *cells.view().pixel(x, y) = sumsOf(pixels);
+            CellPixels pixels{};
+            for (Index x = 0; x < grid.width; x += cellsAtOnce) {
+                loadCells(colours, {x, y}, pixels);
+                std::copy_n(sumsOf(pixels).begin(), std::min<Index>(cellsAtOnce, grid.width - x),
+                            cells.view().pixel(x, y));
             }
         });
         return cells;

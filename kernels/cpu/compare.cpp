@@ -114,8 +114,16 @@ HWY_NOINLINE void compareStripOf(const Pair<T> pair, ChannelSet interest, Rect a
     // After a segment that differs, the next likely does too, and skips the quick scan.
     bool differs = false;
     for (Index y = area.y; y < area.y + area.height; ++y) {
+        // One stored row that stands for this one and the last, in both images, holds nothing new.
+        const T* row = pair.reference.row(y);
+        const bool repeats = y > area.y && pair.mask.empty() && row == pair.test.row(y) &&
+                             row == pair.reference.row(y - 1);
         for (Index tile = 0; tile < count; ++tile) {
             const Index x = area.x + tile * tileSize.width;
+            if (repeats) {
+                tiles[tile].compared += std::min(segmentPixels, endX - x);
+                continue;
+            }
             const Segment<T> segment = stage.prepare(pair, {x, y}, endX);
             tiles[tile].compared += segment.compared;
             differs =

@@ -141,12 +141,6 @@ __global__ void __launch_bounds__(blockThreads)
 }
 
 template <class T>
-bool judgesColour(const ComparedLayer<T, device>& layer)
-{
-    return layer.rules.ignoreHidden || layer.rules.perceptual || layer.rules.deltaE >= 0;
-}
-
-template <class T>
 void launch(const ComparedLayer<T, device>& layer, MaskView<device> mask, Target target,
             Stream stream)
 {
@@ -157,7 +151,7 @@ void launch(const ComparedLayer<T, device>& layer, MaskView<device> mask, Target
         kernel = classifyTiles<Rules::All, T>;
     else if (layer.rules.ignoreAntialiasing)
         kernel = classifyTiles<Rules::Edges, T>;
-    else if (judgesColour(layer))
+    else if (math::judgesColour(layer.rules))
         kernel = classifyTiles<Rules::Colours, T>;
     cuda::launch(kernel, layer.tiles.size().area(), blockThreads, stream, layer, mask, target);
 }
@@ -183,7 +177,8 @@ StateCounts classify(CudaContext& context, std::span<const AnyComparedLayer<devi
         std::visit([&](const auto& typed) { launch(typed, mask, target, stream); }, layer);
     const bool byValues =
         layers.size() == 1 &&
-        !std::visit([](const auto& typed) { return judgesColour(typed); }, layers.front());
+        !std::visit([](const auto& typed) { return math::judgesColour(typed.rules); },
+                    layers.front());
     if (shift > 0 && byValues) {
         std::visit(
             [&]<class T>(const ComparedLayer<T, device>& layer) {

@@ -28,14 +28,14 @@ __global__ void findLargestDeltaE(const math::Colours<T, device> colours, Device
 template <class T>
 __global__ void sumCells(const math::Colours<T, device> colours, DeviceView<NoiseCell> cells)
 {
-    __shared__ math::CellPixels pixels;
+    __shared__ math::CellPixels<1> pixels;
     const Point place{blockIdx.x % cells.width, blockIdx.x / cells.width};
-    constexpr int side = math::CellPixels::side;
+    constexpr int side = math::CellPixels<1>::rows;
     if (threadIdx.x < side * side)
         pixels.load(colours, place, threadIdx.x / side, threadIdx.x % side);
     __syncthreads();
     if (threadIdx.x % cuda::warpLanes == 0)
-        pixels.sumPart(threadIdx.x / cuda::warpLanes, *cells.pixel(place.x, place.y));
+        pixels.sumPart(threadIdx.x / cuda::warpLanes, cells.pixel(place.x, place.y));
 }
 
 } // namespace

@@ -82,12 +82,13 @@ DELTASCOPE_HOST_DEVICE bool isInFlatArea(View<const T, M> image, Point at)
 {
     const Neighbourhood around(at, image.size());
     const T* centre = image.pixel(at.x, at.y);
-    int equal = around.borderCount();
-    for (Index y = around.first.y; y <= around.last.y; ++y) {
-        for (Index x = around.first.x; x <= around.last.x; ++x) {
-            bool same = Point{x, y} != at;
+    int equal = around.borderCount() - 1; // The centre is counted too.
+    for (Index y = around.first.y; y <= around.last.y && equal <= 2; ++y) {
+        const T* pixel = image.pixel(around.first.x, y);
+        for (Index x = around.first.x; x <= around.last.x; ++x, pixel += image.channels) {
+            bool same = true;
             for (int c = 0; c < image.channels; ++c)
-                same = same && image.pixel(x, y)[c] == centre[c];
+                same &= pixel[c] == centre[c];
             equal += same ? 1 : 0;
         }
     }

@@ -7,6 +7,18 @@
 
 namespace deltascope::kernels::math {
 
+/// Whether a rule looks at a pixel's colour as a whole.
+constexpr bool judgesColour(const PixelRules& rules)
+{
+    return rules.ignoreHidden || rules.perceptual || rules.deltaE >= 0;
+}
+
+/// Whether a tolerance on values or colour can excuse a pixel.
+constexpr bool excusesSomething(const PixelRules& rules)
+{
+    return std::ranges::max(rules.limits) > 0 || rules.relative > 0 || judgesColour(rules);
+}
+
 /// The state of a pixel by the tolerances on values alone. `nearest` is where errors start.
 template <class T>
 DELTASCOPE_HOST_DEVICE PixelState stateByValue(const PixelRules& rules, int channels,
@@ -70,24 +82,32 @@ DELTASCOPE_HOST_DEVICE bool isAntialiasedInEither(View<const T, M> reference, Vi
 /// The state that one layer gives a pixel, before the rule for anti-aliasing. Without `Colour` the
 /// rules for colour are left out, and without `DeltaE` the costliest of them, which spares a GPU
 /// most of its registers.
-template <bool Colour, bool DeltaE = Colour, class T, Memory M>
-DELTASCOPE_HOST_DEVICE PixelState stateOf(const ComparedLayer<T, M>& layer, Point at)
+template <bool Colour, bool DeltaE = Colour, class T>
+DELTASCOPE_HOST_DEVICE PixelState stateOfSamples(const PixelRules& rules, int channels,
+                                                 const T* reference, const T* nearest,
+                                                 const T* test)
 {
-    const int channels = layer.test.channels;
-    const T* reference = layer.reference.pixel(at.x, at.y);
-    const T* nearest = layer.nearest.empty() ? reference : layer.nearest.pixel(at.x, at.y);
-    const T* test = layer.test.pixel(at.x, at.y);
-    const PixelState state = stateByValue(layer.rules, channels, reference, nearest, test);
+    const PixelState state = stateByValue(rules, channels, reference, nearest, test);
     if constexpr (Colour) {
-        if (state == PixelState::Differs && isExcusedByColour(layer.rules, channels, nearest, test))
+        if (state == PixelState::Differs && isExcusedByColour(rules, channels, nearest, test))
             return PixelState::Excused;
     }
     if constexpr (DeltaE) {
-        if (state == PixelState::Differs && layer.rules.deltaE >= 0 &&
-            isWithinDeltaE(layer.rules, channels, reference, nearest, test))
+        if (state == PixelState::Differs && rules.deltaE >= 0 &&
+            isWithinDeltaE(rules, channels, reference, nearest, test))
             return PixelState::Excused;
     }
     return state;
+}
+
+/// The same for a place in a layer.
+template <bool Colour, bool DeltaE = Colour, class T, Memory M>
+DELTASCOPE_HOST_DEVICE PixelState stateOf(const ComparedLayer<T, M>& layer, Point at)
+{
+    const T* reference = layer.reference.pixel(at.x, at.y);
+    const T* nearest = layer.nearest.empty() ? reference : layer.nearest.pixel(at.x, at.y);
+    return stateOfSamples<Colour, DeltaE>(layer.rules, layer.test.channels, reference, nearest,
+                                          layer.test.pixel(at.x, at.y));
 }
 
 /// What the rule for anti-aliasing makes of a pixel that differs.

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <vector>
+#include <span>
 
 namespace deltascope::kernels::math {
 
@@ -16,11 +16,12 @@ struct SsimSums {
     double weight = 0;
 };
 
-/// One channel's SSIM, cut into strips: columns of windows that are summed one by one, and then
-/// added in a fixed order.
+/// One channel's SSIM, cut into strips: columns of windows that are summed one by one. The strips
+/// of a tile, and then the tiles, are added in a fixed order.
 template <class T, Memory M>
 struct SsimStrips {
     static constexpr Index stripWindows = 64;
+    static constexpr Index tileStrips = 128;
 
     View<const T, M> reference;
     View<const T, M> test;
@@ -35,17 +36,35 @@ struct SsimStrips {
         return {std::max<Index>(0, test.width - ssimWindow + 1),
                 std::max<Index>(0, test.height - ssimWindow + 1)};
     }
-    [[nodiscard]] constexpr Size strips() const
+    [[nodiscard]] constexpr Size tiles() const
     {
-        return {windows().width, (windows().height + stripWindows - 1) / stripWindows};
+        return {(windows().width + tileStrips - 1) / tileStrips,
+                (windows().height + stripWindows - 1) / stripWindows};
+    }
+    /// The top-left pixels of a tile's windows. Tiles are numbered in row order.
+    [[nodiscard]] constexpr Rect windowsOf(Index tile) const
+    {
+        const Point first{tile % tiles().width * tileStrips, tile / tiles().width * stripWindows};
+        return {first.x, first.y, std::min(windows().width - first.x, Index{tileStrips}),
+                std::min(windows().height - first.y, Index{stripWindows})};
     }
 
-    /// Strips are numbered in row order.
-    [[nodiscard]] DELTASCOPE_HOST_DEVICE SsimSums sumStrip(Index strip) const
+    /// What a masked pixel adds to its tile's hash. A sum of 0 stands for a tile with none.
+    [[nodiscard]] constexpr std::uint64_t hashOfMasked(Index x, Index y) const
     {
-        const Index left = strip % windows().width;
-        const Index top = strip / windows().width * stripWindows;
-        const Index count = std::min(windows().height - top, Index{stripWindows});
+        auto hash = static_cast<std::uint64_t>(y * mask.width + x + 1);
+        for (int round = 0; round < 3; ++round)
+            hash = (hash ^ hash >> 32) * 0x9E3779B97F4A7C15;
+        return hash ^ hash >> 32;
+    }
+    [[nodiscard]] constexpr SsimStrips forMaskHash(std::uint64_t hash) const
+    {
+        return {reference, test, hash == 0 ? MaskView<M>() : mask, channel, range, map, fallback};
+    }
+
+    /// Of `count` windows from `top` down.
+    [[nodiscard]] DELTASCOPE_HOST_DEVICE SsimSums sumStrip(Index left, Index top, Index count) const
+    {
         if (mask.empty() && isEqual({left, top, ssimWindow, count + ssimWindow - 1}))
             return {0, static_cast<double>(count * ssimWindow * ssimWindow)};
 
@@ -187,14 +206,16 @@ private:
     }
 };
 
-/// All of ssim() but the back end's loop: `sumStrips(strips, sums)` fills in the sums.
-template <Memory M, class SumStrips>
-std::optional<double> meanSsim(const AnyView<M>& reference, const AnyView<M>& test, int channel,
-                               double range, MaskView<M> mask, View<float, M> map,
-                               const std::optional<AnyView<M>>& fallback,
-                               const SumStrips& sumStrips)
+/// All of ssim() but the back end's loop: `sumTiles(strips, tiles, known)` fills in the tiles. If
+/// they are `known`, it keeps those whose mask has the same hash.
+template <Memory M, class SumTiles>
+std::optional<double> meanSsim(Context<M>& context, const AnyView<M>& reference,
+                               const AnyView<M>& test, int channel, double range, MaskView<M> mask,
+                               View<float, M> map, const std::optional<AnyView<M>>& fallback,
+                               SsimMemo<M>* memo, const SumTiles& sumTiles)
 {
-    std::vector<SsimSums> sums;
+    SsimMemo<M> own;
+    auto& tiles = (memo ? *memo : own).tiles;
     std::visit(
         [&]<class T>(View<const T, M> first) {
             const auto* second = std::get_if<View<const T, M>>(&test);
@@ -207,16 +228,19 @@ std::optional<double> meanSsim(const AnyView<M>& reference, const AnyView<M>& te
                 (!map.empty() && map.size() != first.size()))
                 throw ShapeError("ssim: the images, the mask and the channel do not fit together");
             const SsimStrips<T, M> strips{first, *second, mask, channel, range, map, *third};
-            sums.resize(strips.strips().area());
-            if (!sums.empty())
-                sumStrips(strips, std::span<SsimSums>(sums));
+            const bool known = map.empty() && tiles.size() == strips.tiles();
+            tiles.reshape(strips.tiles());
+            if (!tiles.view().empty())
+                sumTiles(strips, tiles.view().data, known);
         },
         reference);
 
+    HostBuffer<typename SsimMemo<M>::Tile> sums(tiles.size());
+    copy(context, tiles.view(), sums.view());
     SsimSums total;
-    for (const SsimSums& strip : sums) {
-        total.deficit += strip.deficit;
-        total.weight += strip.weight;
+    for (const auto& tile : std::span(sums.view().data, sums.size().area())) {
+        total.deficit += tile.deficit;
+        total.weight += tile.weight;
     }
     if (total.weight == 0)
         return std::nullopt;

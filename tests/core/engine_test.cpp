@@ -143,6 +143,23 @@ private slots:
         }
     }
 
+    void ssimAfterAMaskEditIsThatOfAFreshComparison()
+    {
+        const AlignedPair pair =
+            alignImages(paint({300, 150}, 2, noise(1)), paint({300, 150}, 2, noise(2)));
+        Comparison edited(loaded(pair), onCuda() ? Memory::Device : Memory::Host);
+        std::set<double> figures;
+        // The boxes lie within a tile, just beyond its last windows' start, and across tiles.
+        for (const QString box : {"", "--ignore 5,5,9,9", "--ignore 6,5,9,9", "--ignore 133,69,1,1",
+                                  "--ignore 100,40,190,100", ""}) {
+            const Options options = optionsOf("--min-ssim 0.5 " + box);
+            const double figure = edited.evaluate(options).metrics.at("ssim");
+            QVERIFY(figure == Comparison(loaded(pair)).evaluate(options).metrics.at("ssim"));
+            figures.insert(figure);
+        }
+        QCOMPARE(figures.size(), 5U);
+    }
+
     void theMapOfSsimAveragesToItsFigure()
     {
         const AlignedPair pair =

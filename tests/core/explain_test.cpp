@@ -174,6 +174,20 @@ private slots:
         QCOMPARE(result.image().regions[1].differing, 40);
     }
 
+    void aRegionNamesItsFirstWorstPixelThatDiffers()
+    {
+        const Painter ties = except(except(constant(5), {70, 40}, 1, 9), {3, 41}, 0, 9);
+        const Painter hidden = except(except(ties, {1, 1}, 0, 200), {2, 2}, 2, 200);
+        for (const SampleType type : {SampleType::UInt8, SampleType::Float}) {
+            const PairResult result =
+                compared(paint({90, 99}, 3, constant(0), type), paint({90, 99}, 3, hidden, type),
+                         "--ignore 1,1,1,1 --channel R --channel G");
+            QCOMPARE(result.image().regions.size(), 1U);
+            QCOMPARE(result.image().regions[0].at, (Point{70, 40}));
+            QCOMPARE(result.image().regions[0].maxError, 9);
+        }
+    }
+
     void scatteredNoiseGivesFewRegions()
     {
         const Painter specks = [](Index x, Index y, int) { return noise(5, 999)(x, y, 0) == 0; };

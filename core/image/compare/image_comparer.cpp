@@ -105,25 +105,23 @@ void ImageComparer<M>::addNorms(const PairResult& result, ImageDetails& details)
 
 template <Memory M>
 const std::vector<Region>& ImageComparer<M>::pixelRegionsOf(const PairResult& result,
-                                                            const std::stop_token& stop)
+                                                            std::size_t page)
 {
-    if (!m_latest.regions) {
-        std::vector<Region> found;
-        for (const std::size_t page : m_latest.unequalPages) {
-            throwIfStopped(stop);
-            if (result.pages[page].differing > 0)
-                addRegions(m_pages[page].evidence(), page, found);
-        }
-        m_latest.regions = std::move(found);
-    }
-    return *m_latest.regions;
+    if (!m_latest.regions.contains(page) && result.pages[page].differing > 0)
+        return m_latest.regions[page] = regionsOn(m_pages[page].evidence(), page);
+    return m_latest.regions[page];
 }
 
 template <Memory M>
 std::vector<Region> ImageComparer<M>::regionsOf(const PairResult& result,
                                                 const std::stop_token& stop)
 {
-    std::vector<Region> found = pixelRegionsOf(result, stop);
+    std::vector<Region> found;
+    for (const std::size_t page : m_latest.unequalPages) {
+        throwIfStopped(stop);
+        std::ranges::copy(pixelRegionsOf(result, page), std::back_inserter(found));
+    }
+    sortWorstFirst(found);
     if (!result.options.limits.contains("bias") &&
         !isKind(diagnosisOf(result, stop), Diagnosis::Kind::Bias))
         return found;
@@ -151,7 +149,7 @@ const std::vector<Change>& ImageComparer<M>::changesOf(const PairResult& result,
             if (summary.differing > 0 || summary.referenceSize != summary.testSize ||
                 (result.options.allowMoves && m_latest.unequalPages.contains(page)))
                 std::ranges::move(layout::changesOf(m_pages[page].evidence(), page,
-                                                    pixelRegionsOf(result, stop), stop),
+                                                    pixelRegionsOf(result, page), stop),
                                   std::back_inserter(found));
         }
         m_latest.changes = std::move(found);
@@ -197,9 +195,14 @@ std::optional<Options> ImageComparer<M>::suggestionFor(const PairResult& result,
                                                        const std::stop_token& stop)
 {
     const std::optional<Diagnosis>& diagnosis = diagnosisOf(result, stop);
-    if (isKind(diagnosis, Diagnosis::Kind::Noise))
-        return suggestForNoise(*noiseOf(*m_latest.unequalPages.begin(), result), result.options,
-                               passes);
+    if (isKind(diagnosis, Diagnosis::Kind::Noise)) {
+        const std::size_t page = *m_latest.unequalPages.begin();
+        // Other channels would need a tolerance of their own, and none has excused anything.
+        if (differsBeyondColour(result, m_pair.pages[page]) && result.excused == 0 &&
+            !result.options.maxDiffering)
+            return std::nullopt;
+        return suggestForNoise(*noiseOf(page, result), result.options, passes);
+    }
     // No tolerance names the cause of a bias or of more noise.
     if ((diagnosis && speaksOfNoise(diagnosis->kind)) || result.options.limits.contains("bias"))
         return std::nullopt;

@@ -61,7 +61,7 @@ private:
     struct Findings {
         std::vector<Options> groups;
         std::set<std::size_t> unequalPages{};
-        std::optional<std::vector<Region>> regions{};
+        std::map<std::size_t, std::vector<Region>> regions{}; ///< By page, once they are known.
         std::optional<std::vector<Change>> changes{};
         std::optional<std::optional<Diagnosis>> diagnosis{}; ///< Set once it has been looked for.
         std::map<std::size_t, std::optional<NoiseAnalysis>> noise{}; ///< By page, likewise.
@@ -76,8 +76,7 @@ private:
                  const std::stop_token& stop);
     void addMetric(const Metric& metric, PairResult& result, const std::stop_token& stop);
     void addNorms(const PairResult& result, ImageDetails& details);
-    const std::vector<Region>& pixelRegionsOf(const PairResult& result,
-                                              const std::stop_token& stop);
+    const std::vector<Region>& pixelRegionsOf(const PairResult& result, std::size_t page);
     /// Those, or for a noisy render the blocks that are biased.
     std::vector<Region> regionsOf(const PairResult& result, const std::stop_token& stop);
     const std::vector<Change>& changesOf(const PairResult& result, const std::stop_token& stop);

@@ -271,6 +271,7 @@ PageComparer<M>::measureMetric(const Metric& metric, std::size_t layer, const Op
     MetricInput<M> input =
         measured.views.metricInput(m_context, m_mask, unequal, m_page.layers[layer].white, options);
     input.companions = companions;
+    input.ssimMemos = &measured.ssimMemos;
     auto figures = unequal.any() ? metric.measure(input) : kernels::PerChannel<MetricValues>();
     for (int c = 0; c < kernels::maxChannels; ++c) {
         if (covered[c] && !unequal[c])

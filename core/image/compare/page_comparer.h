@@ -85,6 +85,7 @@ private:
         kernels::TileFigures<M> envelopeTiles; ///< Against the nearest accepted values.
         bool unequal = false;
         std::map<MetricKey, kernels::PerChannel<MetricValues>> metrics; ///< Since measure().
+        kernels::PerChannel<kernels::SsimMemo<M>> ssimMemos;
     };
 
     [[nodiscard]] kernels::AnyView<M> hold(const Pixels& pixels);

@@ -102,7 +102,12 @@ void judgeSizes(const AlignedPair& pair, PairResult& result)
 
 void checkChannels(const AlignedPair& pair, const Options& options)
 {
-    if (options.channels.empty())
+    const auto isInSomeLayer = [&](const std::string& name) {
+        return std::ranges::any_of(pair.pages.front().layers, [&](const Layer& layer) {
+            return isListed(layer.channels, name);
+        });
+    };
+    if (std::ranges::all_of(options.channels, isInSomeLayer))
         return;
     Names known;
     std::set<std::string_view> seen;

@@ -226,12 +226,16 @@ public:
                                       ink::outline);
             }
             if (meet(row, change.test))
-                m_matcher.forMismatches({change.test, change.shift()}, y, [&](Point at) {
-                    const double error = m_matcher.errorAt(at, change.shift());
-                    inks[at.x] =
-                        inkOf(std::isfinite(error) ? PixelState::Differs : PixelState::NonFinite,
-                              error, m_heat, inks[at.x] % ink::fadedLevels);
-                });
+                m_matcher.forMismatches(
+                    {intersection(row, change.test), change.shift()}, [&](Rect stretch) {
+                        for (Index x = stretch.x; x < rightOf(stretch); ++x) {
+                            const double error =
+                                m_matcher.evidence().largestError({x, y, 1, 1}, change.shift());
+                            inks[x] = inkOf(std::isfinite(error) ? PixelState::Differs
+                                                                 : PixelState::NonFinite,
+                                            error, m_heat, inks[x] % ink::fadedLevels);
+                        }
+                    });
         }
     }
 

@@ -34,6 +34,50 @@ void raiseToLayer(const Layer& layer, kernels::HostView<const T> expected,
     });
 }
 
+template <class T>
+double largestOfAll(const T* expected, const T* test, Index samples)
+{
+    kernels::math::Error<T> largest = 0;
+    if constexpr (std::is_floating_point_v<T>) {
+        // Without NaN the rule is a plain difference, which vectorises.
+        double sum = 0;
+#pragma omp simd reduction(max : largest) reduction(+ : sum)
+        for (Index i = 0; i < samples; ++i) {
+            const double error = std::abs(double{test[i]} - double{expected[i]});
+            largest = error > largest ? error : largest;
+            sum += error;
+        }
+        if (!std::isnan(sum))
+            return largest;
+        largest = 0;
+    }
+#pragma omp simd reduction(max : largest)
+    for (Index i = 0; i < samples; ++i) {
+        const auto error = kernels::math::exactError(expected[i], test[i]);
+        largest = error > largest ? error : largest;
+    }
+    return largest;
+}
+
+template <class T>
+double largestIn(kernels::HostView<const T> expected, kernels::HostView<const T> test,
+                 kernels::ChannelSet compared)
+{
+    const bool all = (compared | kernels::allChannels << test.channels).all();
+    double largest = 0;
+    for (Index y = 0; y < test.height && compared.any(); ++y) {
+        const T* from = expected.row(y);
+        const T* to = test.row(y);
+        if (all)
+            largest = std::max(largest, largestOfAll(from, to, test.rowSamples()));
+        for (int c = 0; !all && c < test.channels; ++c) {
+            for (Index i = c; compared[c] && i < test.rowSamples(); i += test.channels)
+                largest = std::max(largest, kernels::math::sampleError(from[i], to[i]));
+        }
+    }
+    return largest;
+}
+
 } // namespace
 
 std::array<double, Evidence::runPixels> Evidence::errorsOf(const PixelRun& run) const
@@ -49,6 +93,20 @@ std::array<double, Evidence::runPixels> Evidence::errorsOf(const PixelRun& run) 
             layer.expected().view());
     }
     return errors;
+}
+
+double Evidence::largestError(Rect box, Point by) const
+{
+    double largest = 0;
+    for (std::size_t i = 0; i < channels.size(); ++i) {
+        const Layer& layer = page->layers[i];
+        const auto errorIn = [&]<class Typed>(const Typed& expected) {
+            return largestIn(expected.region(moved(box, opposite(by))),
+                             std::get<Typed>(layer.test.view()).region(box), channels[i]);
+        };
+        largest = std::max(largest, layer.reported(std::visit(errorIn, layer.expected().view())));
+    }
+    return largest;
 }
 
 } // namespace deltascope::core

@@ -47,6 +47,38 @@ struct Evidence {
     /// Each pixel's largest error in any compared channel, as it is reported.
     [[nodiscard]] std::array<double, runPixels> errorsOf(const PixelRun& run) const;
 
+    /// The largest of them in a box of the test, whose content has come from the reference `by` so
+    /// much. Masks and states play no part.
+    [[nodiscard]] double largestError(Rect box, Point by = {}) const;
+
+    /// The first x from `at` on, and before `end`, whose pixel differs, or else is the opposite.
+    /// `end` if there is none.
+    [[nodiscard]] Index nextWhere(bool differs, Point at, Index end) const
+    {
+        // One bit tells the states that differ from the others.
+        constexpr std::uint64_t bits = 0x0101010101010101 * static_cast<int>(PixelState::Differs);
+        const PixelState* row = states.row(at.y);
+        for (std::uint64_t eight = 0; at.x + Index{sizeof eight} <= end; at.x += sizeof eight) {
+            std::memcpy(&eight, row + at.x, sizeof eight);
+            if ((eight & bits) != (differs ? 0 : bits))
+                break;
+        }
+        while (at.x < end && (row[at.x] >= PixelState::Differs) != differs)
+            ++at.x;
+        return at.x;
+    }
+
+    /// Calls `visit(stretch)` for each stretch of differing pixels in a `line` one pixel high.
+    template <class Visitor>
+    void forDiffering(Rect line, const Visitor& visit) const
+    {
+        const Index end = rightOf(line);
+        for (Index x = line.x, last = 0; (x = nextWhere(true, {x, line.y}, end)) < end; x = last) {
+            last = nextWhere(false, {x, line.y}, end);
+            visit(Rect{x, line.y, last - x, 1});
+        }
+    }
+
     /// Calls `visit(run)` for the runs of a row that have a pixel that is not Same.
     template <class Visitor>
     void forUnequalRuns(Index y, const Visitor& visit) const

@@ -15,15 +15,20 @@ namespace deltascope::core {
 
 inline constexpr std::size_t maxRegionsPerPage = 50;
 
-/// Adds disjoint boxes that hold every differing pixel of a page, and sorts all worst first. The
-/// more scattered the pixels are, the wider the gaps that a box bridges.
-void addRegions(const Evidence& evidence, std::size_t page, std::vector<Region>& regions);
+/// Disjoint boxes that hold every differing pixel of a page, the worst first. The more scattered
+/// the pixels are, the wider the gaps that a box bridges.
+[[nodiscard]] std::vector<Region> regionsOn(const Evidence& evidence, std::size_t page);
 
-/// The side of the grid's cells in which differing pixels are gathered.
-[[nodiscard]] Index regionCell(Size image);
+void sortWorstFirst(std::vector<Region>& regions);
 
-/// Joins parts of regions, each within one cell, into at most maxRegionsPerPage disjoint boxes.
-[[nodiscard]] std::vector<Region> joinCells(const std::vector<Region>& parts, Size image);
+/// Takes a stretch of pixels in one row, and its largest error.
+using StretchTaker = std::function<void(Rect stretch, double error)>;
+
+/// Gathers the stretches that `find(band, take)` gives for each band of the boxes of `area` into at
+/// most maxRegionsPerPage disjoint regions. Bands are searched in parallel.
+[[nodiscard]] std::vector<Region>
+gatherRegions(std::span<const Rect> area, Size image,
+              const std::function<void(Rect band, const StretchTaker& take)>& find);
 
 /// The failed result's options with a rule added that names the diagnosed cause, if it then passes.
 /// `passes` compares the pair anew.

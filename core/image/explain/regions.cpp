@@ -10,12 +10,7 @@ using Regions = std::vector<Region>;
 
 void absorb(Region& region, const Region& part)
 {
-    const bool earlier = std::tie(part.at.y, part.at.x) < std::tie(region.at.y, region.at.x);
-    if (region.differing == 0 || part.maxError > region.maxError ||
-        (part.maxError == region.maxError && earlier)) {
-        region.maxError = part.maxError;
-        region.at = part.at;
-    }
+    region.maxError = std::max(region.maxError, part.maxError);
     region.box = boundingBox(region.box, part.box);
     region.differing += part.differing;
 }
@@ -25,48 +20,53 @@ Size gridOf(Size image, Index cell)
     return {(image.width + cell - 1) / cell, (image.height + cell - 1) / cell};
 }
 
-/// The differing pixels of a run, which may be none.
-Region regionOf(const Evidence& evidence, const Evidence::PixelRun& run)
+/// A region for each cell of a grid in which `find` gives pixels. The band is within a row of
+/// cells.
+Regions occupiedCells(Rect band, Index cell,
+                      const std::function<void(Rect, const StretchTaker&)>& find)
 {
-    const auto differs = [](PixelState state) { return state >= PixelState::Differs; };
-    const Index left = std::ranges::find_if(run.states, differs) - run.states.begin();
-    if (left == std::ssize(run.states))
-        return {};
-    const std::array errors = evidence.errorsOf(run);
-    Index count = 0;
-    Index right = left;
-    Index worst = left;
-    for (Index i = left; i < std::ssize(run.states); ++i) {
-        if (!differs(run.states[i]))
-            continue;
-        ++count;
-        right = i;
-        worst = errors[i] > errors[worst] ? i : worst;
-    }
-    const auto [x, y] = run.first;
-    return {{x + left, y, right - left + 1, 1}, 0, count, errors[worst], {x + worst, y}};
-}
-
-/// A region for each cell of a grid that has a differing pixel. Cells hold whole runs.
-Regions occupiedCells(const Evidence& evidence, Index cell)
-{
-    const Size grid = gridOf(evidence.size(), cell);
-    std::vector<Regions> rows(grid.height);
-    parallelRows({evidence.size().width * cell, grid.height}, [&](Index row) {
-        Regions cells;
-        for (Index y = row * cell; y < std::min(evidence.size().height, (row + 1) * cell); ++y) {
-            evidence.forUnequalRuns(y, [&](const Evidence::PixelRun& run) {
-                cells.resize(grid.width);
-                if (const Region part = regionOf(evidence, run); part.differing > 0)
-                    absorb(cells[run.first.x / cell], part);
-            });
+    Regions cells;
+    const Index first = band.x / cell;
+    find(band, [&](Rect stretch, double error) {
+        cells.resize(band.width / cell + 2);
+        for (Index column = stretch.x / cell; column * cell < rightOf(stretch); ++column) {
+            const Rect part = intersection(stretch, {column * cell, stretch.y, cell, 1});
+            Region& region = cells[column - first];
+            region.box = boundingBox(region.box, part);
+            region.differing += part.width;
+            region.maxError = std::max(region.maxError, error);
         }
-        std::ranges::copy_if(cells, std::back_inserter(rows[row]), &Region::differing);
     });
     Regions occupied;
-    for (const Regions& row : rows)
-        occupied.insert(occupied.end(), row.begin(), row.end());
+    std::ranges::copy_if(cells, std::back_inserter(occupied), &Region::differing);
     return occupied;
+}
+
+/// Sets the largest error of a region's differing pixels, and its first place. Most lines and
+/// stretches cannot beat those before them, which one quick pass shows.
+void findWorst(const Evidence& evidence, Region& region)
+{
+    constexpr Index bandRows = 32;
+    const Rect box = region.box;
+    Regions bands((box.height + bandRows - 1) / bandRows, {{}, 0, 0, -1, {}});
+    parallelRows({box.width * bandRows, std::ssize(bands)}, [&](Index band) {
+        Region& worst = bands[band];
+        const auto search = [&](Rect stretch) {
+            const double error = evidence.largestError(stretch);
+            if (error > worst.maxError)
+                worst = {stretch, 0, 0, error, {}};
+        };
+        for (Index y = band * bandRows; y < std::min(box.height, (band + 1) * bandRows); ++y) {
+            const Rect line{box.x, box.y + y, box.width, 1};
+            if (evidence.largestError(line) > worst.maxError)
+                evidence.forDiffering(line, search);
+        }
+    });
+    const Region& worst = *std::ranges::max_element(bands, {}, &Region::maxError);
+    region.maxError = worst.maxError;
+    region.at = {worst.box.x, worst.box.y};
+    while (evidence.largestError({region.at.x, region.at.y, 1, 1}) < worst.maxError)
+        ++region.at.x;
 }
 
 /// Joins the parts that lie in the same or in touching cells. No part may span two cells.
@@ -125,31 +125,56 @@ Regions joinOverlapping(const Regions& regions)
 
 } // namespace
 
-Index regionCell(Size image)
+Regions gatherRegions(std::span<const Rect> area, Size image,
+                      const std::function<void(Rect, const StretchTaker&)>& find)
 {
     constexpr Index largeImage = 4'000'000;
-    return Evidence::runPixels * (image.area() > largeImage ? 2 : 1);
-}
-
-Regions joinCells(const Regions& parts, Size image)
-{
-    Index cell = regionCell(image);
+    Index cell = image.area() > largeImage ? 16 : 8;
+    std::vector<Rect> bands;
+    Index pixels = 0;
+    for (const Rect box : area) {
+        for (Index top = box.y / cell * cell; top < bottomOf(box); top += cell)
+            bands.push_back(intersection(box, {box.x, top, box.width, cell}));
+        pixels += box.size().area();
+    }
+    if (bands.empty())
+        return {};
+    std::vector<Regions> ofBands(bands.size());
+    parallelRows({pixels / std::ssize(bands), std::ssize(bands)},
+                 [&](Index band) { ofBands[band] = occupiedCells(bands[band], cell, find); });
+    Regions parts;
+    for (const Regions& cells : ofBands)
+        parts.insert(parts.end(), cells.begin(), cells.end());
+    if (parts.empty())
+        return {};
     Regions found = joinNeighbours(parts, image, cell);
     while (found.size() > maxRegionsPerPage)
         found = joinNeighbours(parts, image, cell *= 2);
     return joinOverlapping(found);
 }
 
-void addRegions(const Evidence& evidence, std::size_t page, std::vector<Region>& regions)
+void sortWorstFirst(Regions& regions)
 {
-    const Size size = evidence.size();
-    for (Region region : joinCells(occupiedCells(evidence, regionCell(size)), size)) {
-        region.page = page;
-        const auto isWorse = [](const Region& a, const Region& b) {
-            return std::tie(a.maxError, a.differing) > std::tie(b.maxError, b.differing);
-        };
-        regions.insert(std::ranges::upper_bound(regions, region, isWorse), region);
-    }
+    std::ranges::stable_sort(regions, std::greater(), [](const Region& region) {
+        return std::pair(region.maxError, region.differing);
+    });
+}
+
+Regions regionsOn(const Evidence& evidence, std::size_t page)
+{
+    Regions regions =
+        gatherRegions(std::array{rectOf(evidence.size())}, evidence.size(),
+                      [&](Rect band, const StretchTaker& take) {
+                          for (Index y = band.y; y < bottomOf(band); ++y)
+                              evidence.forDiffering({band.x, y, band.width, 1},
+                                                    [&](Rect stretch) { take(stretch, 0); });
+                      });
+    parallelFor(std::ssize(regions), [&](Index i) {
+        regions[i].page = page;
+        findWorst(evidence, regions[i]);
+    });
+    sortWorstFirst(regions);
+    return regions;
 }
 
 } // namespace deltascope::core

@@ -187,6 +187,14 @@ Diagnosis verdictOnNoise(const NoiseAnalysis& noise, Size image)
 
 } // namespace
 
+bool differsBeyondColour(const PairResult& result, const AlignedPage& page)
+{
+    return std::ranges::any_of(result.channels, [&](const ChannelResult& channel) {
+        return channel.maxError > 0 &&
+               (channel.layer > 0 || channel.channel == page.layers.front().alpha);
+    });
+}
+
 std::optional<NoiseAnalysis> analyseNoise(const Evidence& evidence, const Options& options)
 {
     const Layer& layer = evidence.page->layers.front();
@@ -219,11 +227,7 @@ std::optional<Diagnosis> diagnoseNoise(const NoiseAnalysis& noise, const Evidenc
         found.sentence += fmt::format(
             " Most of the margin comes from a few pixels near {}, such as a firefly.",
             toText(Point{cell->x * cellSide + cellSide / 2, cell->y * cellSide + cellSide / 2}));
-    const auto isOther = [&](const ChannelResult& channel) {
-        return channel.maxError > 0 &&
-               (channel.layer > 0 || channel.channel == evidence.page->layers.front().alpha);
-    };
-    if (std::ranges::any_of(result.channels, isOther))
+    if (differsBeyondColour(result, *evidence.page))
         found.sentence += " That is of the colour alone, and other channels differ too.";
     return found;
 }

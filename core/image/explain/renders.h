@@ -30,4 +30,7 @@ diagnoseNoise(const NoiseAnalysis& noise, const Evidence& evidence, const PairRe
 [[nodiscard]] std::optional<Options> suggestForNoise(const NoiseAnalysis& noise, Options options,
                                                      const Comparer::Trial& passes);
 
+/// Whether alpha or another layer differs too, of which noise and bias say nothing.
+[[nodiscard]] bool differsBeyondColour(const PairResult& result, const AlignedPage& page);
+
 } // namespace deltascope::core

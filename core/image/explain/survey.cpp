@@ -137,8 +137,8 @@ void surveyLayer(const Evidence& evidence, bool hasNonFinite, LayerSurvey& found
         },
         layer.expected().view());
     if (hasNonFinite)
-        addRegions({evidence.page, nonFinite.view(), evidence.mask, evidence.channels}, found.page,
-                   found.nonFinite);
+        found.nonFinite = regionsOn(
+            {evidence.page, nonFinite.view(), evidence.mask, evidence.channels}, found.page);
 }
 
 } // namespace

@@ -35,36 +35,33 @@ class Auditor {
 public:
     Auditor(const Matcher& matcher, const Tiling& tiling) : m_matcher(matcher), m_tiling(tiling) {}
 
-    /// Calls `visit` for the pixels of a row of a block that do not match. A mask moves with the
-    /// content around it, so within a seed it is enough that one of a pixel's places is masked.
-    void forEdits(const Block& block, Index y, const auto& visit) const
+    /// Calls `visit` for the stretches of a block that do not match. A mask moves with the content
+    /// around it, so within a seed it is enough that one of a pixel's places is masked.
+    void forEdits(const Block& block, const std::function<void(Rect)>& visit) const
     {
-        m_matcher.forMismatches(block, y, [&](Point at) {
-            const auto encloses = [&](const Block& seed) { return contains(seed.box, at); };
-            const bool masked = m_matcher.isMasked(at) ||
-                                m_matcher.isMasked({at.x - block.shift.x, at.y - block.shift.y});
-            if (!masked || std::ranges::none_of(m_tiling.seeds, encloses))
-                visit(at);
+        if (m_matcher.evidence().mask.empty())
+            return m_matcher.forMismatches(block, visit);
+        m_matcher.forMismatches(block, [&](Rect stretch) {
+            for (Point at{stretch.x, stretch.y}; at.x < rightOf(stretch); ++at.x) {
+                const auto encloses = [&](const Block& seed) { return contains(seed.box, at); };
+                const bool masked =
+                    m_matcher.isMasked(at) ||
+                    m_matcher.isMasked({at.x - block.shift.x, at.y - block.shift.y});
+                if (!masked || std::ranges::none_of(m_tiling.seeds, encloses))
+                    visit({at.x, at.y, 1, 1});
+            }
         });
     }
 
     /// Boxes around the pixels that do not match.
     [[nodiscard]] std::vector<Region> mismatchesIn(const ShiftedArea& part) const
     {
-        const Index cell = regionCell(m_matcher.test().bounds().size());
-        std::vector<Region> cells;
-        for (const Rect box : part.area) {
-            const Index firstRow = box.y / cell;
-            std::vector<std::vector<Region>> rows((bottomOf(box) - 1) / cell + 1 - firstRow);
-            parallelRows({box.width * cell, std::ssize(rows)}, [&](Index row) {
-                const Rect band =
-                    intersection(box, {box.x, (firstRow + row) * cell, box.width, cell});
-                rows[row] = cellsOf({band, part.shift}, cell);
+        return gatherRegions(
+            part.area, m_matcher.test().bounds().size(), [&](Rect band, const StretchTaker& take) {
+                forEdits({band, part.shift}, [&](Rect stretch) {
+                    take(stretch, m_matcher.evidence().largestError(stretch, part.shift));
+                });
             });
-            for (const std::vector<Region>& row : rows)
-                cells.insert(cells.end(), row.begin(), row.end());
-        }
-        return cells.empty() ? cells : joinCells(cells, m_matcher.test().bounds().size());
     }
 
     /// The same for what stayed in place, where the page's `regions` have done most of the work.
@@ -136,22 +133,6 @@ public:
     }
 
 private:
-    [[nodiscard]] std::vector<Region> cellsOf(const Block& band, Index cell) const
-    {
-        std::vector<Region> cells;
-        for (Index y = band.box.y; y < bottomOf(band.box); ++y) {
-            forEdits(band, y, [&](Point at) {
-                cells.resize(band.box.width / cell + 2);
-                Region& region = cells[at.x / cell - band.box.x / cell];
-                region.box = boundingBox(region.box, {at.x, at.y, 1, 1});
-                ++region.differing;
-                region.maxError = std::max(region.maxError, m_matcher.errorAt(at, band.shift));
-            });
-        }
-        std::erase_if(cells, [](const Region& region) { return region.differing == 0; });
-        return cells;
-    }
-
     /// Without the background that a block has taken along, if all its corners show the same.
     [[nodiscard]] Rect objectIn(Rect box) const
     {
@@ -237,9 +218,7 @@ std::vector<Change> changesOf(const Evidence& evidence, std::size_t page,
                               std::span<const Region> regions, const std::stop_token& stop)
 {
     const Matcher matcher(evidence);
-    std::vector<Region> own;
-    std::ranges::copy_if(regions, std::back_inserter(own),
-                         [=](const Region& region) { return region.page == page; });
+    std::vector<Region> own(regions.begin(), regions.end());
     joinClose(own);
     std::vector<Change> changes;
     changes.reserve(own.size());
@@ -255,12 +234,13 @@ std::vector<Change> changesOf(const Evidence& evidence, std::size_t page,
     std::ranges::stable_sort(changes, {}, [](const Change& change) {
         return std::tuple(change.test.y, change.kind == Change::Kind::Moved, change.test.x);
     });
-    for (Change& change : changes) {
+    parallelFor(std::ssize(changes), [&](Index i) {
+        Change& change = changes[i];
         change.page = page;
         change.faint = isFaint(matcher, change);
         change.description = describe(matcher, change);
         change.fingerprint = fingerprintOf(matcher, change);
-    }
+    });
     return changes;
 }
 
@@ -290,11 +270,14 @@ std::optional<StatesAfterMoves> excuseMoves(const Evidence& evidence, const std:
     const Auditor auditor(matcher, *tiling);
     for (const Change& change : changesUnder(matcher, *tiling, {}, stop)) {
         const Rect box = change.box();
+        if (change.kind == Change::Kind::Changed) {
+            auditor.forEdits({box, change.shift()}, [&](Rect stretch) {
+                for (Index x = stretch.x; x < rightOf(stretch); ++x)
+                    mark({x, stretch.y});
+            });
+            continue;
+        }
         for (Index y = box.y; change.isEdit() && y < bottomOf(box); ++y) {
-            if (change.kind == Change::Kind::Changed) {
-                auditor.forEdits({box, change.shift()}, y, mark);
-                continue;
-            }
             for (Index x = box.x; x < rightOf(box); ++x) {
                 if (!matcher.isMasked({x, y}))
                     mark({x, y});

@@ -7,10 +7,11 @@ namespace deltascope::core::layout {
 
 namespace {
 
-bool excusesSomething(const kernels::PixelRules& rules)
+/// For so few bytes, a call to memcmp() would take longer than the comparison.
+bool isSamePixel(const std::byte* a, const std::byte* b, Index bytes)
 {
-    return std::ranges::max(rules.limits) > 0 || rules.relative > 0 || rules.perceptual ||
-           rules.ignoreHidden || rules.deltaE >= 0;
+    return bytes == 4 ? std::memcmp(a, b, 4) == 0
+                      : std::mismatch(a, a + bytes, b).first == a + bytes;
 }
 
 /// The part of a layer that both images have under a shift, so that the rules for one place apply.
@@ -44,12 +45,28 @@ Sheet::Sheet(const Evidence& evidence, Pixels Layer::* side)
 
 bool Sheet::isFilled(Rect box, Point like) const
 {
-    for (Index y = box.y; y < bottomOf(box); ++y) {
-        if (!equals({box.x, y}, *this, like) ||
-            !equals({box.x + 1, y}, *this, {box.x, y}, box.width - 1))
-            return false;
-    }
-    return true;
+    return std::ranges::all_of(m_layers, [&](const LayerBytes& layer) {
+        const std::byte* colour = layer.at(like);
+        const Index rest = (box.width - 1) * layer.pixelBytes;
+        for (Index y = box.y; y < bottomOf(box); ++y) {
+            const std::byte* first = layer.at({box.x, y});
+            if (!isSamePixel(first, colour, layer.pixelBytes) ||
+                (rest > 0 && std::memcmp(first + layer.pixelBytes, first, rest) != 0))
+                return false;
+        }
+        return true;
+    });
+}
+
+Index Sheet::countUnlike(Point at, const Sheet& other, Point otherAt, Index most) const
+{
+    const Index bytes = m_layers.front().pixelBytes;
+    const std::byte* own = m_layers.front().at(at);
+    const std::byte* theirs = other.m_layers.front().at(otherAt);
+    Index count = 0;
+    while (count < most && !isSamePixel(own + count * bytes, theirs + count * bytes, bytes))
+        ++count;
+    return count;
 }
 
 std::string Sheet::hashOf(Rect box) const
@@ -71,91 +88,127 @@ Matcher::Matcher(const Evidence& evidence)
 {
     for (const auto& [index, rules] : evidence.rules) {
         const Layer& layer = evidence.page->layers[index];
-        m_tolerant |= excusesSomething(rules);
+        m_tolerant |= kernels::math::excusesSomething(rules);
         m_bytesDecide &=
             layer.integer && std::ranges::count(rules.compared, true) == std::ssize(layer.channels);
     }
     m_bytesDecide &= !m_tolerant;
 }
 
-bool Matcher::matchesByRules(Point at, Point shift) const
-{
-    namespace math = kernels::math;
-    const Block shared{intersection(m_test.bounds(), moved(m_reference.bounds(), shift)), shift};
-    const Point within{at.x - shared.box.x, at.y - shared.box.y};
-    const auto layerOf = [&](const LayerRules& own) {
-        return shiftedLayer(m_evidence.page->layers[own.layer], own.rules, shared);
-    };
-    const auto stateIn = [&](const auto& layer) {
-        const PixelState state = math::stateOf<true>(layer, within);
-        return state == PixelState::Differs && layer.rules.ignoreAntialiasing
-                   ? math::stateByEdge(layer, shared.box.size(), within)
-                   : state;
-    };
-    PixelState gravest = PixelState::Same;
-    for (const LayerRules& rules : m_evidence.rules)
-        gravest = std::max(gravest, std::visit(stateIn, layerOf(rules)));
-    if (gravest != PixelState::Differs || m_evidence.shift == 0)
-        return gravest < PixelState::Differs;
-    std::vector<kernels::AnyComparedLayer<Memory::Host>> layers;
-    std::ranges::transform(m_evidence.rules, std::back_inserter(layers), layerOf);
-    // A move has found its place already, so only what rounding leaves is searched.
-    constexpr int jitter = 2;
-    return math::isShifted<Memory::Host>(
-        layers, within, shift == Point() ? m_evidence.shift : std::min(m_evidence.shift, jitter));
-}
+/// Looks for mismatches under one shift, on one thread.
+class Matcher::Scan {
+public:
+    Scan(const Matcher& matcher, Point shift)
+        : m_matcher(matcher), m_evidence(matcher.m_evidence), m_shift(shift),
+          m_statesTell(shift == Point() && !m_evidence.movesAreExcused)
+    {
+    }
 
-Index Matcher::nextMismatch(Point at, Index end, Point shift, Index run) const
-{
-    const bool statesTell = shift == Point() && !m_evidence.movesAreExcused;
-    const auto areEqual = [&](Index x, Index count) {
-        if (!statesTell)
-            return m_test.equals({x, at.y}, m_reference, {x - shift.x, at.y - shift.y}, count);
-        const PixelState* states = m_evidence.states.pixel(x, at.y);
-        return *states < PixelState::Differs &&
-               (count == 1 || std::memcmp(states, states + 1, count - 1) == 0);
-    };
-    const auto isExcused = [&](Point place) {
-        return !statesTell &&
-               ((isMasked(place) && isMasked({place.x - shift.x, place.y - shift.y})) ||
-                (!m_bytesDecide && matchesByRules(place, shift)));
-    };
-    // Runs grow while they are equal, so that long ones cost few calls and a near mismatch little.
-    while (at.x < end) {
-        const Index count = std::min(run, end - at.x);
-        if (areEqual(at.x, count)) {
-            at.x += count;
-            run *= 8;
-        } else if (count > 1) {
-            run = std::max<Index>(1, count / 8);
-        } else if (isExcused(at)) {
-            ++at.x;
-        } else {
-            break;
+    /// The first x from `at` on, and before `end`, whose pixel does not match. Else `end`.
+    /// `run` is how many pixels are likely to match.
+    [[nodiscard]] Index nextMismatch(Point at, Index end, Index run)
+    {
+        if (m_statesTell)
+            return m_evidence.nextWhere(true, at, end);
+        // Runs grow while they are equal, so that long ones cost few calls and a near mismatch
+        // little.
+        while (at.x < end) {
+            const Index count = std::min(run, end - at.x);
+            if (m_matcher.m_test.equals(at, m_matcher.m_reference, sourceOf(at), count)) {
+                at.x += count;
+                run *= 8;
+            } else if (count > 1) {
+                run = std::max<Index>(1, count / 8);
+            } else {
+                for (const Index last = endOfUnlike(at, end); at.x < last; ++at.x) {
+                    if (!isExcused(at))
+                        return at.x;
+                }
+            }
+        }
+        return at.x;
+    }
+
+    void forMismatches(Rect line, const std::function<void(Rect)>& visit)
+    {
+        const Index end = rightOf(line);
+        for (Point at{nextMismatch({line.x, line.y}, end, line.width), line.y}; at.x < end;) {
+            const Index last = endOfMismatch(at, end);
+            visit({at.x, at.y, last - at.x, 1});
+            at.x = nextMismatch({last, at.y}, end, 1);
         }
     }
-    return at.x;
-}
 
-double Matcher::errorAt(Point at, Point shift) const
-{
-    double largest = 0;
-    for (const LayerRules& own : m_evidence.rules) {
-        const Layer& layer = m_evidence.page->layers[own.layer];
-        const auto errorIn = [&]<class T>(kernels::HostView<const T> reference) {
-            const T* before = reference.pixel(at.x - shift.x, at.y - shift.y);
-            const T* after =
-                std::get<kernels::HostView<const T>>(layer.test.view()).pixel(at.x, at.y);
-            double error = 0;
-            for (int c = 0; c < reference.channels; ++c)
-                error = std::max(error, own.rules.compared[c]
-                                            ? kernels::math::sampleError(before[c], after[c])
-                                            : 0);
-            return error;
-        };
-        largest = std::max(largest, layer.reported(std::visit(errorIn, layer.reference.view())));
+private:
+    [[nodiscard]] Point sourceOf(Point at) const { return {at.x - m_shift.x, at.y - m_shift.y}; }
+
+    /// Of a stretch of unequal pixels that begins with `at`. It looks only a little ahead.
+    [[nodiscard]] Index endOfUnlike(Point at, Index end) const
+    {
+        constexpr Index ahead = 64;
+        return at.x + std::max<Index>(1, m_matcher.m_test.countUnlike(at, m_matcher.m_reference,
+                                                                      sourceOf(at),
+                                                                      std::min(ahead, end - at.x)));
     }
-    return largest;
+
+    /// The same for mismatches.
+    [[nodiscard]] Index endOfMismatch(Point at, Index end)
+    {
+        if (m_statesTell)
+            return m_evidence.nextWhere(false, at, end);
+        const Index last = endOfUnlike(at, end);
+        if (m_matcher.m_bytesDecide && m_evidence.mask.empty())
+            return last;
+        ++at.x;
+        while (at.x < last && !isExcused(at))
+            ++at.x;
+        return at.x;
+    }
+
+    [[nodiscard]] bool isExcused(Point at)
+    {
+        return (m_matcher.isMasked(at) && m_matcher.isMasked(sourceOf(at))) ||
+               (!m_matcher.m_bytesDecide && matchesByRules(at));
+    }
+
+    [[nodiscard]] bool matchesByRules(Point at)
+    {
+        if (m_layers.empty()) {
+            m_shared = intersection(m_matcher.m_test.bounds(),
+                                    moved(m_matcher.m_reference.bounds(), m_shift));
+            for (const auto& [layer, rules] : m_evidence.rules)
+                m_judges.push_back(kernels::cpu::judgeOf(m_layers.emplace_back(
+                    shiftedLayer(m_evidence.page->layers[layer], rules, {m_shared, m_shift}))));
+        }
+        const Point within{at.x - m_shared.x, at.y - m_shared.y};
+        PixelState gravest = PixelState::Same;
+        for (const kernels::cpu::PixelJudge& judge : m_judges)
+            gravest = std::max(gravest, judge(within));
+        if (gravest != PixelState::Differs || m_evidence.shift == 0)
+            return gravest < PixelState::Differs;
+        // A move has found its place already, so only what rounding leaves is searched.
+        constexpr int jitter = 2;
+        return kernels::math::isShifted<Memory::Host>(
+            m_layers, within,
+            m_shift == Point() ? m_evidence.shift : std::min(m_evidence.shift, jitter));
+    }
+
+    const Matcher& m_matcher;
+    const Evidence& m_evidence;
+    Point m_shift;
+    bool m_statesTell;
+
+    // Made on first need: the part that both images have under the shift, and its rules.
+    Rect m_shared;
+    std::vector<kernels::AnyComparedLayer<Memory::Host>> m_layers;
+    std::vector<kernels::cpu::PixelJudge> m_judges;
+};
+
+void Matcher::forMismatches(const Block& block, const std::function<void(Rect)>& visit) const
+{
+    Scan scan(*this, block.shift);
+    for (Index y = block.box.y; y < bottomOf(block.box); ++y)
+        scan.forMismatches({block.box.x, y, block.box.width, 1}, visit);
 }
 
 bool Matcher::looksFilled(const Sheet& sheet, Rect box, Point like) const
@@ -183,9 +236,10 @@ bool Matcher::looksFilled(const Sheet& sheet, Rect box, Point like) const
 
 bool Matcher::holds(const Block& block) const
 {
+    Scan scan(*this, block.shift);
     const Index end = rightOf(block.box);
     for (Index y = block.box.y; y < bottomOf(block.box); ++y) {
-        if (nextMismatch({block.box.x, y}, end, block.shift, block.box.width) < end)
+        if (scan.nextMismatch({block.box.x, y}, end, block.box.width) < end)
             return false;
     }
     return true;
@@ -198,9 +252,11 @@ Index Matcher::estimateMismatches(const Block& block) const
     // An odd step does not fall in with the even line heights of most pages.
     const Index step =
         std::min(block.box.size().area() / mostPixels, block.box.height / fewestRows) | 1;
+    Scan scan(*this, block.shift);
     Index count = 0;
     for (Index y = block.box.y + step / 2; y < bottomOf(block.box); y += step)
-        forMismatches(block, y, [&](Point) { count += step; });
+        scan.forMismatches({block.box.x, y, block.box.width, 1},
+                           [&](Rect stretch) { count += step * stretch.width; });
     return count;
 }
 
@@ -213,10 +269,15 @@ Index Matcher::reach(const Block& block, Edge edge, Index most) const
             ++rows;
         return rows;
     }
-    for (Index y = block.box.y; y < bottomOf(block.box) && most > 0; ++y)
-        forMismatches({beyond(block.box, edge, most), block.shift}, y, [&](Point at) {
-            most = std::min(most, linesUpTo(block.box, edge, {at.x, y, 1, 1}));
-        });
+    Scan scan(*this, block.shift);
+    for (Index y = block.box.y; y < bottomOf(block.box) && most > 0; ++y) {
+        const Rect line = beyond({block.box.x, y, block.box.width, 1}, edge, most);
+        if (edge == Edge::Right)
+            most = scan.nextMismatch({line.x, y}, rightOf(line), most) - line.x;
+        else
+            scan.forMismatches(line,
+                               [&](Rect stretch) { most = linesUpTo(block.box, edge, stretch); });
+    }
     return most;
 }
 

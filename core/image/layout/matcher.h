@@ -2,6 +2,7 @@
 
 #include "core/image/explain/evidence.h"
 #include "core/image/layout/areas.h"
+#include "kernels/cpu/pixel_judge.h"
 
 namespace deltascope::core::layout {
 
@@ -23,6 +24,9 @@ public:
                     std::memcmp(first, partner.at(otherAt), count * layer.pixelBytes) == 0);
         });
     }
+
+    /// How many pixels from `at` on, up to `most`, are unlike those of `other` in the first layer.
+    [[nodiscard]] Index countUnlike(Point at, const Sheet& other, Point otherAt, Index most) const;
 
     /// Whether all its pixels have the colour of the pixel `like`.
     [[nodiscard]] bool isFilled(Rect box, Point like) const;
@@ -71,21 +75,9 @@ public:
         return contains(m_overlap, at) && !m_evidence.isCompared(at);
     }
 
-    /// The first x from `at` on, and before `end`, whose pixel does not match. Else `end`.
-    /// `run` is how many pixels are likely to match.
-    [[nodiscard]] Index nextMismatch(Point at, Index end, Point shift, Index run) const;
-
-    template <class Visitor>
-    void forMismatches(const Block& block, Index y, const Visitor& visit) const
-    {
-        const Index end = rightOf(block.box);
-        for (Index x = nextMismatch({block.box.x, y}, end, block.shift, block.box.width); x < end;
-             x = nextMismatch({x + 1, y}, end, block.shift, 1))
-            visit(Point{x, y});
-    }
-
-    /// The largest error of a pixel of the test in any compared channel, as it is reported.
-    [[nodiscard]] double errorAt(Point at, Point shift) const;
+    /// Calls `visit(stretch)` for pixels of a block that do not match, in reading order. A stretch
+    /// lies in one row, and may touch the next.
+    void forMismatches(const Block& block, const std::function<void(Rect)>& visit) const;
 
     /// Whether all pixels of a box of one image are within tolerance of its pixel `like`.
     [[nodiscard]] bool looksFilled(const Sheet& sheet, Rect box, Point like) const;
@@ -103,7 +95,7 @@ public:
     }
 
 private:
-    [[nodiscard]] bool matchesByRules(Point at, Point shift) const;
+    class Scan;
 
     const Evidence& m_evidence;
     Sheet m_reference;

@@ -243,15 +243,16 @@ private:
             return at.x == 0 || sheet.equals(at, sheet, {at.x - 1, at.y});
         };
         Index strangers = 0;
-        for (const Rect box : around) {
-            for (Index y = box.y; y < bottomOf(box); ++y)
-                m_matcher.forMismatches({box, seed.shift}, y, [&](Point at) {
-                    const Point from{at.x - seed.shift.x, at.y - seed.shift.y};
-                    const bool isDetail =
-                        !isFlat(m_matcher.test(), at) || !isFlat(m_matcher.reference(), from);
-                    strangers += isDetail && !m_matcher.isUnchanged({at.x, at.y, 1, 1}) ? 1 : 0;
-                });
-        }
+        const auto addStrangers = [&](Rect stretch) {
+            for (Point at{stretch.x, stretch.y}; at.x < rightOf(stretch); ++at.x) {
+                const Point from{at.x - seed.shift.x, at.y - seed.shift.y};
+                const bool isDetail =
+                    !isFlat(m_matcher.test(), at) || !isFlat(m_matcher.reference(), from);
+                strangers += isDetail && !m_matcher.isUnchanged({at.x, at.y, 1, 1}) ? 1 : 0;
+            }
+        };
+        for (const Rect box : around)
+            m_matcher.forMismatches({box, seed.shift}, addStrangers);
         return strangers * pixelsPerStranger > seed.box.size().area();
     }
 

@@ -1,8 +1,7 @@
 #include "core/image/layout/tiling.h"
 
+#include "core/base/machine.h"
 #include "core/image/layout/seeds.h"
-
-#include <map>
 
 namespace deltascope::core::layout {
 
@@ -194,23 +193,29 @@ private:
 
     bool takeBest()
     {
-
         coalesce(m_tiling.onlyInTest);
         coalesce(m_tiling.onlyInReference);
-        std::multimap<Fit, Block, std::greater<>> offers;
+        struct Offer {
+            Block block;
+            bool fillsBoth = false;
+            Fit fit{};
+        };
+        std::vector<Offer> offers;
         for (const Rect gap : m_tiling.onlyInTest) {
             for (const Point shift : shiftsAround(gap)) {
                 for (const Rect other : m_tiling.onlyInReference) {
                     if (const Block block{intersection(gap, moved(other, shift)), shift};
                         !isEmpty(block.box))
-                        offers.emplace(fitOf(block, block.box == gap && block.source() == other),
-                                       block);
+                        offers.push_back({block, block.box == gap && block.source() == other});
                 }
             }
         }
-        for (const auto& [fit, block] : offers) {
-            if (isOpen(block))
-                claim(m_tiling, block);
+        parallelFor(std::ssize(offers),
+                    [&](Index i) { offers[i].fit = fitOf(offers[i].block, offers[i].fillsBoth); });
+        std::ranges::stable_sort(offers, std::greater(), &Offer::fit);
+        for (const Offer& offer : offers) {
+            if (isOpen(offer.block))
+                claim(m_tiling, offer.block);
         }
         return !offers.empty();
     }

@@ -1,4 +1,5 @@
 #include "core/model/metrics/noise.h"
+#include "core/base/machine.h"
 
 #include <fmt/core.h>
 
@@ -19,6 +20,7 @@ constexpr double mostCorrelation = 100;
 
 void addCell(NoiseCell& sum, const NoiseCell& cell)
 {
+#pragma GCC unroll 4
     for (std::size_t c = 0; c < sum.reference.size(); ++c) {
         sum.reference[c] += cell.reference[c];
         sum.difference[c] += cell.difference[c];
@@ -28,15 +30,20 @@ void addCell(NoiseCell& sum, const NoiseCell& cell)
     sum.unequal += cell.unequal;
 }
 
+[[gnu::flatten]] NoiseCell sumOf(Cells cells, Rect box)
+{
+    NoiseCell sum;
+    for (Index y = box.y; y < bottomOf(box); ++y) {
+        for (const NoiseCell& cell : std::span(cells.pixel(box.x, y), box.width))
+            addCell(sum, cell);
+    }
+    return sum;
+}
+
 /// Of up to two by two cells.
 NoiseCell squareAt(Cells cells, Index left, Index top)
 {
-    NoiseCell sum;
-    for (Index y = top; y < std::min(top + 2, cells.height); ++y) {
-        for (Index x = left; x < std::min(left + 2, cells.width); ++x)
-            addCell(sum, *cells.pixel(x, y));
-    }
-    return sum;
+    return sumOf(cells, intersection({left, top, 2, 2}, rectOf(cells.size())));
 }
 
 kernels::HostBuffer<NoiseCell> halved(Cells cells)
@@ -92,8 +99,7 @@ int decimalsFor(double fraction)
 
 NoiseAnalysis::NoiseAnalysis(kernels::HostBuffer<NoiseCell> cells) : m_cells(std::move(cells))
 {
-    for (const NoiseCell& cell : allCells())
-        addCell(m_total, cell);
+    m_total = sumOf(m_cells.view(), rectOf(m_cells.size()));
     m_bias = shareOf(m_total.difference[0], m_total.reference[0]);
     estimateCorrelation();
     compareNoise();
@@ -190,17 +196,23 @@ bool NoiseAnalysis::isBiased() const
     return std::abs(m_bias) > margin() * deviationsFor(1e-4) / deviationsFor(0.01);
 }
 
+const std::vector<NoiseAnalysis::Block>& NoiseAnalysis::provenBlocks(double expected) const
+{
+    if (!m_proven.contains(expected))
+        m_proven[expected] = findBlocks(expected);
+    return m_proven[expected];
+}
+
 /// Single cells are tested, and at every doubling of the size, blocks that overlap by half. So are
 /// strips of cells, since a seam is as rough as noise within each of them.
-std::vector<NoiseAnalysis::Block> NoiseAnalysis::provenBlocks(double expected) const
+std::vector<NoiseAnalysis::Block> NoiseAnalysis::findBlocks(double expected) const
 {
     constexpr Index stripCells = 16;
     constexpr double testsPerCell = (1 + 4.0 / 3 + 4.0 / stripCells) * NoiseCell::Sums().size();
     const double deviations =
         deviationsFor(falseAlarms / (testsPerCell * static_cast<double>(allCells().size())));
-    std::vector<Block> blocks;
-    const auto test = [&](const NoiseCell& sum, Rect cells) {
-        Block block{intersection(cells, rectOf(m_cells.size()))};
+    const auto test = [&](const NoiseCell& sum, Rect cells, std::vector<Block>& blocks) {
+        Block block;
         for (std::size_t c = 0; c < sum.reference.size(); ++c) {
             const double off = std::abs(sum.difference[c] - expected * sum.reference[c]);
             const double noise = std::sqrt(m_correlation * sum.roughness[c]);
@@ -213,38 +225,48 @@ std::vector<NoiseAnalysis::Block> NoiseAnalysis::provenBlocks(double expected) c
             const double proven =
                 shareOf(std::max(0.0, off - widened(deviations, freedom) * noise), light);
             if (proven > block.proven)
-                block = {block.cells, proven, sum.difference[c] / light, c};
+                block = {intersection(cells, rectOf(m_cells.size())), proven,
+                         sum.difference[c] / light, c};
         }
         if (block.proven > 0)
             blocks.push_back(block);
     };
 
+    std::vector<Block> blocks;
+    const auto forPlaces = [&](Size places, const auto& visit) {
+        std::vector<std::vector<Block>> rows(places.height);
+        parallelRows({places.width * NoiseCell::side * NoiseCell::side, places.height},
+                     [&](Index y) {
+                         for (Index x = 0; x < places.width; ++x)
+                             visit(Point{x, y}, rows[y]);
+                     });
+        for (const std::vector<Block>& row : rows)
+            blocks.insert(blocks.end(), row.begin(), row.end());
+    };
+
     Cells level = m_cells.view();
-    for (Index i = 0; i < level.size().area(); ++i)
-        test(level.data[i], {i % level.width, i / level.width, 1, 1});
+    forPlaces(level.size(), [&](Point at, std::vector<Block>& found) {
+        test(*level.pixel(at.x, at.y), {at.x, at.y, 1, 1}, found);
+    });
     kernels::HostBuffer<NoiseCell> coarser;
     for (Index side = 1; level.size().area() > 1; side *= 2) {
-        for (Index y = 0; y < std::max<Index>(level.height - 1, 1); ++y) {
-            for (Index x = 0; x < std::max<Index>(level.width - 1, 1); ++x)
-                test(squareAt(level, x, y), {x * side, y * side, 2 * side, 2 * side});
-        }
+        forPlaces({std::max<Index>(level.width - 1, 1), std::max<Index>(level.height - 1, 1)},
+                  [&](Point at, std::vector<Block>& found) {
+                      test(squareAt(level, at.x, at.y),
+                           {at.x * side, at.y * side, 2 * side, 2 * side}, found);
+                  });
         coarser = halved(level);
         level = coarser.view();
     }
-    for (Index i = 0; i < m_cells.size().area(); ++i) {
-        const Point at{i % m_cells.size().width, i / m_cells.size().width};
+    forPlaces(m_cells.size(), [&](Point at, std::vector<Block>& found) {
         for (const Rect whole :
              {Rect{at.x, at.y, stripCells, 1}, Rect{at.x, at.y, 1, stripCells}}) {
             const Rect strip = intersection(whole, rectOf(m_cells.size()));
-            if ((whole.width > 1 ? at.x : at.y) % (stripCells / 2) != 0 ||
-                2 * strip.size().area() <= stripCells)
-                continue;
-            NoiseCell sum;
-            for (Index k = 0; k < strip.size().area(); ++k)
-                addCell(sum, *m_cells.view().pixel(at.x + k % strip.width, at.y + k / strip.width));
-            test(sum, strip);
+            if ((whole.width > 1 ? at.x : at.y) % (stripCells / 2) == 0 &&
+                2 * strip.size().area() > stripCells)
+                test(sumOf(m_cells.view(), strip), strip, found);
         }
-    }
+    });
     return blocks;
 }
 

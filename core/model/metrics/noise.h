@@ -55,7 +55,8 @@ private:
     };
 
     /// The blocks that are proven to be off from `expected`, from the smallest on.
-    [[nodiscard]] std::vector<Block> provenBlocks(double expected) const;
+    [[nodiscard]] const std::vector<Block>& provenBlocks(double expected) const;
+    [[nodiscard]] std::vector<Block> findBlocks(double expected) const;
     [[nodiscard]] std::span<const kernels::NoiseCell> allCells() const;
     void estimateCorrelation();
     void compareNoise();
@@ -67,6 +68,7 @@ private:
     double m_correlationSamples = std::numeric_limits<double>::infinity();
     double m_noiseRatio = 1;
     bool m_looksLikeNoise = false;
+    mutable std::map<double, std::vector<Block>> m_proven; ///< By what was expected.
 };
 
 /// A fraction's magnitude, such as "2.0%", with more decimals only where it is small.

@@ -13,9 +13,9 @@ kernels::PerChannel<MetricValues> measureSsim(const MetricInput<M>& input)
     for (int c = 0; c < kernels::maxChannels; ++c) {
         if (!input.channels[c])
             continue;
-        const std::optional<double> mean =
-            kernels::ssim<M>(input.context, input.reference, input.test, c, input.white, input.mask,
-                             input.map, input.fallback);
+        const std::optional<double> mean = kernels::ssim<M>(
+            input.context, input.reference, input.test, c, input.white, input.mask, input.map,
+            input.fallback, input.ssimMemos ? &input.ssimMemos->at(c) : nullptr);
         // Only equal channels score 1, and samples so large that the sums overflow score least.
         figures[c]["ssim"] =
             mean && std::isfinite(*mean) ? std::min(*mean, std::nextafter(1.0, 0.0)) : -1;

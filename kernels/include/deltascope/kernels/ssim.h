@@ -1,10 +1,23 @@
 #pragma once
 
+#include "deltascope/kernels/buffer.h"
 #include "deltascope/kernels/context.h"
 
 namespace deltascope::kernels {
 
 inline constexpr int ssimWindow = 7;
+
+/// What ssim() has summed for one channel of one pair of images. With it, a later call under
+/// another mask sums again only the tiles in which the mask has changed.
+template <Memory M>
+struct SsimMemo {
+    struct Tile {
+        double deficit = 0;
+        double weight = 0;
+        std::uint64_t maskHash = 0;
+    };
+    Buffer<Tile, M> tiles;
+};
 
 /// The mean structural similarity of one channel, with scikit-image's defaults: uniform 7x7
 /// windows that lie wholly inside the image, sample covariance, K1 = 0.01 and K2 = 0.03. `range` is
@@ -23,6 +36,7 @@ template <Memory M>
 ssim(Context<M>& context, const std::type_identity_t<AnyView<M>>& reference,
      const std::type_identity_t<AnyView<M>>& test, int channel, double range,
      Input<std::uint8_t, M> mask = {}, std::type_identity_t<View<float, M>> map = {},
-     const std::optional<std::type_identity_t<AnyView<M>>>& fallback = {});
+     const std::optional<std::type_identity_t<AnyView<M>>>& fallback = {},
+     std::type_identity_t<SsimMemo<M>>* memo = nullptr);
 
 } // namespace deltascope::kernels
