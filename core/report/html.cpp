@@ -1,3 +1,4 @@
+#include "core/base/machine.h"
 #include "core/base/text.h"
 #include "core/report/json_value.h"
 #include "core/report/report.h"
@@ -12,6 +13,7 @@ extern "C" {
 
 #include <cmath>
 #include <map>
+#include <numeric>
 
 namespace deltascope::core {
 
@@ -296,14 +298,26 @@ std::string htmlReport(std::span<const PairResult> results, const RunInfo& info)
     // With more findings than a few, their list comes before any one of them.
     const bool few = std::ranges::count_if(results, isFinding) <= 2;
     const Data run = runData(results, info);
+    const std::vector<const PairResult*> ranked = worstFirst(results);
+    std::vector<std::string> pieces(ranked.size() + 1);
+    // Pictures make the first pairs the slowest, so the ranks are dealt out in turn.
+    const std::size_t tasks = std::min<std::size_t>(usableCores(), ranked.size());
+    parallelFor(static_cast<Index>(tasks), [&](std::size_t task) {
+        mustache::mustache pair = part(start + pairStart.size(), end);
+        for (std::size_t rank = task; rank < ranked.size(); rank += tasks) {
+            const PairResult& result = *ranked[rank];
+            Data data = pairData(result, rank, changes.at(changeSignature(result)));
+            data.set("open", results.size() == 1 || (few && isFinding(result)));
+            pair.render(data, [&](const std::string& text) { pieces[rank] += text; });
+        }
+    });
+    pieces.back() = part(end + pairEnd.size(), pageTemplate.size()).render(run);
+
     std::string page = part(0, start).render(run);
-    mustache::mustache pair = part(start + pairStart.size(), end);
-    for (std::size_t rank = 0; const PairResult* result : worstFirst(results)) {
-        Data data = pairData(*result, rank++, changes[changeSignature(*result)]);
-        data.set("open", results.size() == 1 || (few && isFinding(*result)));
-        page += pair.render(data);
-    }
-    page += part(end + pairEnd.size(), pageTemplate.size()).render(run);
+    page.reserve(std::transform_reduce(pieces.begin(), pieces.end(), page.size(), std::plus(),
+                                       [](const std::string& piece) { return piece.size(); }));
+    for (std::string& piece : pieces)
+        page += std::exchange(piece, {});
     return page;
 }
 
