@@ -11,6 +11,7 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QLabel>
+#include <QListWidget>
 #include <QPushButton>
 #include <QScreen>
 #include <QTextBrowser>
@@ -274,6 +275,7 @@ private slots:
     {
         press(Qt::SHIFT | Qt::Key_F1);
         QVERIFY(find<QTextBrowser>("Manual").toPlainText().startsWith("The window"));
+        QCOMPARE(find<QListWidget>("Chapters").count(), QDir(":/docs").count());
     }
 
     void oneFileIsOfferedOnlyWhatApplies()

@@ -41,8 +41,10 @@ void showManual(QWidget& parent)
     static const QList<std::pair<QString, QString>> chapters{
         {"window.md", QObject::tr("The window")},
         {"tolerances.md", QObject::tr("Tolerances")},
+        {"changes.md", QObject::tr("What changed")},
         {"renders.md", QObject::tr("Renders")},
         {"suites.md", QObject::tr("Suites")},
+        {"frameworks.md", QObject::tr("Test frameworks")},
         {"traces.md", QObject::tr("Traces")},
         {"trace-files.md", QObject::tr("Trace files")},
         {"formats.md", QObject::tr("Formats")},
