@@ -10,7 +10,6 @@ releases=("${@:2}")
 here=$(dirname "$(realpath "$0")")
 root=$(mktemp -d)
 
-
 exec {announced}< <(exec Xvfb -displayfd 1 -ac -screen 0 1400x900x24 2>/dev/null)
 screen=$!
 trap 'kill "$screen"; umount "$root/proc" 2>/dev/null || true; rm -rf --one-file-system "$root"' EXIT
