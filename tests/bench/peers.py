@@ -87,27 +87,28 @@ def timed(command, status, request=b""):
 
 
 def first_picture(command, shows):
-    """The same, until a pixel in the middle of a virtual screen satisfies `shows`."""
+    """The same, until the pixel (150, 400) of a virtual screen satisfies `shows`."""
     def run():
         server = subprocess.Popen("Xvfb -displayfd 1 -screen 0 1400x900x24 -fbdir .".split(),
                                   stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
         display = ":" + server.stdout.readline().decode().strip()
         with open("Xvfb_screen0", "rb") as file:
             screen = mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ)
-        pixel = len(screen) - (400 * 1400 - 500) * 4
+        pixel = len(screen) - (500 * 1400 - 150) * 4
         start = time.perf_counter()
         process = subprocess.Popen(command, stderr=subprocess.DEVNULL,
                                    env={**os.environ, "DISPLAY": display,
                                         "XDG_CONFIG_HOME": os.getcwd()})
-        while not shows(struct.unpack_from("3B", screen, pixel)):
-            if time.perf_counter() > start + 10:
-                raise SystemExit(f"{command} showed no picture")
+        seconds, patience = 0, 10
+        while seconds < patience and not shows(struct.unpack_from("3B", screen, pixel)):
             time.sleep(0.001)
-        seconds = time.perf_counter() - start
+            seconds = time.perf_counter() - start
         process.terminate()
         usage = os.wait4(process.pid, 0)[2]
         server.terminate()
         server.wait()
+        if seconds >= patience:
+            raise SystemExit(f"{command} showed no picture")
         return seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 976.6
     return run
 
@@ -137,7 +138,7 @@ def rows(programs):
     for name, pair, runs in (("1080p", hd, 41), ("37 MP", LARGE, 15)):
         yield f"odiff: {name}", runs, lambda: (ours(*pair), odiff(*pair))
         yield f"odiff: {name}, picture", runs, lambda: (
-            ours(*pair, "--diff", "diff.png"), odiff(*pair, "diff.png"))
+            ours(*pair, "--diff", "diff.png"), odiff(*pair, "theirs.png"))
         yield f"odiff: {name}, one core", runs, lambda: (
             ours(*pair, cores=1), timed(["taskset", "-c", "0", ODIFF, *pair], 22))
         yield f"blazediff: {name}", runs, lambda: (ours(*pair), timed([BLAZEDIFF, *pair], 1))
@@ -152,7 +153,7 @@ def rows(programs):
     yield "reg-cli: 200 pairs", 5, lambda: (
         suite(200), timed([REG_CLI, *reversed(make_suite(200)), "diffs", "-R", "reg.html"], 1))
     yield "empty window: first picture", 7, lambda: (
-        first_picture([programs / "deltascope-gui", *hd], lambda rgb: 0 < max(rgb) < 60),
+        first_picture([programs / "deltascope-gui", *hd], lambda rgb: 0 < max(rgb) < 128),
         first_picture([programs / "empty-window"], lambda rgb: max(rgb) > 0))
     yield "scaling: a tenth of the pixels", 7, lambda: (ours(*tenth), ours(*whole))
     yield "scaling: a tenth of the pairs", 3, lambda: (suite(200), suite(2000))

@@ -202,7 +202,7 @@ private slots:
 
     void aLargePairSharesItsRowsAndKeepsItsMetadata()
     {
-        const png::Header header{{2000, 1500}, 8, png::ColourType::Grey};
+        const png::Header header{{1920, 1080}, 8, png::ColourType::Grey};
         std::string rows((header.rowBytes() + 1) * header.size.height, '\0');
         const std::string reference = fileOf(header, deflated(rows));
         rows.back() = 1;
@@ -210,6 +210,7 @@ private slots:
         const auto [first, second] =
             readImages(Input("a.png", asBytes(reference)), Input("b.png", asBytes(test)));
         QVERIFY(second.pages[0].groups[0].pixels.bytes().scattered());
+        QVERIFY(first.packedRows && second.packedRows);
         QCOMPARE(second.format, "PNG");
         QCOMPARE(second.attributes.size(), first.attributes.size() + 1);
         QCOMPARE(compared(first, second).differing, 1);

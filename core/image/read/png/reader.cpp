@@ -21,14 +21,21 @@ void checkSize(const File& file)
               file.bytes.size());
 }
 
+/// A report embeds them as they are, which saves encoding the picture.
+void keepForReports(PackedRows rows, Image& image)
+{
+    if (rows.header().size.area() <= mostShownPixels)
+        image.packedRows = std::make_shared<const PackedRows>(std::move(rows));
+}
+
 Image stillPicture(const File& file)
 {
     Image image;
     std::optional<Pixels> pixels;
     if (std::optional<PackedRows> rows = PackedRows::of(file)) {
         pixels = rows->decode();
-        if (pixels && file.header.size.area() <= mostShownPixels)
-            image.packedRows = std::make_shared<const PackedRows>(std::move(*rows));
+        if (pixels)
+            keepForReports(std::move(*rows), image);
     }
     // A file that the fast path rejects goes to libpng too, which can say what is wrong with it.
     image.pages.push_back(
@@ -104,8 +111,9 @@ Image decode(Bytes bytes)
 
 std::optional<std::array<Image, 2>> decodeLargePair(Bytes reference, Bytes test)
 try {
-    // Smaller pictures are faster to inflate whole, and a report embeds their packed rows.
-    if (std::min(claimedArea(reference), claimedArea(test)) <= std::uint64_t{mostShownPixels} ||
+    // Smaller pictures take so little memory that it is faster to inflate them whole.
+    constexpr std::uint64_t fewestPixels = 1'500'000;
+    if (std::min(claimedArea(reference), claimedArea(test)) < fewestPixels ||
         !canShareRows(headerOf(reference), headerOf(test)))
         return std::nullopt;
     std::array<std::optional<PackedRows>, 2> rows;
@@ -123,6 +131,7 @@ try {
     std::array<Image, 2> images;
     for (const std::size_t side : {0, 1}) {
         images[side].pages.push_back(pageOf((*pixels)[side], SampleType::UInt8));
+        keepForReports(std::move(*rows[side]), images[side]);
         addMetadata(*files[side], images[side]);
     }
     return images;
