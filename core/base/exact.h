@@ -85,7 +85,8 @@ private:
     {
         constexpr double largest = std::numeric_limits<double>::max();
         const double sum = a + b;
-        if (!(sum >= -largest && sum <= largest))
+        const bool isFinite = sum >= -largest && sum <= largest;
+        if (!isFinite)
             return sum;
         const double ofB = sum - a;
         return {sum, (a - (sum - ofB)) + (b - ofB)};
