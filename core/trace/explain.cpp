@@ -31,6 +31,23 @@ std::vector<Number> numbersOf(const Samples& samples, Index first, Index count)
     return numbers;
 }
 
+/// The test minus the reference, whose values must not be rounded first.
+std::vector<Number> errorsOf(const AlignedSignal& signal, Index first, Index count)
+{
+    std::vector<Number> errors = numbersOf(signal.test, first, count);
+    std::ranges::transform(errors, numbersOf(signal.reference, first, count), errors.begin(),
+                           std::minus());
+    if (signal.reference.isWide() || signal.test.isWide()) {
+        std::vector<Exact> expected(count);
+        std::vector<Exact> actual(count);
+        signal.reference.read(first, expected);
+        signal.test.read(first, actual);
+        for (Index i = 0; i < count; ++i)
+            errors[i].real(static_cast<double>(actual[i] - expected[i]));
+    }
+    return errors;
+}
+
 bool isFinite(Number number)
 {
     return std::isfinite(number.real()) && std::isfinite(number.imag());
@@ -50,6 +67,7 @@ public:
         return numbersOf(m_signal.reference, row, 1)[0];
     }
     [[nodiscard]] Number test(Index row) const { return numbersOf(m_signal.test, row, 1)[0]; }
+    [[nodiscard]] Number error(Index row) const { return errorsOf(m_signal, row, 1)[0]; }
 
     /// Whether test = gain * reference + offset leaves no more than a thousandth of the error.
     [[nodiscard]] bool isLinear(double gain, Number offset) const
@@ -58,10 +76,10 @@ public:
             return false;
         return everyBlock([&](Index first, Index count) {
             const auto expected = numbersOf(m_signal.reference, first, count);
-            const auto actual = numbersOf(m_signal.test, first, count);
+            const auto errors = errorsOf(m_signal, first, count);
             for (Index i = 0; i < count; ++i) {
-                if (m_traces.isCompared(first + i) && isFinite(actual[i]) &&
-                    !(std::abs(actual[i] - gain * expected[i] - offset) <=
+                if (m_traces.isCompared(first + i) && isFinite(errors[i]) &&
+                    !(std::abs(errors[i] - (gain - 1) * expected[i] - offset) <=
                       m_channel.maxError / 1000))
                     return false;
             }
@@ -109,8 +127,8 @@ private:
         const Index first = std::max(m_figures.worst.row - 1, m_traces.first);
         const Index last = std::min(m_figures.worst.row + 1, m_traces.end - 1);
         const Number change = reference(last) - reference(first) + test(last) - test(first);
-        const Number error = test(m_figures.worst.row) - reference(m_figures.worst.row);
-        return -(error / change).real() * 2 * (m_traces.grid[last] - m_traces.grid[first]);
+        return -(error(m_figures.worst.row) / change).real() * 2 *
+               (m_traces.grid[last] - m_traces.grid[first]);
     }
 
     [[nodiscard]] bool isDelayed(double delay, double limit) const
@@ -186,7 +204,7 @@ std::vector<SignalChange> linearChanges(const Prover& prover, const SignalFigure
 {
     const Number expected = prover.reference(figures.worst.row);
     const Number actual = prover.test(figures.worst.row);
-    const double offset = (actual - expected).real();
+    const double offset = prover.error(figures.worst.row).real();
     const double gain = (actual / expected).real();
     const auto linear = [](double times, double plus) {
         return [=](const Prover& other) { return other.isLinear(times, plus); };

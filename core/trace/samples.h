@@ -81,6 +81,8 @@ public:
     [[nodiscard]] Samples picked(std::span<const Index> rows) const;
     /// Whether block() and read() into doubles round a value that exactly() has kept.
     [[nodiscard]] bool isRounded() const { return m_remainders != nullptr; }
+    /// Whether it can hold values that a double would round.
+    [[nodiscard]] bool isWide() const { return isRounded() || fullScale(type()) >= 0x1p63; }
 
     [[nodiscard]] SignalType type() const { return m_layout.type; }
     [[nodiscard]] Index size() const { return m_layout.count; }

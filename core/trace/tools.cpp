@@ -112,9 +112,12 @@ std::vector<ChannelStatistics> statisticsOf(const Trace& trace, Backend backend)
     for (const Signal& signal : trace.signalColumns()) {
         kernels::Extremes<Exact> all = noExtremes;
         for (Index first = 0; first < trace.rows(); first += rows) {
-            const Block block =
-                signal.samples.block(first, std::min(rows, trace.rows() - first), scratch);
-            mergeExtremes(all, reducer.extremes(block), first);
+            const Index count = std::min(rows, trace.rows() - first);
+            mergeExtremes(all,
+                          signal.samples.isRounded()
+                              ? exactExtremes(signal.samples, first, count)
+                              : reducer.extremes(signal.samples.block(first, count, scratch)),
+                          first);
         }
         channels.push_back({signal.name,
                             {},

@@ -96,6 +96,32 @@ private slots:
                 std::string::npos);
     }
 
+    void largeIntegersAreExplainedAndRankedExactly()
+    {
+        const auto column = [](const std::array<int, 3>& last, const std::string& more = "") {
+            std::string text = "t,y\n";
+            for (int row = 0; row < 3; ++row)
+                text += std::to_string(row) + ",170000000000000000" + std::to_string(last.at(row)) +
+                        '\n';
+            return traceFrom(text + more);
+        };
+        const auto diagnosisOf = [&](const std::array<int, 3>& last) {
+            return comparedTraces(column({2, 5, 1}), column(last))
+                .result()
+                .diagnosis.value_or(Diagnosis())
+                .sentence;
+        };
+        QCOMPARE(diagnosisOf({5, 8, 4}), "In y, the test is the reference plus 3.");
+        QCOMPARE(diagnosisOf({3, 4, 1}), "");
+
+        const Trace gapped = column({2, 5, 1}, "3,\n");
+        const ChannelStatistics y = statisticsOf(gapped, Backend::Cpu).at(0);
+        QVERIFY(y.min == 1'700'000'000'000'000'001 && y.max == 1'700'000'000'000'000'005);
+        QVERIFY(y.minAt.x == 2 && y.maxAt.x == 1);
+        const PairResult result = comparedTraces(gapped, gapped).result();
+        QCOMPARE(result.channels.at(0).signal->referenceMax.at.row, 1);
+    }
+
     void nothingAroundTheTableChangesUnseen()
     {
         const std::string table = "t,y\n0,1\n1,2\n";

@@ -162,8 +162,10 @@ private:
     Extremes extremesOf(Block block, const Samples& samples, bool finiteOnly)
     {
         const auto mask = m_rows.mask();
-        if (mask.empty() && !finiteOnly)
+        if (mask.empty() && !finiteOnly && !samples.isRounded())
             return m_reducer.extremes(block);
+        if (samples.isWide() && !isComplex(samples.type()))
+            return exactExtremes(samples, m_first, m_count, mask, finiteOnly);
         Values values(m_count);
         Values imaginary(isComplex(samples.type()) ? m_count : 0);
         samples.read(m_first, values);

@@ -81,6 +81,20 @@ kernels::Extremes<Exact> Reducer::extremes(Block block)
         block);
 }
 
+kernels::Extremes<Exact> exactExtremes(const Samples& samples, Index first, Index count,
+                                       std::span<const std::uint8_t> mask, bool finiteOnly)
+{
+    std::vector<Exact> values(count);
+    samples.read(first, values);
+    kernels::Extremes<Exact> all = noExtremes;
+    for (Index i = 0; i < count; ++i) {
+        if ((mask.empty() || mask[i] != 0) &&
+            !(finiteOnly && std::isinf(static_cast<double>(values[i]))))
+            mergeExtremes(all, {values[i], 0, values[i], 0}, i);
+    }
+    return all;
+}
+
 void mergeExtremes(kernels::Extremes<Exact>& into, const kernels::Extremes<Exact>& later,
                    Index first)
 {

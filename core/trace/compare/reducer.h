@@ -34,6 +34,12 @@ private:
     std::mutex m_turn;
 };
 
+/// Of real samples that a double would round. Skips NaN, and rows whose `mask` is 0.
+[[nodiscard]] kernels::Extremes<Exact> exactExtremes(const Samples& samples, Index first,
+                                                     Index count,
+                                                     std::span<const std::uint8_t> mask = {},
+                                                     bool finiteOnly = false);
+
 /// Lets the extremes of later rows, whose indices count from `first`, join those so far.
 void mergeExtremes(kernels::Extremes<Exact>& into, const kernels::Extremes<Exact>& later,
                    Index first);

@@ -75,7 +75,9 @@ Ticks dateTicks(const Axis& axis, AxisRange range, int most)
     constexpr int minute = 60;
     constexpr int hour = 60 * minute;
     constexpr int day = 24 * hour;
-    const double least = std::max(range.length() / std::max(most - 1, 1), 1e-9);
+    const double room = range.length() / std::max(most - 1, 1);
+    // Microseconds and nanoseconds make long labels.
+    const double least = std::max(room < 1e-4 ? 2 * room : room, 1e-9);
     constexpr std::array steps{1,           2,           5,          10,         15,
                                30,          minute,      2 * minute, 5 * minute, 10 * minute,
                                15 * minute, 30 * minute, hour,       2 * hour,   3 * hour,
