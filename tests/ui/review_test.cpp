@@ -307,6 +307,19 @@ private slots:
         QVERIFY(!find<QPushButton>("Undo").isEnabled());
     }
 
+    void undoingAnEarlierRemovalListsThePairAgain()
+    {
+        writeSuite();
+        QCOMPARE(QProcess::execute(QApplication::applicationDirPath() + "/deltascope",
+                                   {"approve", path("ref"), path("out"), "gone.png"}),
+                 0);
+        drop({path("out"), path("ref")});
+        QVERIFY(!names().contains("gone.png"));
+        press(Qt::Key_U);
+        QTRY_VERIFY(names().contains("gone.png"));
+        QCOMPARE(rowOf("gone.png").verdict, core::Verdict::Missing);
+    }
+
     void aCommentRightAfterADecisionIsForThatPair()
     {
         openSuite();

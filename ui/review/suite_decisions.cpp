@@ -185,6 +185,10 @@ void SuiteReview::report(const QString& message, const core::Changes& changes, b
             m_stale.insert(item);
     }
     refresh({}); // At once, or the end of an earlier refresh could clear these marks.
+    // An undo can bring back a reference that was gone when the list was made.
+    const auto isTouched = [&](const core::Entry& entry) { return touched.contains(entry.name); };
+    if (!approved && std::ranges::count_if(m_suite->entries, isTouched) < std::ssize(touched))
+        runAgain();
     if (changes.refused.empty())
         return;
     const QString first = toQt(changes.refused.front().message);
