@@ -44,7 +44,7 @@ void join(Grades& whole, const Grades& part)
 {
     whole.resize(part.size());
     for (std::size_t page = 0; page < part.size(); ++page) {
-        whole[page].resize(part[page].size(), Grade::LeftOut);
+        whole[page].resize(std::max(whole[page].size(), part[page].size()), Grade::LeftOut);
         std::ranges::transform(whole[page], part[page], whole[page].begin(),
                                [](Grade a, Grade b) { return std::max(a, b); });
     }
@@ -59,12 +59,18 @@ Index countFrom(Grade least, std::span<const std::vector<Grade>> pages)
     return count;
 }
 
+/// The same without those beyond the overlap.
+Index countWithin(Grade least, const Grades& grades)
+{
+    return countFrom(least, grades) - countFrom(Grade::BeyondOverlap, grades);
+}
+
 void setCounts(PairResult& result, const Grades& grades)
 {
-    result.compared = countFrom(Grade::Equal, grades);
+    result.compared = countWithin(Grade::Equal, grades);
     result.differing = countFrom(Grade::Differing, grades);
     result.excused = countFrom(Grade::Excused, grades) - result.differing;
-    result.nonFinite = countFrom(Grade::NonFinite, grades);
+    result.nonFinite = countWithin(Grade::NonFinite, grades);
     for (std::size_t page = 0; page < grades.size(); ++page)
         result.pages[page].differing = countFrom(Grade::Differing, {&grades[page], 1});
 }
@@ -84,7 +90,7 @@ struct CountLimit {
     [[nodiscard]] std::optional<std::string> fault(PairKind kind) const
     {
         const auto sentence = countFault(countFrom(Grade::Differing, grades),
-                                         countFrom(Grade::Equal, grades), most, kind);
+                                         countWithin(Grade::Equal, grades), most, kind);
         return sentence && rule ? fmt::format("{}: {}", joined(channels), *sentence) : sentence;
     }
 };

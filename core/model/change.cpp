@@ -165,13 +165,19 @@ std::vector<Change> withMovesJoined(std::span<const Change> changes)
 std::string summaryOf(std::span<const Change> changes)
 {
     const std::vector<Change> listed = withMovesJoined(changes);
-    // Slivers beside a large insertion are no more than edits.
+    // Slivers beside a large insertion are no more than edits, unless they have pushed the rest.
     constexpr Index sliverShare = 10;
     Index largestGap = 0;
     for (const Change* gap : changesWhere(listed, isCause))
         largestGap = std::max(largestGap, gap->differing);
     const auto isSliver = [&](const Change& c) {
-        return isCause(c) && c.differing * sliverShare < largestGap;
+        const auto followsIt = [&](const Change& move) {
+            return move.kind == Change::Kind::Moved && move.pushed && c.blank &&
+                   (std::abs(move.shift().y) == c.box().height ||
+                    std::abs(move.shift().x) == c.box().width);
+        };
+        return isCause(c) && c.differing * sliverShare < largestGap &&
+               std::ranges::none_of(listed, followsIt);
     };
     const ChangeList gaps =
         changesWhere(listed, [&](const Change& c) { return isCause(c) && !isSliver(c); });

@@ -6,9 +6,10 @@
 namespace deltascope::core {
 
 /// What a comparison made of one pixel or row, from the least grave to the gravest.
-enum class Grade : std::uint8_t { LeftOut, Equal, Excused, Differing, NonFinite };
+enum class Grade : std::uint8_t { LeftOut, Equal, Excused, Differing, NonFinite, BeyondOverlap };
 
-/// For each page, the grade of each pixel in row order. Traces have one page, of rows.
+/// For each page, the grade of each pixel in row order. After them comes one BeyondOverlap for each
+/// pixel that differs outside the images' overlap. Traces have one page, of rows.
 using Grades = std::vector<std::vector<Grade>>;
 
 /// The comparison of one group of channels.

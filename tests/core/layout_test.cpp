@@ -157,6 +157,14 @@ Canvas rebuilt(const Canvas& reference, const Canvas& test, std::span<const Chan
     return built;
 }
 
+/// With a header that is so much taller.
+Canvas withBlankRows(const Canvas& canvas, Index rows)
+{
+    Canvas taller = spliced(canvas, 56, rows);
+    taller.fill({0, 56, taller.size.width, rows}, canvas[{0, 55}]);
+    return taller;
+}
+
 } // namespace
 
 class LayoutTest : public QObject {
@@ -190,8 +198,7 @@ private slots:
 
     void aHeaderOnePixelTallerIsOneBlankRow()
     {
-        Canvas test = spliced(page(), 56, 1);
-        test.fill({0, 56, test.size.width, 1}, page()[{0, 55}]);
+        const Canvas test = withBlankRows(page(), 1);
         QCOMPARE(
             summary(page(), test),
             "1 blank row was inserted at y = 56, and the rest moved down. Nothing else changed.");
@@ -269,11 +276,61 @@ private slots:
 
     void anEditBeyondTheOverlapCounts()
     {
-        Canvas test = spliced(page(), 56, 4);
-        test.fill({0, 56, test.size.width, 4}, page()[{0, 55}]);
+        Canvas test = withBlankRows(page(), 4);
         QCOMPARE(judged(page(), test, "--allow-moves --size-slack 4").verdict, Verdict::Pass);
         test[{500, test.size.height - 1}] = 0xFF0000;
         QCOMPARE(judged(page(), test, "--allow-moves --size-slack 4").differing, 1);
+    }
+
+    void allowMovesComparesWhatOnlyOnePageHas_data()
+    {
+        QTest::addColumn<QString>("more");
+        for (const char* more : {"", " --max-differing 9", " --per-channel R:abs=1",
+                                 " --per-channel R:abs=1 --max-differing 9"})
+            QTest::newRow(more) << more;
+    }
+
+    void allowMovesComparesWhatOnlyOnePageHas()
+    {
+        QFETCH(QString, more);
+        const QString options = "--allow-moves --size-slack 99" + more;
+        const Size size = page().size;
+        Canvas longer{{size.width, size.height + 20}};
+        longer.paste(page(), rectOf(size), {});
+        for (Index y = 1; y <= 20; ++y)
+            longer.paste(page(), {0, size.height - 1, size.width, 1}, {0, y});
+        QCOMPARE(judged(page(), longer, options).verdict, Verdict::Pass);
+
+        longer.fill({0, size.height, size.width, 20}, 0xFF0000);
+        for (const PairResult& result :
+             {judged(page(), longer, options), judged(longer, page(), options),
+              judged(transposed(page()), transposed(longer), options)}) {
+            QCOMPARE(result.verdict, Verdict::Fail);
+            QCOMPARE(result.differing, 20 * size.width);
+            QCOMPARE(result.compared, size.area());
+            QCOMPARE(result.image().changes.size(), 1);
+        }
+    }
+
+    void aMaskMovesWithTheContentBesideIt()
+    {
+        Canvas test = withBlankRows(page(), 4);
+        test.fill({0, 604, 3, 3}, 0xFF0000);
+        const QString options = "--allow-moves --size-slack 4";
+        QCOMPARE(judged(page(), test, options).differing, 9);
+        QCOMPARE(judged(page(), test, options + " --ignore 0,600,3,3").verdict, Verdict::Pass);
+    }
+
+    void aGapKeepsItsDirectionAndItsPartInAMove()
+    {
+        Canvas dotted = withBlankRows(page(), 48);
+        dotted[{70, 80}] = 0xFF0000;
+        QVERIFY(
+            summary(page(), dotted).startsWith("48 rows were inserted at y = 56 (x = 70 to 70)"));
+
+        const Canvas longer = withBlankRows(spliced(page(), page().size.height, 48), 1);
+        QVERIFY(
+            summary(page(), longer).startsWith("1 blank row was inserted at y = 56, 48 rows were"));
     }
 
     void textThatWasSmoothedAnewIsFoundUnderATolerance()

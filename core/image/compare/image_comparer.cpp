@@ -289,9 +289,13 @@ GroupResult ImageComparer<M>::compareGroup(std::size_t number, const Options& gr
         m_kept = {};
     m_kept.groups.push_back(m_latest.groups.front());
     m_kept.unequalPages.merge(m_latest.unequalPages);
-    for (PageComparer<M>& page : m_pages) {
-        found.grades.push_back(page.grades());
-        page.keepGroup(number);
+    for (std::size_t page = 0; page < m_pages.size(); ++page) {
+        std::vector<Grade>& grades = found.grades.emplace_back(m_pages[page].grades());
+        const Index inOverlap =
+            std::ranges::count_if(grades, [](Grade grade) { return grade >= Grade::Differing; });
+        grades.resize(grades.size() + found.result.pages[page].differing - inOverlap,
+                      Grade::BeyondOverlap);
+        m_pages[page].keepGroup(number);
     }
     return found;
 }

@@ -127,13 +127,12 @@ kernels::StateCounts PageComparer<M>::classify(const Options& options,
     m_grounds = {{}, options.shift};
     std::vector<LayerRules>& rules = m_grounds.rules;
     addRules(options, rules);
-    if (std::ranges::none_of(m_layers, &MeasuredLayer::unequal))
-        return {};
-
     const std::size_t ownLayers = rules.size();
     rules.insert(rules.end(), shiftedWith.begin(), shiftedWith.end());
-    kernels::StateCounts counts = classifyBy(rules, ownLayers, options.shift, stop);
-    if (options.allowMoves && counts.differs > 0)
+    kernels::StateCounts counts;
+    if (std::ranges::any_of(m_layers, &MeasuredLayer::unequal))
+        counts = classifyBy(rules, ownLayers, options.shift, stop);
+    if (options.allowMoves)
         excuseMoves(counts, stop);
     return counts;
 }
@@ -192,7 +191,10 @@ kernels::StateCounts PageComparer<M>::classifyBy(std::span<const LayerRules> rul
 template <Memory M>
 void PageComparer<M>::excuseMoves(kernels::StateCounts& counts, const std::stop_token& stop)
 {
-    const auto after = layout::excuseMoves(evidence(), stop);
+    const bool differsInPlace = counts.differs > 0;
+    if (m_page.referenceSize != m_page.testSize)
+        counts.differs += layout::countBeyondOverlap(evidence());
+    const auto after = differsInPlace ? layout::excuseMoves(evidence(), stop) : std::nullopt;
     // An insertion counts in full, which can be more than what differs in place.
     if (!after || after->counts.differs >= counts.differs)
         return;

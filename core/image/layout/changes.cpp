@@ -36,14 +36,19 @@ public:
     Auditor(const Matcher& matcher, const Tiling& tiling) : m_matcher(matcher), m_tiling(tiling) {}
 
     /// Calls `visit` for the stretches of a block that do not match. A mask moves with the content
-    /// around it, so within a seed it is enough that one of a pixel's places is masked.
+    /// around it, so within a seed or beside it, it is enough that one of a pixel's places is
+    /// masked.
     void forEdits(const Block& block, const std::function<void(Rect)>& visit) const
     {
         if (m_matcher.evidence().mask.empty())
             return m_matcher.forMismatches(block, visit);
         m_matcher.forMismatches(block, [&](Rect stretch) {
             for (Point at{stretch.x, stretch.y}; at.x < rightOf(stretch); ++at.x) {
-                const auto encloses = [&](const Block& seed) { return contains(seed.box, at); };
+                const auto encloses = [&](const Block& seed) {
+                    const bool alike = seed.shift == block.shift;
+                    return contains(seed.box, {alike && seed.shift.x == 0 ? seed.box.x : at.x,
+                                               alike && seed.shift.y == 0 ? seed.box.y : at.y});
+                };
                 const bool masked =
                     m_matcher.isMasked(at) ||
                     m_matcher.isMasked({at.x - block.shift.x, at.y - block.shift.y});
@@ -242,6 +247,19 @@ std::vector<Change> changesOf(const Evidence& evidence, std::size_t page,
         change.fingerprint = fingerprintOf(matcher, change);
     });
     return changes;
+}
+
+Index countBeyondOverlap(const Evidence& evidence)
+{
+    if (evidence.rules.empty())
+        return 0;
+    const Matcher matcher(evidence);
+    std::vector<Change> gaps;
+    addGaps(matcher, tilingInPlace(matcher), gaps);
+    Index count = 0;
+    for (const Change& gap : gaps)
+        count += gap.isEdit() ? gap.differing : 0;
+    return count;
 }
 
 std::optional<StatesAfterMoves> excuseMoves(const Evidence& evidence, const std::stop_token& stop)

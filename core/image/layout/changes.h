@@ -18,6 +18,9 @@ namespace deltascope::core::layout {
                                             std::span<const Region> regions,
                                             const std::stop_token& stop);
 
+/// The pixels that only the wider or taller image has, unless they are plain background.
+[[nodiscard]] Index countBeyondOverlap(const Evidence& evidence);
+
 struct StatesAfterMoves {
     kernels::HostBuffer<PixelState> states;
     kernels::StateCounts counts; ///< They include changes beyond the overlap, which has no states.

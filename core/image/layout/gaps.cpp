@@ -15,8 +15,9 @@ public:
 
     void addAll(std::vector<Change>& changes) const
     {
+        const Area& gaps = m_inserted ? m_tiling.onlyInTest : m_tiling.onlyInReference;
         Area content;
-        for (const Rect gap : m_inserted ? m_tiling.onlyInTest : m_tiling.onlyInReference) {
+        for (const Rect gap : gaps) {
             const bool rows = consistsOfRows(gap);
             // Rows of a table that trade places leave their equal frames where they were.
             if (!pushesPage(rows) && m_matcher.isUnchanged(gap))
@@ -24,14 +25,19 @@ public:
             if (!isPlain(gap, true) && !isPlain(gap, false))
                 content.push_back(contentOf(gap, rows));
             else if (isSpacing(gap, rows))
-                changes.push_back(changeOf(gap, true));
+                changes.push_back(changeOf(gap, rows, true));
         }
         for (Rect& box : content)
             takeInEdits(box, changes);
         joinAll(content, belongTogether,
                 [](Rect& box, Rect other) { box = boundingBox(box, other); });
-        for (const Rect box : content)
-            changes.push_back(changeOf(box, false));
+        for (const Rect box : content) {
+            // However narrow the content of some new rows is, it is no new column.
+            const auto around =
+                std::ranges::find(gaps, box, [&](Rect gap) { return intersection(gap, box); });
+            changes.push_back(
+                changeOf(box, consistsOfRows(around == gaps.end() ? box : *around), false));
+        }
     }
 
 private:
@@ -166,9 +172,8 @@ private:
         return place;
     }
 
-    [[nodiscard]] Change changeOf(Rect gap, bool plain) const
+    [[nodiscard]] Change changeOf(Rect gap, bool rows, bool plain) const
     {
-        const bool rows = consistsOfRows(gap);
         const Rect place = placeOpposite(gap, rows);
         Change change{m_inserted ? Change::Kind::Inserted : Change::Kind::Removed,
                       m_inserted ? place : gap, m_inserted ? gap : place};
