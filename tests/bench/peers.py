@@ -158,8 +158,9 @@ def rows(programs):
     yield "scaling: a tenth of the pixels", 7, lambda: (ours(*tenth), ours(*whole))
     yield "scaling: a tenth of the pairs", 3, lambda: (suite(200), suite(2000))
     for cores in (count for count in (2, 4, 8, 16) if count <= os.cpu_count()):
-        yield f"cores: {cores} against 1, 200 pairs", 5, lambda: (
-            suite(200, cores=cores), suite(200, cores=1))
+        for pairs, runs in ((200, 5), (2000, 3)):
+            yield f"cores: {cores} against 1, {pairs} pairs", runs, lambda: (
+                suite(pairs, cores=cores), suite(pairs, cores=1))
         yield f"cores: {cores} against 1, 34 MP", 5, lambda: (
             ours(*whole, cores=cores), ours(*whole, cores=1))
     darker = ["whole-a.png", "whole-darker.png", "--ssim"]
