@@ -93,8 +93,11 @@ private slots:
         QCOMPARE(labelsOf(axisTicks({Kind::Number, "t", "", 1'700'000'000'000'000'001},
                                     AxisRange{0, 2}, 5)),
                  "+1700000000000000000|1|2|3");
-        QCOMPARE(labelsOf(axisTicks({Kind::Date, "t", "", 1'740'823'200}, AxisRange{0, 2e-9}, 3)),
+        // Long labels take the room of two.
+        QCOMPARE(labelsOf(axisTicks({Kind::Date, "t", "", 1'740'823'200}, AxisRange{0, 2e-9}, 6)),
                  "2025-03-01|10:00:00|10:00:00.000000001|10:00:00.000000002");
+        QCOMPARE(labelsOf(axisTicks({Kind::Date, "t", "", 1'740'823'200}, AxisRange{0, 2e-9}, 3)),
+                 "2025-03-01|10:00:00|10:00:00.000000002");
         QCOMPARE(labelsOf(axisTicks({Kind::Date, "t", "", 1'740'823'201}, AxisRange{0, 7200}, 3)),
                  "2025-03-01|11:00|12:00");
         QCOMPARE(labelsOf(valueTicks({-1500, 1500}, "Volt", 5)), "|-1 kV|0 kV|1 kV");
