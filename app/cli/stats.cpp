@@ -50,8 +50,11 @@ std::string tableOf(const std::vector<core::ChannelStatistics>& channels)
 std::string headlineOf(const core::Image& image)
 {
     const core::Page& page = image.pages.front();
+    std::vector<std::string> types;
+    for (const core::ChannelGroup& group : page.groups)
+        core::addOnce(types, std::string(nameOf(group.type)));
     return fmt::format("{}, {}, {}", image.format, core::toText(page.size),
-                       nameOf(page.groups.front().type));
+                       core::joined(types, " and "));
 }
 
 std::string headlineOf(const core::Trace& trace)

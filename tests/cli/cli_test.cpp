@@ -173,6 +173,12 @@ private slots:
                                      {"max_at", QJsonArray{0, 0}}}));
     }
 
+    void statsNameEverySampleType()
+    {
+        const Run stats = run("stats \"" DELTASCOPE_TEST_DATA "/exr_uint_beside_half.ref.exr\"");
+        QVERIFY2(stats.out.contains("13x9, half and 32-bit\n"), qPrintable(stats.out));
+    }
+
     void composites_data()
     {
         QTest::addColumn<double>("changed");
