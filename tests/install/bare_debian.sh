@@ -23,7 +23,7 @@ git clone --quiet --bare "file://$source_folder" "$root/srv/deltascope.git"
 # A network that inspects TLS has its certificates here.
 cp -r --parents /usr/local/share/ca-certificates "$root" 2>/dev/null || true
 inside 'useradd --create-home newcomer'
-[[ ! -d $source_folder/../shared ]] || cp -r "$source_folder/../shared" "$root/home/newcomer"
+[[ ! -d $source_folder/../shared ]] || cp -rH "$source_folder/../shared" "$root/home/newcomer"
 inside '
     chown -R newcomer /srv/deltascope.git
     echo "newcomer ALL=(ALL) NOPASSWD: ALL" >/etc/sudoers.d/newcomer
