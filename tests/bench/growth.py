@@ -113,7 +113,8 @@ JOBS = [
 
 def cpu_seconds(program, make, size):
     """The least of three runs, each on a fresh copy of the inputs."""
-    with tempfile.TemporaryDirectory() as folder:
+    # On a disk, ext4's search past the files that the last job deleted can take most of the time.
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
         os.mkdir(f"{folder}/inputs")
         os.chdir(f"{folder}/inputs")
         status, words = make(size)
