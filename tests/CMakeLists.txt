@@ -19,6 +19,8 @@ function(deltascope_add_test name)
     add_executable(${target} ${arg_SOURCES})
     set_target_properties(${target} PROPERTIES AUTOMOC ON)
     target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
+    target_compile_definitions(${target} PRIVATE
+        DELTASCOPE_TEST_DATA="${PROJECT_SOURCE_DIR}/tests/core/data")
     target_link_libraries(${target} PRIVATE Qt6::Test ${arg_LIBRARIES})
 
     set(environment DELTASCOPE_SHARED_DIR=${DELTASCOPE_SHARED_DIR} LC_ALL=C.UTF-8)

@@ -1,6 +1,4 @@
 deltascope_add_test(cli GPU SOURCES cli_test.cpp LIBRARIES deltascope_test_images)
-target_compile_definitions(test-cli PRIVATE
-    DELTASCOPE_TEST_DATA="${PROJECT_SOURCE_DIR}/tests/core/data")
 deltascope_add_test(cases GPU SOURCES cases_test.cpp LIBRARIES deltascope_test_images)
 add_dependencies(test-cli deltascope)
 add_dependencies(test-cases deltascope)

@@ -8,8 +8,6 @@ target_link_libraries(deltascope_test_images PUBLIC deltascope_suite deltascope_
 deltascope_add_test(png GPU SOURCES png_test.cpp
     LIBRARIES deltascope_test_images PkgConfig::DEFLATE)
 deltascope_add_test(formats SOURCES formats_test.cpp LIBRARIES deltascope_test_images)
-target_compile_definitions(test-formats PRIVATE
-    DELTASCOPE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 deltascope_add_test(tolerances GPU SOURCES tolerances_test.cpp LIBRARIES deltascope_test_images)
 deltascope_add_test(properties GPU SOURCES properties_test.cpp
     LIBRARIES deltascope_test_images TBB::tbb)
@@ -23,8 +21,6 @@ target_compile_definitions(test-colour PRIVATE QT_NO_EMIT)
 deltascope_add_test(noise GPU SOURCES noise_test.cpp LIBRARIES deltascope_test_images)
 deltascope_add_test(explain SOURCES explain_test.cpp LIBRARIES deltascope_test_images)
 deltascope_add_test(layout GPU SOURCES layout_test.cpp LIBRARIES deltascope_test_images)
-target_compile_definitions(test-layout PRIVATE
-    DELTASCOPE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 if(DELTASCOPE_GUI)
     find_package(Qt6 REQUIRED COMPONENTS Gui)
     deltascope_add_test(display SOURCES display_test.cpp LIBRARIES deltascope_test_images Qt6::Gui)
