@@ -2,10 +2,27 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <ctime>
 
 namespace deltascope::core {
+
+namespace {
+
+std::string shellWord(const std::string& word)
+{
+    constexpr std::string_view safe =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
+    if (!word.empty() && word.find_first_not_of(safe) == std::string::npos)
+        return word;
+    std::string quoted = "'";
+    for (const char letter : word)
+        quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+    return quoted + "'";
+}
+
+} // namespace
 
 std::string figureText(double value)
 {
@@ -46,6 +63,13 @@ std::string toText(Point at)
 std::string joined(std::span<const std::string> words, std::string_view separator)
 {
     return fmt::format("{}", fmt::join(words, separator));
+}
+
+std::string shellLine(std::span<const std::string> words)
+{
+    std::vector<std::string> quoted(words.size());
+    std::ranges::transform(words, quoted.begin(), shellWord);
+    return joined(quoted, " ");
 }
 
 void addOnce(std::vector<std::string>& texts, const std::string& text)

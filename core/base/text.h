@@ -25,6 +25,8 @@ namespace deltascope::core {
 [[nodiscard]] std::string toText(Point at);
 [[nodiscard]] std::string joined(std::span<const std::string> words,
                                  std::string_view separator = ", ");
+/// Joins words with blanks, quoting those that a POSIX shell would change.
+[[nodiscard]] std::string shellLine(std::span<const std::string> words);
 
 /// Appends `text` unless the list has it already.
 void addOnce(std::vector<std::string>& texts, const std::string& text);

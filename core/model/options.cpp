@@ -342,18 +342,6 @@ const std::vector<OptionSpec> specs = [] {
     return all;
 }();
 
-std::string shellWord(const std::string& word)
-{
-    constexpr std::string_view safe =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
-    if (!word.empty() && word.find_first_not_of(safe) == std::string::npos)
-        return word;
-    std::string quoted = "'";
-    for (const char letter : word)
-        quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-    return quoted + "'";
-}
-
 } // namespace
 
 const KindWords& wordsOf(PairKind kind)
@@ -423,13 +411,6 @@ std::vector<std::string> toArguments(const Options& options)
             arguments.push_back(std::move(value));
     }
     return arguments;
-}
-
-std::string shellLine(std::span<const std::string> words)
-{
-    Texts quoted(words.size());
-    std::ranges::transform(words, quoted.begin(), shellWord);
-    return joined(quoted, " ");
 }
 
 Amount parseAmount(std::string_view text, std::string_view option)

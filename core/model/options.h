@@ -180,9 +180,6 @@ void applySettings(Options& options, std::span<const Setting> settings);
 /// spelling: save them and set `mask`.
 [[nodiscard]] std::vector<std::string> toArguments(const Options& options);
 
-/// Joins words with blanks, quoting those that a POSIX shell would change.
-[[nodiscard]] std::string shellLine(std::span<const std::string> words);
-
 /// "2" or "5%", finite and not negative. Throws Error, which names `option`.
 [[nodiscard]] Amount parseAmount(std::string_view text, std::string_view option);
 /// "X,Y,W,H", with X and Y from 0, and W and H from 1. Throws Error, which names `option`.

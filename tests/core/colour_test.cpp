@@ -1,5 +1,6 @@
 // FLIP and CIEDE2000, from the kernels to the verdict.
 
+#include "core/base/text.h"
 #include "kernels/math/delta_e.h"
 #include "tests/core/flip_oracle.h"
 

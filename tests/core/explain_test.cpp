@@ -1,3 +1,4 @@
+#include "core/base/text.h"
 #include "core/image/explain/explain.h"
 #include "core/image/read/read_image.h"
 #include "tests/core/images.h"

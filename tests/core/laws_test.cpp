@@ -1,5 +1,6 @@
 // The two laws of docs/tolerances.md, over random combinations of all options.
 
+#include "core/base/text.h"
 #include "core/trace/read/read_trace.h"
 #include "tests/core/images.h"
 

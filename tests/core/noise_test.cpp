@@ -1,5 +1,6 @@
 // Noise told from bias, on seeded renders.
 
+#include "core/base/text.h"
 #include "core/engine/shared_reference.h"
 #include "core/model/metrics/noise.h"
 #include "core/report/wording.h"

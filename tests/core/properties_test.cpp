@@ -1,3 +1,4 @@
+#include "core/base/text.h"
 #include "core/image/compare/resident.h"
 #include "core/report/report.h"
 #include "tests/core/images.h"

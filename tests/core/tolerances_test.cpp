@@ -1,3 +1,4 @@
+#include "core/base/text.h"
 #include "core/image/compare/verdict.h"
 #include "tests/core/images.h"
 

@@ -1,3 +1,4 @@
+#include "core/base/text.h"
 #include "core/trace/compare/interleaving.h"
 #include "tests/trace/traces.h"
 

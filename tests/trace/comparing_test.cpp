@@ -1,3 +1,4 @@
+#include "core/base/text.h"
 #include "core/trace/tools.h"
 #include "tests/support/backend.h"
 #include "tests/trace/traces.h"

@@ -1,5 +1,6 @@
 #include "ui/export/exporter.h"
 
+#include "core/base/text.h"
 #include "core/engine/comparison.h"
 #include "core/model/git.h"
 #include "core/suite/write_report.h"

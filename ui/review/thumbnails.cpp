@@ -1,5 +1,6 @@
 #include "ui/review/thumbnails.h"
 
+#include "core/base/text.h"
 #include "core/engine/comparison.h"
 #include "core/trace/plot/curves.h"
 #include "core/trace/plot/drawing.h"
